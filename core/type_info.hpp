@@ -1,0 +1,44 @@
+// The table of element types.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "ew/types.hpp"
+
+namespace ew {
+
+enum class TypeClass { floating, integer, quantized };
+
+struct TypeInfo {
+  Type type;
+  std::string_view name;
+  TypeClass type_class;
+  std::size_t size;
+  Type storage;  // The plain type that holds a quantized type's codes; otherwise the type itself.
+  std::int64_t min;  // The range of integers and codes; 0 for floats.
+  std::int64_t max;
+};
+
+inline constexpr auto kTypes = std::to_array<TypeInfo>({
+    {Type::f32, "f32", TypeClass::floating, 4, Type::f32, 0, 0},
+    {Type::f16, "f16", TypeClass::floating, 2, Type::f16, 0, 0},
+    {Type::s8, "s8", TypeClass::integer, 1, Type::s8, INT8_MIN, INT8_MAX},
+    {Type::u8, "u8", TypeClass::integer, 1, Type::u8, 0, UINT8_MAX},
+    {Type::s16, "s16", TypeClass::integer, 2, Type::s16, INT16_MIN, INT16_MAX},
+    {Type::u16, "u16", TypeClass::integer, 2, Type::u16, 0, UINT16_MAX},
+    {Type::s32, "s32", TypeClass::integer, 4, Type::s32, INT32_MIN, INT32_MAX},
+    {Type::u32, "u32", TypeClass::integer, 4, Type::u32, 0, UINT32_MAX},
+    {Type::qasymm8, "qasymm8", TypeClass::quantized, 1, Type::u8, 0, UINT8_MAX},
+    {Type::qasymm8_signed, "qasymm8_signed", TypeClass::quantized, 1, Type::s8, INT8_MIN, INT8_MAX},
+    {Type::qsymm16, "qsymm16", TypeClass::quantized, 2, Type::s16, INT16_MIN, INT16_MAX},
+});
+
+constexpr const TypeInfo& info(Type type) { return kTypes[static_cast<std::size_t>(type)]; }
+
+constexpr bool is_float(Type type) { return info(type).type_class == TypeClass::floating; }
+constexpr bool is_integer(Type type) { return info(type).type_class == TypeClass::integer; }
+constexpr bool is_quantized(Type type) { return info(type).type_class == TypeClass::quantized; }
+
+}  // namespace ew
