@@ -1,0 +1,14 @@
+// One function for each subcommand. They throw `ew::Error` on bad input, which becomes exit 2.
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace ew::cli {
+
+inline Exit execute(Exit answered) { return answered; }
+Exit execute(const ListOptions& options);
+Exit execute(const RunOptions& options);
+Exit execute(const EvalOptions& options);
+Exit execute(const VerifyOptions& options);
+
+}  // namespace ew::cli

@@ -1,0 +1,1 @@
+ew_library(ew_cli_data SOURCES eval.cpp verify.cpp LINK ew_backends)

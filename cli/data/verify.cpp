@@ -1,0 +1,9 @@
+#include "cli/commands.hpp"
+
+namespace ew::cli {
+
+Exit execute(const VerifyOptions& /*options*/) {
+  throw Error(Status(Code::unsupported, "this command is not built yet"));
+}
+
+}  // namespace ew::cli

@@ -1,0 +1,122 @@
+#include "cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/names.hpp"
+
+namespace ew::cli {
+namespace {
+
+void add_settings(CLI::App& app, BackendSettings& settings) {
+  const std::string group = "Back-end options";
+  app.add_flag("--base-isa", settings.base_isa, "Use no optional CPU extension (fp16, VBMI, VNNI)")
+      ->group(group);
+  app.add_option("--cl-device", settings.cl_device, "OpenCL device, by index or part of its name")
+      ->group(group);
+  app.add_flag("--cl-no-fp64", settings.cl_no_fp64, "Treat the OpenCL device as one without fp64")
+      ->group(group);
+  app.add_flag("--cl-tune", settings.cl_tune, "Tune OpenCL work sizes on the device")->group(group);
+}
+
+void add_op_options(CLI::App& app, OpOptions& options) {
+  const auto add = [&](const char* flag, Text& value, const char* form, const char* help) {
+    app.add_option(flag, value, help)->type_name(form)->group("Op options");
+  };
+  add("--type", options.type, "TYPE", "Type of a (default: the file's own, or f32 for a list)");
+  add("--type-b", options.type_b, "TYPE", "Type of b, where it differs");
+  add("--out-type", options.out_type, "TYPE", "Type of the output (s16 for the widening forms)");
+  add("--qa", options.qa, "S,Z", "Scale and zero point of a");
+  add("--qb", options.qb, "S,Z", "Scale and zero point of b");
+  add("--qo", options.qo, "S,Z", "Scale and zero point of the output");
+  add("--overflow", options.overflow, "POLICY", "wrap (default) or saturate");
+  add("--rounding", options.rounding, "MODE", "half_even (default), half_away or half_up");
+}
+
+void add_data(CLI::App& app, DataOptions& data) {
+  app.add_option("op", data.op, "The op, such as add")->required();
+  app.add_option("-a", data.a, "First input: a .npy file, or a list such as 1,-2.5,nan")
+      ->required();
+  app.add_option("-b", data.b, "Second input");
+  add_op_options(app, data.op_options);
+  app.add_option("--max-memory", data.max_memory,
+                 "Largest tensor, such as 2GiB (default: half of RAM)")
+      ->transform(CLI::AsSizeValue(true));
+}
+
+void add_list(CLI::App& app, ListOptions& options) {
+  app.add_flag("--json", options.json, "Print JSON");
+  add_settings(app, options.settings);
+}
+
+void add_run(CLI::App& app, RunOptions& options) {
+  app.add_option("--backend", options.backends, "Back ends (default: every available one)")
+      ->delimiter(',');
+  app.add_option("--op", options.ops, "Ops (default: all)")->delimiter(',');
+  app.add_option("--type", options.types, "Types (default: all)")->delimiter(',');
+  app.add_option("--suite", options.suite, "smoke (default), full or exhaustive");
+  app.add_option("--case", options.case_id, "Replay one case")->type_name("ID");
+  app.add_option("--seed", options.seed, "Seed of the data (default: 1)");
+  app.add_option("--shard", options.shard, "Run the Ith of N parts")->type_name("I/N");
+  app.add_option("--jobs", options.jobs, "Worker processes (default: one for each core)")
+      ->check(CLI::Range(1, 1024));
+  app.add_option("--timeout", options.timeout, "Seconds after which a case counts as hung")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--device", options.device, "A label for this machine in the results");
+  app.add_option("--json", options.json, "Write the results to this file")->type_name("FILE");
+  add_settings(app, options.settings);
+}
+
+void add_eval(CLI::App& app, EvalOptions& options) {
+  add_data(app, options.data);
+  app.add_option("--backend", options.backend, "Back end (default: reference)");
+  app.add_option("--threads", options.threads, "Threads (default: 1)")->check(CLI::Range(1, 1024));
+  app.add_option("-o", options.output, "Write a .npy file instead of printing")->type_name("FILE");
+  add_settings(app, options.settings);
+}
+
+void add_verify(CLI::App& app, VerifyOptions& options) {
+  add_data(app, options.data);
+  app.add_option("--got", options.got, "The output to judge: a .npy file or a list")->required();
+  app.add_option("--contract", options.contract, "Contract (default: strict)");
+  app.add_option("--true-value", options.true_value, "What a true comparison is (default: 255)")
+      ->check(CLI::IsMember({1, 255}));
+}
+
+// Adds a subcommand that leaves its options in `command`.
+template <class Options>
+void add_command(CLI::App& app, Command& command, const char* name, const char* help,
+                 void (*add_options)(CLI::App&, Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App* subcommand = app.add_subcommand(name, help);
+  add_options(*subcommand, *options);
+  subcommand->callback([options, &command] { command = *options; });
+}
+
+}  // namespace
+
+Command parse_command_line(int argc, char** argv) {
+  CLI::App app("Checks element-wise kernels against an exact reference.", "ewcheck");
+  app.set_version_flag("--version", "ewcheck " EW_VERSION);
+  app.require_subcommand(1);
+
+  Command command;
+  add_command(app, command, "list", "Show the back ends, cells and kernels here", add_list);
+  add_command(app, command, "run", "Sweep back ends against the reference", add_run);
+  add_command(app, command, "eval", "Compute an op on your own data", add_eval);
+  add_command(app, command, "verify", "Judge your own output of an op", add_verify);
+
+  if (argc > 1 && argv[1][0] != '-') {
+    find_named("command", argv[1], app.get_subcommands({}),
+               [](const CLI::App* subcommand) { return subcommand->get_name(); })
+        .status()
+        .check();
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kConforms : kCannotCheck;
+  }
+  return command;
+}
+
+}  // namespace ew::cli

@@ -1,0 +1,68 @@
+// The command line, as the user typed it. Each subcommand gives the text its meaning.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "validation/backends/builtin.hpp"
+
+namespace ew::cli {
+
+enum Exit { kConforms = 0, kDoesNotConform = 1, kCannotCheck = 2 };
+
+using Text = std::optional<std::string>;
+
+struct OpOptions {
+  Text type, type_b, out_type;
+  Text qa, qb, qo;
+  Text overflow, rounding;
+};
+
+// An op on the user's own data.
+struct DataOptions {
+  std::string op;
+  std::string a;
+  Text b;
+  OpOptions op_options;
+  std::optional<std::uint64_t> max_memory;
+};
+
+struct ListOptions {
+  BackendSettings settings;
+  bool json = false;
+};
+
+struct RunOptions {
+  BackendSettings settings;
+  std::vector<std::string> backends, ops, types;
+  std::string suite = "smoke";
+  Text case_id, shard, device, json;
+  std::uint64_t seed = 1;
+  std::optional<int> jobs;
+  std::optional<double> timeout;
+};
+
+struct EvalOptions {
+  DataOptions data;
+  BackendSettings settings;
+  std::string backend = "reference";
+  int threads = 1;
+  Text output;
+};
+
+struct VerifyOptions {
+  DataOptions data;
+  std::string got;
+  std::string contract = "strict";
+  int true_value = 255;
+};
+
+// An `Exit` alone means that parsing has answered already, with help or an error.
+using Command = std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions>;
+
+Command parse_command_line(int argc, char** argv);
+
+}  // namespace ew::cli

@@ -1,0 +1,1 @@
+ew_library(ew_support SOURCES files.cpp LINK ew_core ew_tool_headers)

@@ -1,0 +1,51 @@
+#include "support/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+namespace ew {
+namespace {
+
+namespace fs = std::filesystem;
+
+Status cannot_write(const fs::path& path, int error) {
+  return {Code::failed, fmt::format("cannot write {}: {}", path.string(),
+                                    std::generic_category().message(error))};
+}
+
+bool write_parts(const fs::path& path, std::initializer_list<std::string_view> parts) {
+  std::ofstream file(path, std::ios::binary);
+  for (const std::string_view part : parts) file << part;
+  file.close();
+  return file.good();
+}
+
+}  // namespace
+
+Status check_writable(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) return cannot_write(path, EISDIR);
+  if (fs::is_other(path, error)) return {};
+  const fs::path folder = fs::weakly_canonical(fs::absolute(path, error), error).parent_path();
+  return access(folder.c_str(), W_OK) == 0 ? Status() : cannot_write(path, errno);
+}
+
+Status write_file(const fs::path& path, std::initializer_list<std::string_view> parts) {
+  if (Status status = check_writable(path); !status) return status;
+  std::error_code error;
+  if (fs::is_other(path, error)) {
+    return write_parts(path, parts) ? Status() : cannot_write(path, errno);
+  }
+  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  const fs::path draft = target.parent_path() / fmt::format(".ewcheck-{}.tmp", getpid());
+  if (write_parts(draft, parts) && rename(draft.c_str(), target.c_str()) == 0) return {};
+  const int cause = errno;
+  fs::remove(draft, error);
+  return cannot_write(path, cause);
+}
+
+}  // namespace ew

@@ -1,0 +1,19 @@
+// Writing files so that a failure loses nothing.
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <string_view>
+
+#include "ew/status.hpp"
+
+namespace ew {
+
+// Whether `write_file` could succeed, so that long work is not done for nothing.
+Status check_writable(const std::filesystem::path& path);
+
+// Writes the parts beside `path` and renames the result over it. A link is followed, and a device
+// or a pipe is written in place.
+Status write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
+
+}  // namespace ew

@@ -1,0 +1,73 @@
+// The one interface behind which every implementation sits: the reference, the built-in kernels,
+// OpenCL and other people's libraries. Back ends are opened, probed and run only in forked workers.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/buffers.hpp"
+#include "core/problem.hpp"
+
+namespace ew {
+
+struct BackendInfo {
+  // Bytes of one vector. The sweep chooses its lengths around multiples of this.
+  std::size_t vector_bytes = 16;
+  std::string features;              // Optional features in use, separated by spaces.
+  std::string device;                // The model of the device, if that is not the host's CPU.
+  std::vector<std::string> devices;  // Every device that it could use, for `ewcheck list`.
+  bool threads = false;              // Whether `Threading` means anything to it.
+  bool ranges = false;               // Whether it can compute part of an output.
+  bool reshapes = false;
+};
+
+struct Threading {
+  int threads = 1;
+  std::int64_t grain = 0;  // The fewest elements worth a thread; 0 is the back end's own choice.
+};
+
+struct RunResult {
+  Status status;
+  // From a back end that works on its own copy of the tensors, where the sweep's guards cannot
+  // see: what it found written outside the output. Empty if nothing was.
+  std::string stray_write = {};
+};
+
+// One problem, ready to run.
+class Prepared {
+ public:
+  virtual ~Prepared() = default;
+
+  virtual std::string kernel_name() const = 0;
+
+  // `range` is the whole output unless the back end has `ranges`.
+  virtual RunResult run(const Buffers& buffers, Range range) = 0;
+
+  // For a problem that differs from this one only in shapes and strides.
+  virtual Result<std::unique_ptr<Prepared>> reshape(const Problem& /*problem*/) const {
+    return Status(Code::unsupported, "this back end has no dynamic shapes");
+  }
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual BackendInfo info() const = 0;
+
+  // `Code::unsupported`, with the reason, declines the problem.
+  virtual Result<std::unique_ptr<Prepared>> prepare(const Problem& problem,
+                                                    Threading threading) = 0;
+};
+
+// A back end that has not been touched yet, so the parent process may hold it.
+struct BackendEntry {
+  std::string name;
+  // `Code::unavailable`, with the reason, if it cannot run here.
+  std::function<Result<std::unique_ptr<Backend>>()> open;
+};
+
+}  // namespace ew

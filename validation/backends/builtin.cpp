@@ -1,0 +1,49 @@
+#include "validation/backends/builtin.hpp"
+
+#include <utility>
+
+#include "core/names.hpp"
+#include "reference/tensor.hpp"
+
+namespace ew {
+namespace {
+
+class PreparedReference : public Prepared {
+ public:
+  explicit PreparedReference(Problem problem) : problem_(std::move(problem)) {}
+
+  std::string kernel_name() const override { return "scalar"; }
+  RunResult run(const Buffers& buffers, Range range) override {
+    return {reference::run(problem_, buffers, range)};
+  }
+
+ private:
+  Problem problem_;
+};
+
+class ReferenceBackend : public Backend {
+ public:
+  BackendInfo info() const override {
+    BackendInfo info;
+    info.ranges = true;
+    return info;
+  }
+  Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading) override {
+    return {std::make_unique<PreparedReference>(problem)};
+  }
+};
+
+Result<std::unique_ptr<Backend>> open_reference() { return {std::make_unique<ReferenceBackend>()}; }
+
+}  // namespace
+
+std::vector<BackendEntry> builtin_backends(const BackendSettings& /*settings*/) {
+  return {{"reference", open_reference}};
+}
+
+Result<BackendEntry> find_backend(const std::vector<BackendEntry>& entries, std::string_view name) {
+  return find_named("back end", name, entries,
+                    [](const BackendEntry& entry) { return entry.name; });
+}
+
+}  // namespace ew

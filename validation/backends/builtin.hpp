@@ -1,0 +1,26 @@
+// The back ends that ship with ewcheck.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "validation/backends/backend.hpp"
+
+namespace ew {
+
+// The switches that change which code a built-in back end runs. Replay commands repeat them.
+struct BackendSettings {
+  bool base_isa = false;    // --base-isa: no optional CPU extensions.
+  std::string cl_device;    // --cl-device: an index or part of a name; empty prefers a GPU.
+  bool cl_no_fp64 = false;  // --cl-no-fp64
+  bool cl_tune = false;     // --cl-tune
+};
+
+// `reference` first, then every other, whether or not it can run here.
+std::vector<BackendEntry> builtin_backends(const BackendSettings& settings = {});
+
+// The entry called `name`, or an error that suggests the nearest.
+Result<BackendEntry> find_backend(const std::vector<BackendEntry>& entries, std::string_view name);
+
+}  // namespace ew
