@@ -10,5 +10,6 @@ Exit execute(const ListOptions& options);
 Exit execute(const RunOptions& options);
 Exit execute(const EvalOptions& options);
 Exit execute(const VerifyOptions& options);
+Exit execute(const BenchOptions& options);
 
 }  // namespace ew::cli

@@ -22,12 +22,12 @@ void add_op_options(CLI::App& app, OpOptions& options) {
   const auto add = [&](const char* flag, Text& value, const char* form, const char* help) {
     app.add_option(flag, value, help)->type_name(form)->group("Op options");
   };
-  add("--type", options.type, "TYPE", "Type of a (default: the file's own, or f32 for a list)");
+  add("--type", options.type, "TYPE", "Type of the inputs (default: the file's own, or f32)");
   add("--type-b", options.type_b, "TYPE", "Type of b, where it differs");
   add("--out-type", options.out_type, "TYPE", "Type of the output (s16 for the widening forms)");
   add("--qa", options.qa, "S,Z", "Scale and zero point of a");
-  add("--qb", options.qb, "S,Z", "Scale and zero point of b");
-  add("--qo", options.qo, "S,Z", "Scale and zero point of the output");
+  add("--qb", options.qb, "S,Z", "Scale and zero point of b (default: as a)");
+  add("--qo", options.qo, "S,Z", "Scale and zero point of the output (default: as a)");
   add("--overflow", options.overflow, "POLICY", "wrap (default) or saturate");
   add("--rounding", options.rounding, "MODE", "half_even (default), half_away or half_up");
 }
@@ -40,7 +40,25 @@ void add_data(CLI::App& app, DataOptions& data) {
   add_op_options(app, data.op_options);
   app.add_option("--max-memory", data.max_memory,
                  "Largest tensor, such as 2GiB (default: half of RAM)")
-      ->transform(CLI::AsSizeValue(true));
+      ->transform(CLI::AsSizeValue(true))
+      ->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""));
+}
+
+template <class Options>
+void add_selection(CLI::App& app, Options& options, const char* backends_help) {
+  app.add_option("--backend", options.backends, backends_help)->delimiter(',');
+  app.add_option("--op", options.ops, "Ops (default: all)")->delimiter(',');
+  app.add_option("--type", options.types, "Types (default: all)")->delimiter(',');
+}
+
+template <class Options>
+void add_results(CLI::App& app, Options& options) {
+  app.add_option("--device", options.device, "A label for this machine in the results");
+  app.add_option("--json", options.json, "Write the results to this file")->type_name("FILE");
+}
+
+void add_threads(CLI::App& app, int& threads) {
+  app.add_option("--threads", threads, "Threads (default: 1)")->check(CLI::Range(1, 1024));
 }
 
 void add_list(CLI::App& app, ListOptions& options) {
@@ -49,10 +67,7 @@ void add_list(CLI::App& app, ListOptions& options) {
 }
 
 void add_run(CLI::App& app, RunOptions& options) {
-  app.add_option("--backend", options.backends, "Back ends (default: every available one)")
-      ->delimiter(',');
-  app.add_option("--op", options.ops, "Ops (default: all)")->delimiter(',');
-  app.add_option("--type", options.types, "Types (default: all)")->delimiter(',');
+  add_selection(app, options, "Back ends (default: every available one)");
   app.add_option("--suite", options.suite, "smoke (default), full or exhaustive");
   app.add_option("--case", options.case_id, "Replay one case")->type_name("ID");
   app.add_option("--seed", options.seed, "Seed of the data (default: 1)");
@@ -61,15 +76,14 @@ void add_run(CLI::App& app, RunOptions& options) {
       ->check(CLI::Range(1, 1024));
   app.add_option("--timeout", options.timeout, "Seconds after which a case counts as hung")
       ->check(CLI::PositiveNumber);
-  app.add_option("--device", options.device, "A label for this machine in the results");
-  app.add_option("--json", options.json, "Write the results to this file")->type_name("FILE");
+  add_results(app, options);
   add_settings(app, options.settings);
 }
 
 void add_eval(CLI::App& app, EvalOptions& options) {
   add_data(app, options.data);
   app.add_option("--backend", options.backend, "Back end (default: reference)");
-  app.add_option("--threads", options.threads, "Threads (default: 1)")->check(CLI::Range(1, 1024));
+  add_threads(app, options.threads);
   app.add_option("-o", options.output, "Write a .npy file instead of printing")->type_name("FILE");
   add_settings(app, options.settings);
 }
@@ -80,6 +94,19 @@ void add_verify(CLI::App& app, VerifyOptions& options) {
   app.add_option("--contract", options.contract, "Contract (default: strict)");
   app.add_option("--true-value", options.true_value, "What a true comparison is (default: 255)")
       ->check(CLI::IsMember({1, 255}));
+}
+
+void add_bench(CLI::App& app, BenchOptions& options) {
+  add_selection(app, options, "Back ends (default: the vector ones of this CPU)");
+  app.add_option("--workload", options.workloads, "Workloads, or all (default: l2)")
+      ->delimiter(',');
+  add_threads(app, options.threads);
+  app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 5)")
+      ->check(CLI::Range(1, 1000));
+  app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.01)")
+      ->check(CLI::Range(1e-6, 60.0));
+  add_results(app, options);
+  add_settings(app, options.settings);
 }
 
 // Adds a subcommand that leaves its options in `command`.
@@ -104,6 +131,7 @@ Command parse_command_line(int argc, char** argv) {
   add_command(app, command, "run", "Sweep back ends against the reference", add_run);
   add_command(app, command, "eval", "Compute an op on your own data", add_eval);
   add_command(app, command, "verify", "Judge your own output of an op", add_verify);
+  add_command(app, command, "bench", "Time kernels beside a copy of the same size", add_bench);
 
   if (argc > 1 && argv[1][0] != '-') {
     find_named("command", argv[1], app.get_subcommands({}),

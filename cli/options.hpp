@@ -60,8 +60,18 @@ struct VerifyOptions {
   int true_value = 255;
 };
 
+struct BenchOptions {
+  BackendSettings settings;
+  std::vector<std::string> backends, ops, types, workloads;
+  int threads = 1;
+  int repetitions = 5;
+  double min_time = 0.01;
+  Text device, json;
+};
+
 // An `Exit` alone means that parsing has answered already, with help or an error.
-using Command = std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions>;
+using Command =
+    std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions, BenchOptions>;
 
 Command parse_command_line(int argc, char** argv);
 

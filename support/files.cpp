@@ -31,7 +31,8 @@ Status check_writable(const fs::path& path) {
   if (fs::is_directory(path, error)) return cannot_write(path, EISDIR);
   if (fs::is_other(path, error)) return {};
   const fs::path folder = fs::weakly_canonical(fs::absolute(path, error), error).parent_path();
-  return access(folder.c_str(), W_OK) == 0 ? Status() : cannot_write(path, errno);
+  // With a last slash, `access` also refuses a file that stands where the folder should.
+  return access((folder / "").c_str(), W_OK) == 0 ? Status() : cannot_write(path, errno);
 }
 
 Status write_file(const fs::path& path, std::initializer_list<std::string_view> parts) {
@@ -42,7 +43,11 @@ Status write_file(const fs::path& path, std::initializer_list<std::string_view> 
   }
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
   const fs::path draft = target.parent_path() / fmt::format(".ewcheck-{}.tmp", getpid());
-  if (write_parts(draft, parts) && rename(draft.c_str(), target.c_str()) == 0) return {};
+  if (write_parts(draft, parts)) {
+    const fs::file_status old = fs::status(target, error);
+    if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+    if (rename(draft.c_str(), target.c_str()) == 0) return {};
+  }
   const int cause = errno;
   fs::remove(draft, error);
   return cannot_write(path, cause);

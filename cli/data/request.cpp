@@ -1,0 +1,116 @@
+#include "cli/data/request.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <cstdlib>
+
+#include "core/names.hpp"
+#include "core/shapes.hpp"
+
+namespace ew::cli {
+namespace {
+
+[[noreturn]] void refuse(std::string reason) { throw Error(invalid(std::move(reason))); }
+
+Type file_type(const TensorSource& file) {
+  if (const std::optional<Type> type = npy::type_of(*file.dtype())) return *type;
+  refuse(fmt::format("{} holds {}; give --type to read it as a type that holds its values exactly",
+                     file.label(), name(*file.dtype())));
+}
+
+Type type_of_a(const OpOptions& options, const TensorSource& a, const TensorSource* b) {
+  if (options.type) return parse_type(*options.type).value();
+  if (a.dtype()) return file_type(a);
+  if (options.type_b) return parse_type(*options.type_b).value();
+  return b != nullptr && b->dtype() ? file_type(*b) : Type::f32;
+}
+
+Type type_of_b(const OpOptions& options, const Operation& operation, const TensorSource& a,
+               const TensorSource& b) {
+  if (options.type_b) return parse_type(*options.type_b).value();
+  if (!b.dtype()) return operation.a.type;
+  if (!options.type) return file_type(b);
+  const Type own = npy::type_of(*b.dtype()).value_or(operation.a.type);
+  const bool widens = b.dtype() != a.dtype() &&
+                      index_of(Cell{operation.op, operation.a.type, own, Type::s16}) < kCellCount;
+  return widens ? own : operation.a.type;
+}
+
+Type quantized_form(Type type) {
+  for (const TypeInfo& row : kTypes) {
+    if (is_quantized(row.type) && row.storage == info(type).storage) return row.type;
+  }
+  refuse(fmt::format("--qa, --qb and --qo are for u8, s8 and s16 codes, not {}; see --type",
+                     name(type)));
+}
+
+Quantization quantization_option(const char* flag, const std::string& text) {
+  Quantization quantization;
+  char* rest = nullptr;
+  quantization.scale = std::strtof(text.c_str(), &rest);
+  const char* const end = text.c_str() + text.size();
+  if (rest != text.c_str() && *rest == ',') {
+    const auto [stop, error] = std::from_chars(rest + 1, end, quantization.zero_point);
+    if (stop == end && error == std::errc()) return quantization;
+  }
+  refuse(fmt::format("{} takes a scale and a whole zero point, such as 0.05,128, not {:?}", flag,
+                     text));
+}
+
+void apply_quantization(const OpOptions& options, Operation& operation) {
+  if (!options.qa && !options.qb && !options.qo) return;
+  if (!options.qa) refuse("--qb and --qo need --qa too");
+  operation.a.type = quantized_form(operation.a.type);
+  operation.a.quantization = quantization_option("--qa", *options.qa);
+  if (operation.b) {
+    operation.b->type = quantized_form(operation.b->type);
+    operation.b->quantization = quantization_option("--qb", options.qb.value_or(*options.qa));
+  }
+  if (is_comparison(operation.op)) {
+    if (options.qo) refuse("--qo does not apply: a comparison's output is plain u8");
+    return;
+  }
+  if (operation.out.type) operation.out.type = quantized_form(*operation.out.type);
+  if (options.qo) operation.out.quantization = quantization_option("--qo", *options.qo);
+}
+
+Operation describe(Op op, const OpOptions& options, const TensorSource& a, const TensorSource* b) {
+  if (b == nullptr && is_unary(op) && (options.type_b || options.qb)) {
+    refuse(fmt::format("{} takes one input, so --type-b and --qb do not apply", name(op)));
+  }
+  Operation operation{op, {type_of_a(options, a, b), a.shape()}};
+  if (b != nullptr) operation.b = {type_of_b(options, operation, a, *b), b->shape()};
+  if (options.out_type) operation.out.type = parse_type(*options.out_type).value();
+  if (options.overflow) operation.overflow = parse_overflow(*options.overflow).value();
+  if (options.rounding) operation.rounding = parse_rounding(*options.rounding).value();
+  apply_quantization(options, operation);
+  return operation;
+}
+
+void check_memory(const char* role, const TensorInfo& tensor, std::optional<std::uint64_t> limit) {
+  const auto half_of_ram =
+      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE));
+  if (static_cast<std::uint64_t>(span_bytes(tensor)) <= limit.value_or(half_of_ram)) return;
+  refuse(fmt::format("{}, {} {}, takes {} bytes, over the --max-memory limit of {}", role,
+                     name(tensor.type), to_string(tensor.shape), span_bytes(tensor),
+                     limit.value_or(half_of_ram)));
+}
+
+}  // namespace
+
+DataRequest::DataRequest(const DataOptions& options)
+    : op_(parse_op(options.op).value()), a_("-a", options.a) {
+  if (options.b) b_.emplace("-b", *options.b);
+  problem_ = resolve(describe(op_, options.op_options, a_, b_ ? &*b_ : nullptr)).value();
+  check_memory("the result", problem_.out, options.max_memory);
+  check_memory("input a", problem_.a, options.max_memory);
+  check_memory("input b", problem_.b, options.max_memory);
+}
+
+DataRequest::Inputs DataRequest::load() {
+  return {a_.load(problem_.a.type), b_ ? b_->load(problem_.b.type) : PageAlignedBytes(0)};
+}
+
+}  // namespace ew::cli

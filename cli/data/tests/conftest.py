@@ -1,0 +1,54 @@
+"""Runs the command as a user does, in an empty folder."""
+
+import os
+import subprocess
+
+import numpy as np
+import pytest
+
+
+class Command:
+    def __init__(self, folder):
+        self.folder = folder
+        self.program = os.environ["EWCHECK"].split(";")
+
+    def save(self, array):
+        path = self.folder / f"{len(list(self.folder.iterdir()))}.npy"
+        np.save(path, array)
+        return path
+
+    def run(self, *arguments, **options):
+        """Text is split at spaces, an array becomes a file, and a list is passed as it is."""
+        words = []
+        for argument in arguments:
+            if isinstance(argument, np.ndarray):
+                argument = self.save(argument)
+            if isinstance(argument, str):
+                argument = argument.split()
+            words += argument if isinstance(argument, list) else [str(argument)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        return subprocess.run(
+            self.program + words, cwd=self.folder, text=True, timeout=60, check=False, **options
+        )
+
+    def printed(self, *arguments):
+        done = self.run("eval", *arguments)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout.removesuffix("\n")
+
+    def eval(self, *arguments):
+        assert self.printed(*arguments, "-o out.npy") == ""
+        return np.load(self.folder / "out.npy")
+
+    def refusal(self, command, *arguments, **options):
+        """The message of a run that must exit with 2 and write nothing."""
+        output = "-o refused.npy" if command == "eval" else ""
+        done = self.run(command, *arguments, output, **options)
+        assert (done.returncode, done.stdout) == (2, ""), done.stderr
+        assert not list(self.folder.glob("refused.npy")) + list(self.folder.glob(".*"))
+        return done.stderr
+
+
+@pytest.fixture
+def ew(tmp_path):
+    return Command(tmp_path)

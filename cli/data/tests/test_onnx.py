@@ -1,0 +1,65 @@
+"""ONNX's single-node conformance tests, on every CPU back end that this build can run."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+from onnx import numpy_helper
+
+DATA = Path("/usr/share/libonnx-testdata/data/node")
+UNARY = {name: name.lower() for name in ["Abs", "Exp", "Log", "Neg", "Round", "Sin"]}
+BINARY = {
+    **{name: name.lower() for name in ["Add", "Sub", "Mul", "Div", "Min", "Max", "PRelu", "Pow"]},
+    **{name: name.lower() for name in ["Equal", "Greater", "Less"]},
+    "GreaterOrEqual": "greater_equal",
+    "LessOrEqual": "less_equal",
+}
+APPROXIMATE = {"exp", "log", "sin", "pow"}
+
+
+def convert(folder):
+    """The op, inputs and output of a test that falls in the matrix."""
+    nodes = onnx.load(folder / "model.onnx").graph.node
+    op = {1: UNARY, 2: BINARY}.get(len(nodes[0].input), {}).get(nodes[0].op_type)
+    if len(nodes) != 1 or op is None:
+        return None
+    *inputs, output = (
+        numpy_helper.to_array(onnx.load_tensor(path))
+        for path in sorted(folder.glob("test_data_set_0/*.pb"))
+    )
+    dtype = inputs[0].dtype
+    if inputs[-1].dtype != dtype or dtype.itemsize > 4 or (op == "pow" and dtype.kind != "f"):
+        return None
+    return op, inputs, output
+
+
+@pytest.fixture(scope="module")
+def cases():
+    converted = {folder.name: convert(folder) for folder in sorted(DATA.iterdir())}
+    return {name: case for name, case in converted.items() if case}
+
+
+def test_all_that_fall_in_the_matrix_are_converted(cases):
+    assert len(cases) == 59
+
+
+@pytest.mark.parametrize("backend", os.environ["EW_BACKENDS"].split(","))
+def test_outputs(ew, cases, backend):
+    probe = ew.run("eval neg -a 1 --backend", backend)
+    if "is not available" in probe.stderr and len(ew.program) == 1:
+        pytest.skip(probe.stderr)
+    for name, (op, inputs, expected) in cases.items():
+        arguments = [op]
+        for flag, array in zip(["-a", "-b"], inputs, strict=False):
+            arguments += [flag, ew.save(array)]
+        got = ew.eval(*arguments, "--backend", backend)
+        if op not in APPROXIMATE:
+            codes = expected * np.uint8(255) if expected.dtype == bool else expected
+            assert (got.dtype, got.shape) == (codes.dtype, codes.shape), name
+            assert got.tobytes() == codes.tobytes(), name
+            continue
+        for output in [got, expected] if backend == "reference" else [got]:
+            done = ew.run("verify", *arguments, "--got", output)
+            assert done.returncode == 0, f"{name}: {done.stdout}{done.stderr}"

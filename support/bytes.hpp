@@ -1,0 +1,29 @@
+// Memory for a tensor.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <new>
+
+namespace ew {
+
+// Uninitialised bytes at the start of a page, so that timings do not depend on the allocator.
+class PageAlignedBytes {
+ public:
+  explicit PageAlignedBytes(std::size_t size)
+      : data_(static_cast<char*>(::operator new(size, kPage))), size_(size) {}
+
+  char* data() const { return data_.get(); }
+  std::size_t size() const { return size_; }
+
+ private:
+  static constexpr std::align_val_t kPage{4096};
+  struct Free {
+    void operator()(char* data) const { ::operator delete(data, kPage); }
+  };
+
+  std::unique_ptr<char, Free> data_;
+  std::size_t size_;
+};
+
+}  // namespace ew
