@@ -1,1 +1,6 @@
 add_subdirectory(npy)
+
+ew_library(ew_datasets
+  SOURCES axes.cpp case.cpp case_id.cpp float_draws.cpp inputs.cpp integer_draws.cpp
+    quantizations.cpp sampled_suite.cpp shape_sets.cpp suites.cpp ties.cpp
+  LINK ew_reference ew_tool_headers)

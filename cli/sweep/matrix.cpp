@@ -1,0 +1,86 @@
+#include "cli/sweep/matrix.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "core/cells.hpp"
+
+namespace ew::cli {
+namespace {
+
+using Labels = std::vector<std::string>;
+
+// Adds the label if it is new.
+std::size_t position_in(Labels& labels, const std::string& label) {
+  const auto position =
+      static_cast<std::size_t>(std::find(labels.begin(), labels.end(), label) - labels.begin());
+  if (position == labels.size()) labels.push_back(label);
+  return position;
+}
+
+// a to z, then aa.
+std::string letters(std::size_t index) {
+  return (index < 26 ? "" : letters(index / 26 - 1)) + static_cast<char>('a' + index % 26);
+}
+
+std::string format_table(const std::map<std::string, MatrixEntry>& entries, bool widening,
+                         Labels& notes) {
+  // The first row and column hold the headings.
+  Labels ops = {""};
+  Labels types = {""};
+  std::vector<Cell> cells;
+  std::copy_if(kCells.begin(), kCells.end(), std::back_inserter(cells), [&](const Cell& cell) {
+    return is_widening(cell) == widening && entries.contains(name(cell));
+  });
+  if (cells.empty()) return "";
+  for (const Cell& cell : cells) position_in(ops, op_label(cell));
+  std::stable_sort(cells.begin(), cells.end(), [](Cell x, Cell y) { return x.a < y.a; });
+  for (const Cell& cell : cells) position_in(types, type_label(cell));
+
+  std::vector<Labels> rows(ops.size(), Labels(types.size(), "-"));
+  rows[0] = types;
+  for (std::size_t row = 0; row < ops.size(); ++row) rows[row][0] = ops[row];
+  for (const Cell& cell : cells) {
+    const MatrixEntry& entry = entries.at(name(cell));
+    std::string& text =
+        rows[position_in(ops, op_label(cell))][position_in(types, type_label(cell))];
+    text = entry.text;
+    if (entry.note.empty()) continue;
+    text += (text.empty() ? "" : " ") + letters(position_in(notes, entry.note));
+  }
+
+  std::vector<std::size_t> widths(types.size());
+  for (const Labels& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string table;
+  for (const Labels& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      table += fmt::format("  {:{}}", row[i], i + 1 < row.size() ? widths[i] : 1);
+    }
+    table += '\n';
+  }
+  return table + '\n';
+}
+
+}  // namespace
+
+std::string format_matrix(const std::map<std::string, MatrixEntry>& entries) {
+  Labels notes;
+  std::string text = format_table(entries, false, notes);
+  text += format_table(entries, true, notes);
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    text += fmt::format("  {}: {}\n", letters(i), notes[i]);
+  }
+  return notes.empty() ? text : text + '\n';
+}
+
+std::string backend_heading(const std::string& name, std::size_t vector_bytes,
+                            const std::string& features, const std::string& device) {
+  return fmt::format("{}: {}{}{}-bit vectors{}{}", name, device, device.empty() ? "" : ", ",
+                     8 * vector_bytes, features.empty() ? "" : ", ", features);
+}
+
+}  // namespace ew::cli

@@ -1,0 +1,117 @@
+#include "datasets/axes.hpp"
+
+#include <algorithm>
+
+#include "core/shapes.hpp"
+#include "datasets/quantizations.hpp"
+#include "datasets/shape_sets.hpp"
+
+namespace ew {
+namespace {
+
+constexpr std::array kValuesLevels = {Values::ordinary, Values::random, Values::special,
+                                      Values::limits,   Values::hard,   Values::rare};
+
+constexpr auto kLayoutLevels = std::to_array<Layouts>({
+    {Layout::dense, Layout::dense, Layout::dense},
+    {Layout::padded, Layout::padded, Layout::padded},
+    {Layout::strided, Layout::strided, Layout::strided},
+    {Layout::strided, Layout::repeated, Layout::dense},
+    {Layout::transposed, Layout::dense, Layout::padded},
+    {Layout::dense, Layout::transposed, Layout::strided},
+    {Layout::repeated, Layout::padded, Layout::transposed},
+});
+
+InPlace choose_in_place(const Cell& cell, const ShapePair& shapes, Random& random) {
+  const bool b_first = random.one_in(2);
+  for (const InPlace input :
+       {b_first ? InPlace::b : InPlace::a, b_first ? InPlace::a : InPlace::b}) {
+    if (can_run_in_place(cell, shapes, input)) return input;
+  }
+  return InPlace::no;
+}
+
+Range choose_range(const ShapePair& shapes, Random& random) {
+  const std::int64_t count = element_count(broadcast(shapes.a, shapes.b).value());
+  const std::int64_t begin = random.one_in(6) ? 0 : random.between(0, count / 2);
+  return {begin, random.one_in(6) ? count : random.between(begin, count)};
+}
+
+// Shapes that lead a broadcast plan down different paths.
+ShapePair choose_first_shapes(Random& random) {
+  const auto form = static_cast<Form>(random.below(kForms));
+  return shapes_in_form(form, {5, random.pick<std::int64_t>({0, 3, 2100})});
+}
+
+}  // namespace
+
+// An orthogonal array. For a prime p, any two of j and the i + c j (mod p) determine (i, j), so
+// they take all p^2 pairs of residues; folding residues onto levels keeps every pair.
+std::vector<Levels> pairwise_rows(const Levels& counts) {
+  const auto varied = static_cast<std::size_t>(
+      std::count_if(counts.begin(), counts.end(), [](std::size_t count) { return count > 1; }));
+  const bool small = varied <= 8 && *std::max_element(counts.begin(), counts.end()) <= 7;
+  const std::size_t p = small ? 7 : 11;
+  std::vector<Levels> rows(p * p);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::size_t i = row / p;
+    const std::size_t j = row % p;
+    std::size_t c = 0;
+    for (std::size_t axis = 0; axis < kAxes; ++axis) {
+      if (counts[axis] > 1) rows[row][axis] = (c == p ? j : (i + c++ * j) % p) % counts[axis];
+    }
+  }
+  return rows;
+}
+
+Axes::Axes(const Cell& cell, const Abilities& abilities, std::size_t sets, Random& random)
+    : cell_(cell) {
+  const bool quantized = is_quantized(cell.a);
+  counts_[kFormAxis] = is_unary(cell.op) ? 1 : kForms;
+  counts_[kValuesAxis] = kValuesLevels.size();
+  counts_[kLayoutAxis] = kLayoutLevels.size();
+  counts_[kPlacementAxis] = 3;
+  counts_[kInPlaceAxis] =
+      size_of(cell.a) == size_of(cell.out) || size_of(cell.b) == size_of(cell.out) ? 2 : 1;
+  counts_[kThreadsAxis] = abilities.threads ? 2 : 1;
+  counts_[kRangeAxis] = abilities.ranges ? 2 : 1;
+  counts_[kReshapeAxis] = abilities.reshapes ? 2 : 1;
+  counts_[kQuantizationAxis] = quantized ? kQuantizationKinds : 1;
+  counts_[kRoundingAxis] = is_quantized(cell.out) ? 3 : 1;
+
+  quantizations_.resize(quantized ? sets * kQuantizationKinds : 1);
+  for (std::size_t i = 0; quantized && i < quantizations_.size(); ++i) {
+    quantizations_[i] =
+        draw_quantizations(cell, static_cast<QuantizationKind>(i % kQuantizationKinds), random);
+  }
+}
+
+Levels Axes::sample(std::initializer_list<Axis> axes, Random& random) const {
+  Levels levels{};
+  for (const Axis axis : axes) levels[axis] = random.below(counts_[axis]);
+  return levels;
+}
+
+Case Axes::make(ShapePair shapes, const Levels& levels, Random& random) const {
+  Case test{.cell = cell_,
+            .shapes = std::move(shapes),
+            .values = kValuesLevels[levels[kValuesAxis]],
+            .quantizations = quantizations_[levels[kQuantizationAxis]],
+            .rounding = static_cast<Rounding>(levels[kRoundingAxis]),
+            .layouts = kLayoutLevels[levels[kLayoutAxis]],
+            .placement = static_cast<Placement>(levels[kPlacementAxis])};
+  if (levels[kReshapeAxis] != 0) test.reshaped_from = choose_first_shapes(random);
+  if (is_unary(cell_.op)) {
+    test.shapes.b.clear();
+    if (test.reshaped_from) test.reshaped_from->b.clear();
+  }
+  if (levels[kInPlaceAxis] != 0) test.in_place = choose_in_place(cell_, test.shapes, random);
+  if (levels[kRangeAxis] != 0) test.range = choose_range(test.shapes, random);
+  if (levels[kThreadsAxis] != 0) {
+    test.threads = 3;
+    test.grain = 1;
+  }
+  return test;
+}
+
+}  // namespace ew

@@ -1,0 +1,192 @@
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "core/names.hpp"
+#include "datasets/case.hpp"
+
+namespace ew {
+namespace {
+
+using Text = std::string_view;
+
+constexpr auto kValuesNames =
+    std::to_array<Text>({"ordinary", "random", "special", "limits", "hard", "rare", "all", "grid"});
+constexpr auto kLayoutNames =
+    std::to_array<Text>({"dense", "padded", "strided", "transposed", "repeated"});
+constexpr auto kPlacementNames = std::to_array<Text>({"end", "start", "misaligned"});
+constexpr auto kInPlaceNames = std::to_array<Text>({"no", "a", "b"});
+constexpr Text kRankZero = "scalar";
+
+// The readers below throw `Error`, which `parse_case` turns into a status.
+
+template <class Enum, class Names>
+std::string write_enum(const Names& names, Enum value) {
+  return std::string(names[static_cast<std::size_t>(value)]);
+}
+
+template <class Enum, class Names>
+Enum read_enum(Text kind, const Names& names, Text text) {
+  find_named(kind, text, names, [](Text known) { return known; }).status().check();
+  return static_cast<Enum>(std::find(names.begin(), names.end(), text) - names.begin());
+}
+
+std::vector<Text> split(Text text, char separator) {
+  std::vector<Text> parts;
+  for (std::size_t end = 0; end != Text::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.push_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+std::vector<Text> read_list(Text text, std::size_t count) {
+  std::vector<Text> parts = split(text, ',');
+  if (parts.size() == count) return parts;
+  throw Error(invalid(fmt::format("'{}' should have {} part(s) between commas", text, count)));
+}
+
+template <class Number>
+Number read_number(Text text, Number low, Number high) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool whole_text = error == std::errc() && end == text.data() + text.size();
+  if (whole_text && number >= low && number <= high) return number;
+  throw Error(invalid(fmt::format("'{}' is not a number from {} to {}", text, low, high)));
+}
+
+std::int64_t read_count(Text text, std::int64_t low = 0) {
+  return read_number(text, low, std::int64_t{1} << 32);
+}
+
+std::string write_shapes(const Cell& cell, const ShapePair& shapes) {
+  const auto write = [](const Shape& shape) {
+    return shape.empty() ? std::string(kRankZero) : fmt::to_string(fmt::join(shape, "x"));
+  };
+  return is_unary(cell.op) ? write(shapes.a) : write(shapes.a) + "," + write(shapes.b);
+}
+
+ShapePair read_shapes(const Cell& cell, Text text) {
+  const auto read = [](Text extents) {
+    Shape shape;
+    if (extents == kRankZero) return shape;
+    for (const Text extent : split(extents, 'x')) shape.push_back(read_count(extent));
+    return shape;
+  };
+  const std::vector<Text> parts = read_list(text, is_unary(cell.op) ? 1 : 2);
+  return {read(parts[0]), is_unary(cell.op) ? Shape{} : read(parts[1])};
+}
+
+// A `key=value` part of an ID, which is left out where it has its default.
+struct Field {
+  Text key;
+  std::string (*write)(const Case&);
+  void (*read)(Case&, Text);
+};
+
+template <Quantization Quantizations::* kTensor>
+constexpr Field quantization_field(Text key) {
+  return {key,
+          [](const Case& c) {
+            const Quantization q = c.quantizations.*kTensor;
+            return fmt::format("{},{}", q.scale, q.zero_point);
+          },
+          [](Case& c, Text text) {
+            using Scale = std::numeric_limits<float>;
+            const std::vector<Text> parts = read_list(text, 2);
+            c.quantizations.*kTensor = {read_number(parts[0], Scale::min(), Scale::max()),
+                                        read_number(parts[1], -128, 255)};
+          }};
+}
+
+constexpr auto kFields = std::to_array<Field>({
+    {"from", [](const Case& c) { return std::to_string(c.from); },
+     [](Case& c, Text text) { c.from = read_count(text); }},
+    {"rounds", [](const Case& c) { return std::to_string(c.rounds); },
+     [](Case& c, Text text) { c.rounds = read_count(text, 1); }},
+    quantization_field<&Quantizations::a>("qa"),
+    quantization_field<&Quantizations::b>("qb"),
+    quantization_field<&Quantizations::out>("qo"),
+    {"rounding", [](const Case& c) { return std::string(name(c.rounding)); },
+     [](Case& c, Text text) { c.rounding = parse_rounding(text).value(); }},
+    {"layout",
+     [](const Case& c) {
+       return fmt::format("{},{},{}", write_enum(kLayoutNames, c.layouts.a),
+                          write_enum(kLayoutNames, c.layouts.b),
+                          write_enum(kLayoutNames, c.layouts.out));
+     },
+     [](Case& c, Text text) {
+       const auto read = [](Text part) { return read_enum<Layout>("layout", kLayoutNames, part); };
+       const std::vector<Text> parts = read_list(text, 3);
+       c.layouts = {read(parts[0]), read(parts[1]), read(parts[2])};
+     }},
+    {"at", [](const Case& c) { return write_enum(kPlacementNames, c.placement); },
+     [](Case& c, Text text) {
+       c.placement = read_enum<Placement>("placement", kPlacementNames, text);
+     }},
+    {"in_place", [](const Case& c) { return write_enum(kInPlaceNames, c.in_place); },
+     [](Case& c, Text text) { c.in_place = read_enum<InPlace>("input", kInPlaceNames, text); }},
+    {"threads", [](const Case& c) { return std::to_string(c.threads); },
+     [](Case& c, Text text) { c.threads = read_number(text, 1, 1024); }},
+    {"grain", [](const Case& c) { return std::to_string(c.grain); },
+     [](Case& c, Text text) { c.grain = read_count(text); }},
+    {"range",
+     [](const Case& c) {
+       return c.range ? fmt::format("{},{}", c.range->begin, c.range->end) : std::string();
+     },
+     [](Case& c, Text text) {
+       const std::vector<Text> parts = read_list(text, 2);
+       c.range = {read_count(parts[0]), read_count(parts[1])};
+     }},
+    {"reshaped_from",
+     [](const Case& c) {
+       return c.reshaped_from ? write_shapes(c.cell, *c.reshaped_from) : std::string();
+     },
+     [](Case& c, Text text) { c.reshaped_from = read_shapes(c.cell, text); }},
+});
+
+Case read_case(Text id) {
+  const std::vector<Text> parts = split(id, '/');
+  if (parts.size() < 4) throw Error(invalid("its form is OP/TYPE/SHAPES/VALUES[/KEY=VALUE...]"));
+  Case test;
+  test.cell = parse_cell(fmt::format("{}/{}", parts[0], parts[1])).value();
+  test.shapes = read_shapes(test.cell, parts[2]);
+  test.values = read_enum<Values>("kind of values", kValuesNames, parts[3]);
+  for (std::size_t i = 4; i < parts.size(); ++i) {
+    const std::size_t equals = parts[i].find('=');
+    const Field field =
+        find_named("key", parts[i].substr(0, equals), kFields, [](const Field& row) {
+          return row.key;
+        }).value();
+    if (equals == Text::npos) throw Error(invalid(fmt::format("'{}' has no value", field.key)));
+    field.read(test, parts[i].substr(equals + 1));
+  }
+  if (test.values == Values::grid && test.cell.op != Op::pow) {
+    throw Error(invalid("only pow has a grid of values"));
+  }
+  problem_of(test).status().check();
+  if (test.reshaped_from) problem_before_reshape(test).status().check();
+  return test;
+}
+
+}  // namespace
+
+std::string case_id(const Case& test) {
+  std::string id = fmt::format("{}/{}/{}", name(test.cell), write_shapes(test.cell, test.shapes),
+                               write_enum(kValuesNames, test.values));
+  for (const Field& field : kFields) {
+    const std::string value = field.write(test);
+    if (value != field.write(Case{})) id += fmt::format("/{}={}", field.key, value);
+  }
+  return id;
+}
+
+Result<Case> parse_case(std::string_view id) {
+  try {
+    return read_case(id);
+  } catch (const Error& error) {
+    return invalid(fmt::format("bad case ID: {}", error.what()));
+  }
+}
+
+}  // namespace ew

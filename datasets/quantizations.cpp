@@ -1,0 +1,167 @@
+#include "datasets/quantizations.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "datasets/portable_math.hpp"
+#include "reference/scalar.hpp"
+
+namespace ew {
+namespace {
+
+float valid_scale(double scale) {
+  using Limits = std::numeric_limits<float>;
+  return static_cast<float>(std::clamp<double>(scale, Limits::min(), Limits::max()));
+}
+
+// The op on real numbers, roughly, without the C library.
+double rough_op(Op op, double x, double y) {
+  switch (op) {
+    case Op::exp: return portable::exp2(std::clamp(x * std::numbers::log2e, -200.0, 200.0));
+    case Op::log: return x > 0 ? portable::log2(x) * std::numbers::ln2 : 0;
+    case Op::sin: return std::clamp(x, -1.0, 1.0);
+    default: return reference::real_op(op, x, y);
+  }
+}
+
+class QuantizationDraw {
+ public:
+  QuantizationDraw(const Cell& cell, Random& random)
+      : cell_(cell), codes_(info(cell.a)), random_(random) {}
+
+  Quantizations of_kind(QuantizationKind kind) {
+    switch (kind) {
+      case QuantizationKind::realistic: return fitted({realistic(), realistic()});
+      case QuantizationKind::equal: return related(1);
+      case QuantizationKind::power_of_two: return powers_of_two();
+      case QuantizationKind::halves: return {central(0.5), central(0.5), central(1)};
+      case QuantizationKind::decimal: return {central(0.1), central(0.3), central(0.2)};
+      case QuantizationKind::doubled: return related(2);
+      case QuantizationKind::near_tie: return near_tie();
+      case QuantizationKind::under_tie: return under_tie();
+      case QuantizationKind::lopsided: return lopsided();
+      case QuantizationKind::magnified: return magnified();
+      case QuantizationKind::extreme: break;
+    }
+    return {extreme(), extreme(), extreme()};
+  }
+
+ private:
+  double steps() const { return static_cast<double>(codes_.max - codes_.min); }
+
+  Quantization with_zero(double scale, std::int64_t zero) const {
+    const std::int64_t code =
+        cell_.a == Type::qsymm16 ? 0 : std::clamp(zero, codes_.min, codes_.max);
+    return {valid_scale(scale), static_cast<std::int32_t>(code)};
+  }
+
+  Quantization central(double scale) {
+    return with_zero(scale, (codes_.min + codes_.max) / 2 + random_.between(-40, 40));
+  }
+
+  double scale_between(std::int64_t low, std::int64_t high) {
+    const double binade = portable::two_to(random_.between(low, high));
+    return binade * random_.uniform(1, 2);
+  }
+
+  // Activations that span 2 to 16, some of them after a ReLU.
+  Quantization realistic() {
+    const double scale = scale_between(1, 3) / steps();
+    const bool after_relu = cell_.op != Op::prelu && random_.one_in(4);
+    return after_relu ? with_zero(scale, codes_.min) : central(scale);
+  }
+
+  Quantization extreme() {
+    const double scale = random_.one_in(3) ? random_.pick({0.0, 1e39}) : scale_between(-126, 127);
+    return with_zero(scale, random_.pick({codes_.min, codes_.max, codes_.min + 128}));
+  }
+
+  double sample_result(const Quantizations& q) {
+    const auto input = [&](Quantization of) {
+      return reference::dequantize(static_cast<double>(random_.between(codes_.min, codes_.max)),
+                                   of);
+    };
+    const double x = input(q.a);
+    const double result = rough_op(cell_.op, x, input(q.b));
+    return std::isfinite(result) ? result : 0;
+  }
+
+  // Sets the output as calibration would, so that a few results saturate and most do not.
+  Quantizations fitted(Quantizations q) {
+    std::array<double, 32> results{};
+    for (double& result : results) result = sample_result(q);
+    std::sort(results.begin(), results.end());
+    const double low = std::min(results[1], 0.0);
+    const double high = std::max(results[results.size() - 2], 0.0);
+    const double span = cell_.a == Type::qsymm16 ? 2 * std::max(-low, high) : high - low;
+    const double scale = span > 0 ? span / steps() : q.a.scale;
+    q.out = with_zero(scale, codes_.min + static_cast<std::int64_t>(-low / scale));
+    return q;
+  }
+
+  // Equal inputs, and an output whose scale is `factor` times theirs.
+  Quantizations related(double factor) {
+    const Quantization q = central(scale_between(1, 2) / steps());
+    return {q, q, with_zero(q.scale * factor, q.zero_point)};
+  }
+
+  Quantizations powers_of_two() {
+    const auto rounded = [](Quantization q) {
+      return Quantization{valid_scale(portable::two_to(portable::binade(q.scale) + 1)),
+                          q.zero_point};
+    };
+    Quantizations q = fitted({rounded(realistic()), rounded(realistic())});
+    q.out = rounded(q.out);
+    return q;
+  }
+
+  // Puts one result within an f32 rounding error of a tie, or two inputs that close to each other.
+  Quantizations near_tie() {
+    Quantizations q = fitted({realistic(), realistic()});
+    if (is_comparison(cell_.op)) {
+      q.b.scale = valid_scale(q.a.scale * random_.pick({1 + 0x1p-23, 3.0, 1.0 / 3, 0.6, 1.4}));
+    } else if (const double result = std::fabs(sample_result(q)); result > q.out.scale) {
+      q.out.scale = valid_scale(result / (std::floor(result / q.out.scale) + 0.5));
+    }
+    return q;
+  }
+
+  // One operand makes ties, and the other moves them by about the last bit of an f64.
+  Quantizations under_tie() {
+    Quantizations q{central(1), central(portable::two_to(random_.between(-55, -46))), central(2)};
+    if (!is_unary(cell_.op) && random_.one_in(2)) std::swap(q.a, q.b);
+    return q;
+  }
+
+  Quantizations lopsided() {
+    const double scale = scale_between(-50, 40);
+    const std::int64_t gap = random_.between(6, 26);
+    const double other = scale * scale_between(gap, gap);
+    Quantizations q{central(scale), central(other)};
+    if (random_.one_in(2)) std::swap(q.a, q.b);
+    return fitted(q);
+  }
+
+  // Results far past the codes, and past 32 bits, unless the operands cancel.
+  Quantizations magnified() {
+    const double scale = random_.one_in(2) ? 1 : scale_between(-8, 8);
+    return {central(scale), central(scale),
+            central(scale * portable::two_to(-random_.between(8, 32)))};
+  }
+
+  Cell cell_;
+  const TypeInfo& codes_;
+  Random& random_;
+};
+
+}  // namespace
+
+Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random& random) {
+  Quantizations q = QuantizationDraw(cell, random).of_kind(kind);
+  if (is_unary(cell.op)) q.b = {};
+  if (!is_quantized(cell.out)) q.out = {};
+  return q;
+}
+
+}  // namespace ew

@@ -1,0 +1,28 @@
+// Sets of scales and zero points.
+#pragma once
+
+#include "datasets/case.hpp"
+#include "datasets/random.hpp"
+
+namespace ew {
+
+// docs/sweep.md describes each.
+enum class QuantizationKind {
+  realistic,
+  equal,
+  power_of_two,
+  halves,
+  decimal,
+  doubled,
+  near_tie,
+  under_tie,
+  lopsided,
+  magnified,
+  extreme,
+};
+inline constexpr std::size_t kQuantizationKinds = 11;
+
+// For a cell with quantized inputs. Tensors that it lacks, or that are not quantized, get defaults.
+Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random& random);
+
+}  // namespace ew

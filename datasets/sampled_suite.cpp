@@ -1,0 +1,234 @@
+#include "datasets/sampled_suite.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "datasets/axes.hpp"
+#include "datasets/bits.hpp"
+#include "datasets/quantizations.hpp"
+#include "datasets/shape_sets.hpp"
+
+namespace ew {
+namespace {
+
+// The longest lists in draws.hpp.
+constexpr std::int64_t kSpecialCount = 12;
+constexpr std::int64_t kLimitCount = 57;
+
+// Kernels that gather awkward layouts into scratch memory do so in tiles of about a page.
+constexpr std::int64_t kTileBytes = 4096;
+
+class SampledSuite {
+ public:
+  SampledSuite(bool full, const Cell& cell, const Abilities& abilities, std::uint64_t seed)
+      : full_(full),
+        unary_(is_unary(cell.op)),
+        cell_(cell),
+        abilities_(abilities),
+        random_(mix(seed, cell)),
+        axes_(cell, abilities, full ? 3 : 1, random_),
+        lengths_(lengths_around_vectors(cell, abilities.vector_bytes)) {}
+
+  CaseList build() && {
+    add_values();
+    add_every_input();
+    const std::size_t portable = cases_.size();
+    add_lengths();
+    add_special_paths();
+    for (std::size_t pass = 0; pass < (full_ ? 6 : 1); ++pass) add_pairwise(pass);
+    add_patterns();
+    add_tiles();
+    add_large();
+    // Threaded cases go last, by team size: resizing a thread pool costs more than a case does.
+    std::stable_sort(cases_.begin(), cases_.end(),
+                     [](const Case& x, const Case& y) { return x.threads < y.threads; });
+    return {std::move(cases_), portable};
+  }
+
+ private:
+  Case& add(ShapePair shapes, const Levels& levels) {
+    return cases_.emplace_back(axes_.make(std::move(shapes), levels, random_));
+  }
+
+  Case& add_dense(Form form, std::int64_t length, Values values, const Levels& levels) {
+    Case& test = add(shapes_in_form(form, {length}), levels);
+    test.values = values;
+    return test;
+  }
+
+  Levels any_arithmetic() {
+    return axes_.sample({kValuesAxis, kQuantizationAxis, kRoundingAxis}, random_);
+  }
+
+  Levels any_levels() {
+    return axes_.sample({kValuesAxis, kLayoutAxis, kPlacementAxis, kInPlaceAxis, kRangeAxis,
+                         kQuantizationAxis, kRoundingAxis},
+                        random_);
+  }
+
+  // Each kind of values in bulk, under each set of scales.
+  void add_values() {
+    const bool quantized = is_quantized(cell_.a);
+    const std::int64_t bulk = (quantized ? 257 : is_approximate(cell_) ? 4099 : 1031);
+    const std::int64_t rounds = !full_ ? 1 : is_approximate(cell_) ? 96 : 32;
+    Levels levels{};
+    for (std::size_t set = 0; set < axes_.quantizations().size(); ++set) {
+      levels[kQuantizationAxis] = set;
+      for (std::size_t mode = 0; mode < axes_.counts()[kRoundingAxis]; ++mode) {
+        levels[kRoundingAxis] = mode;
+        add_dense(Form::same, bulk, Values::hard, levels).rounds = quantized ? 1 : rounds;
+      }
+      levels[kRoundingAxis] = set % axes_.counts()[kRoundingAxis];
+      for (const Values values : {Values::ordinary, Values::random}) {
+        add_dense(Form::same, bulk, values, levels).rounds = rounds;
+      }
+      if (set == 0 || full_) {
+        add_dense(Form::same, unary_ ? kLimitCount : kLimitCount * kLimitCount, Values::limits,
+                  levels);
+      }
+    }
+    add_dense(Form::same, bulk, Values::rare, {}).rounds = rounds;
+  }
+
+  void add_every_input() {
+    const unsigned width = width_of(cell_.a) + (unary_ ? 0 : width_of(cell_.b));
+    if (!full_ || width > 16) return;
+    Levels levels{};
+    for (std::size_t set = 0; set < axes_.quantizations().size(); ++set) {
+      levels[kQuantizationAxis] = set;
+      // Each kind has three sets, and so meets each rounding mode.
+      levels[kRoundingAxis] = set / kQuantizationKinds % axes_.counts()[kRoundingAxis];
+      add_dense(Form::same, std::int64_t{1} << width, Values::all, levels);
+    }
+  }
+
+  // Contiguous tensors that end at a guard page.
+  void add_lengths() {
+    std::vector<std::int64_t> lengths = lengths_;
+    if (full_) {
+      lengths.resize(static_cast<std::size_t>(lengths_.back()) + 1);
+      std::iota(lengths.begin(), lengths.end(), 0);
+    }
+    for (const std::int64_t length : lengths) {
+      add(shapes_in_form(Form::same, {length}), any_arithmetic());
+      if (full_) {
+        add(shapes_in_form(Form::same, {length}), any_levels());
+      }
+      if (unary_) continue;
+      const bool b_first = random_.one_in(2);
+      if (full_ || b_first) add(shapes_in_form(Form::scalar_b, {length}), any_arithmetic());
+      if (full_ || !b_first) add(shapes_in_form(Form::scalar_a, {length}), any_arithmetic());
+    }
+  }
+
+  // Every special pair in a tail, and with either input broadcast over a body and a tail.
+  void add_special_paths() {
+    const std::int64_t count = is_float(cell_.a) ? kSpecialCount : 8;
+    const std::int64_t tail = is_float(cell_.a) ? 3 : 7;
+    add_dense(Form::same, tail, Values::special, any_arithmetic()).rounds =
+        (unary_ ? count : count * count) / tail + 1;
+    if (unary_) return;
+    const auto lanes = static_cast<std::int64_t>(abilities_.vector_bytes) / narrowest(cell_);
+    for (const Form form : {Form::scalar_a, Form::scalar_b}) {
+      add_dense(form, lanes + count + 1, Values::special, any_arithmetic()).rounds = count;
+    }
+  }
+
+  void add_pairwise(std::size_t pass) {
+    constexpr std::array kTeams = {3, 2, 4, 7, 3, 2};
+    const std::size_t first = cases_.size();
+    for (Levels levels : pairwise_rows(axes_.counts())) {
+      levels[kQuantizationAxis] =
+          (levels[kQuantizationAxis] + pass * kQuantizationKinds) % axes_.quantizations().size();
+      // The lower of two draws, since long rows cost most and `add_lengths` has run them all.
+      const std::size_t choice =
+          std::min({random_.below(lengths_.size() - 2), random_.below(lengths_.size() - 2)});
+      const std::int64_t columns = lengths_[2 + choice];
+      const Shape out = {columns < 16 ? random_.between(2, 24) : 2, columns};
+      const Case& test = add(shapes_in_form(static_cast<Form>(levels[kFormAxis]), out), levels);
+      // Where the form rules out running in place, the row's other pairs still need it.
+      if (levels[kInPlaceAxis] != 0 && test.in_place == InPlace::no) add({out, out}, levels);
+    }
+    for (std::size_t i = first; i < cases_.size(); ++i) {
+      if (cases_[i].threads > 1) cases_[i].threads = kTeams[pass];
+    }
+  }
+
+  void add_patterns() {
+    const std::array<ShapePair, 6> degenerate = {
+        {{{}, {}}, {{3}, {}}, {{}, {1, 3}}, {{0, 3}, {3}}, {{2, 1}, {0}}, {{2, 0, 3}, {2, 1, 1}}}};
+    for (const ShapePair& shapes : degenerate) add(shapes, any_levels());
+    for (std::size_t rank = 1; rank <= 4 && !unary_; ++rank) {
+      for (ShapePair& shapes : broadcast_patterns(rank, false, 3, random_)) {
+        add(std::move(shapes), random_.one_in(2) ? any_levels() : any_arithmetic());
+      }
+      if (!full_) continue;
+      for (ShapePair& shapes : broadcast_patterns(rank, true, lengths_.back() / 4, random_)) {
+        add(std::move(shapes), any_levels());
+      }
+    }
+    for (std::size_t rank = 3; rank <= kMaxRank; ++rank) {
+      for (int i = 0; i < (full_ ? 12 : 1); ++i) {
+        ShapePair shapes = sample_pattern(rank, random_);
+        add(std::move(shapes), any_levels());
+      }
+    }
+  }
+
+  // Outputs that cross a tile: periodic and repeated operands with short and longer rows, long
+  // rows against one value, and layouts that have to be gathered.
+  void add_tiles() {
+    const std::int64_t tile = kTileBytes / narrowest(cell_);
+    const auto add_form = [&](Form first, std::int64_t columns, bool gathered) {
+      for (int order = 0; order < (full_ ? 2 : 1); ++order) {
+        const int swapped = full_ ? order : static_cast<int>(random_.below(2));
+        const auto form = unary_ || first == Form::same
+                              ? Form::same
+                              : static_cast<Form>(static_cast<int>(first) + swapped);
+        Levels levels = full_ && order == 1 ? any_levels() : any_arithmetic();
+        if (gathered) levels[kLayoutAxis] = 1 + random_.below(axes_.counts()[kLayoutAxis] - 1);
+        add(shapes_in_form(form, {(full_ ? 3 : 1) * tile / columns + 1, columns}), levels);
+      }
+    };
+    for (int i = 0; i < (full_ ? 8 : 1); ++i) {
+      add_form(Form::same, random_.between(2, 40), true);
+      add_form(Form::column_b, tile / 2 + random_.between(0, 70), false);
+      if (unary_) continue;
+      add_form(Form::row_b, i == 0 ? 3 : random_.between(2, 70), false);
+      add_form(Form::column_b, random_.between(2, 15), false);
+      add_form(Form::column_b, random_.between(16, 70), false);
+      if (!full_) continue;
+      add_form(Form::scalar_b, random_.between(2, 70), false);
+      add_form(Form::row_b, tile + random_.between(1, 70), true);
+    }
+  }
+
+  // Tensors that a back end splits among threads of its own accord.
+  void add_large() {
+    const bool chosen = cell_.op == Op::add && (cell_.a == Type::f32 || cell_.a == Type::qasymm8);
+    if (!full_ && !chosen) return;
+    constexpr std::int64_t kLong = 90'001;
+    const Shape out = random_.pick({Shape{3, kLong}, Shape{kLong, 3}, Shape{1, 3 * kLong}});
+    const auto form = static_cast<Form>(random_.below(axes_.counts()[kFormAxis]));
+    Case& test = add(shapes_in_form(form, out), any_arithmetic());
+    if (abilities_.threads) test.threads = 3;
+  }
+
+  bool full_;
+  bool unary_;
+  Cell cell_;
+  Abilities abilities_;
+  Random random_;
+  Axes axes_;
+  std::vector<std::int64_t> lengths_;
+  std::vector<Case> cases_;
+};
+
+}  // namespace
+
+CaseList sampled_cases(bool full, const Cell& cell, const Abilities& abilities,
+                       std::uint64_t seed) {
+  return SampledSuite(full, cell, abilities, seed).build();
+}
+
+}  // namespace ew

@@ -1,0 +1,82 @@
+#include "datasets/shape_sets.hpp"
+
+#include <algorithm>
+
+namespace ew {
+namespace {
+
+// `pattern` has a digit for each axis, outermost first: 0 both, 1 a, 2 b, 3 neither.
+ShapePair shapes_in_pattern(std::size_t pattern, std::size_t base, const Shape& extents,
+                            Random& random) {
+  ShapePair shapes;
+  for (const std::int64_t extent : extents) {
+    const std::size_t owner = pattern % base;
+    pattern /= base;
+    shapes.a.push_back(owner == 0 || owner == 1 ? extent : 1);
+    shapes.b.push_back(owner == 0 || owner == 2 ? extent : 1);
+  }
+  // Leading extents of 1 may as well be missing, which makes the ranks unequal.
+  Shape& shorter = shapes.a.front() == 1 ? shapes.a : shapes.b;
+  while (!shorter.empty() && shorter.front() == 1 && !random.one_in(3)) {
+    shorter.erase(shorter.begin());
+  }
+  return shapes;
+}
+
+}  // namespace
+
+ShapePair shapes_in_form(Form form, const Shape& out) {
+  switch (form) {
+    case Form::scalar_b: return {out, {1}};
+    case Form::scalar_a: return {{1}, out};
+    case Form::row_b: return {out, {out.back()}};
+    case Form::row_a: return {{out.back()}, out};
+    case Form::column_b: return {out, {out.front(), 1}};
+    case Form::column_a: return {{out.front(), 1}, out};
+    case Form::same: break;
+  }
+  return {out, out};
+}
+
+std::int64_t narrowest(const Cell& cell) {
+  return static_cast<std::int64_t>(std::min({size_of(cell.a), size_of(cell.b), size_of(cell.out)}));
+}
+
+std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes) {
+  std::vector<std::int64_t> lengths;
+  for (std::int64_t length = 0; length < 16; ++length) lengths.push_back(length);
+  for (std::int64_t lane = narrowest(cell); lane <= 4; lane *= 2) {
+    const auto lanes = std::max<std::int64_t>(static_cast<std::int64_t>(vector_bytes) / lane, 1);
+    for (std::int64_t whole = lanes; whole <= 4 * lanes; whole += lanes) {
+      lengths.insert(lengths.end(), {whole - 1, whole, whole + 1});
+    }
+    lengths.push_back(5 * lanes + 3);
+  }
+  std::sort(lengths.begin(), lengths.end());
+  lengths.erase(std::unique(lengths.begin(), lengths.end()), lengths.end());
+  return lengths;
+}
+
+std::vector<ShapePair> broadcast_patterns(std::size_t rank, bool with_unit_axes, std::int64_t inner,
+                                          Random& random) {
+  const std::size_t base = with_unit_axes ? 4 : 3;
+  std::size_t count = 1;
+  for (std::size_t axis = 0; axis < rank; ++axis) count *= base;
+  std::vector<ShapePair> patterns;
+  Shape extents(rank);
+  for (std::size_t pattern = 0; pattern < count; ++pattern) {
+    for (std::int64_t& extent : extents) extent = random.between(2, 3);
+    extents.back() = random.between(2, inner);
+    patterns.push_back(shapes_in_pattern(pattern, base, extents, random));
+  }
+  return patterns;
+}
+
+ShapePair sample_pattern(std::size_t rank, Random& random) {
+  Shape extents(rank);
+  for (std::int64_t& extent : extents) extent = random.one_in(4) ? 3 : 2;
+  const std::size_t base = random.one_in(2) ? 3 : 4;
+  return shapes_in_pattern(random.bits(), base, extents, random);
+}
+
+}  // namespace ew

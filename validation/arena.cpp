@@ -1,0 +1,92 @@
+#include "validation/arena.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <new>
+#include <vector>
+
+namespace ew {
+namespace {
+
+// A multiple of every page size. Outside each guard lies a wall of the same size, which never
+// opens.
+constexpr std::size_t kGuardBytes = std::size_t{1} << 16U;
+constexpr std::size_t kFirstSize = std::size_t{1} << 22U;
+
+// Changes only while no back end is running.
+std::vector<Arena*> live_arenas;
+
+// Keeps one thread from closing to writes what another has just opened.
+std::atomic_flag admitting;
+
+}  // namespace
+
+Arena::Arena() {
+  reserve(kFirstSize);
+  live_arenas.push_back(this);
+}
+
+Arena::~Arena() {
+  std::erase(live_arenas, this);
+  unmap();
+}
+
+void Arena::unmap() {
+  if (begin_ != nullptr) munmap(begin_ - 2 * kGuardBytes, size_ + 4 * kGuardBytes);
+}
+
+void Arena::reserve(std::size_t bytes) {
+  if (bytes <= size_) return;
+  bytes = std::bit_ceil(bytes);
+  void* mapping =
+      mmap(nullptr, bytes + 4 * kGuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  unmap();
+  begin_ = static_cast<std::byte*>(mapping) + 2 * kGuardBytes;
+  size_ = bytes;
+  if (mprotect(begin_, size_, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+}
+
+void Arena::protect_guards(int protection) const {
+  mprotect(begin() - kGuardBytes, kGuardBytes, protection);
+  mprotect(end(), kGuardBytes, protection);
+}
+
+std::optional<Arena::Trespass> Arena::take_trespass() {
+  if (read_ == nullptr) return std::nullopt;
+  protect_guards(PROT_NONE);
+  const std::byte* read = read_.exchange(nullptr);
+  const std::byte* written = written_.exchange(nullptr);
+  return written != nullptr ? Trespass{written, true} : Trespass{read, false};
+}
+
+// A signal does not say portably whether it was a read or a write. So the guards are opened for
+// reading first, and an access that then faults again was a write.
+bool Arena::admit(void* address) {
+  static thread_local const void* last_fault = nullptr;
+  auto* const at = static_cast<std::byte*>(address);
+  const auto found = std::find_if(live_arenas.begin(), live_arenas.end(), [&](const Arena* arena) {
+    return (at >= arena->begin() - kGuardBytes && at < arena->begin()) ||
+           (at >= arena->end() && at < arena->end() + kGuardBytes);
+  });
+  if (found == live_arenas.end()) return false;
+  Arena& arena = **found;
+
+  while (admitting.test_and_set()) {
+  }
+  const bool again = last_fault == at;
+  last_fault = at;
+  if (arena.read_ == nullptr) {
+    arena.read_ = at;
+    arena.protect_guards(PROT_READ);
+  } else if (again && arena.written_ == nullptr) {
+    arena.written_ = at;
+    arena.protect_guards(PROT_READ | PROT_WRITE);
+  }
+  admitting.clear();
+  return true;
+}
+
+}  // namespace ew

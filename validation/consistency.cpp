@@ -1,0 +1,80 @@
+#include "validation/consistency.hpp"
+
+#include <numeric>
+
+#include "datasets/draws.hpp"
+
+namespace ew {
+namespace {
+
+// Of a long output, the last elements and a sample of the rest are run again.
+constexpr std::size_t kMostRunAgain = 384;
+constexpr std::size_t kLastRunAgain = 128;
+
+// Whole vectors of up to this many lanes, so that what was in a tail lands in a body.
+constexpr std::size_t kWholeLanes = 64;
+
+}  // namespace
+
+void SecondOpinion::plan(const Trial& first) {
+  const auto count = static_cast<std::size_t>(first.range.end - first.range.begin);
+  Random random(count);
+  std::vector<std::size_t> chosen(std::min(count, kMostRunAgain));
+  std::iota(chosen.rbegin(), chosen.rend(), count - chosen.size());
+  for (std::size_t i = kLastRunAgain; count > kMostRunAgain && i < chosen.size(); ++i) {
+    chosen[i] = random.below(count);
+  }
+  for (std::size_t i = chosen.size(); i > 1; --i) std::swap(chosen[i - 1], chosen[random.below(i)]);
+
+  // Each goes once among its fellows, and once where every fourth lane holds a special value.
+  const auto whole = [](std::size_t n) {
+    return (n + kWholeLanes - 1) / kWholeLanes * kWholeLanes;
+  };
+  const std::size_t middle = whole(chosen.size());
+  const std::size_t length = middle + whole(chosen.size() * 4 / 3 + 1);
+  moves_.clear();
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    moves_.push_back({chosen[i], i});
+    moves_.push_back({chosen[i], middle + i + i / 3 + 1});
+  }
+
+  const Cell& cell = first.problem.cell;
+  const Shape shape = {static_cast<std::int64_t>(length)};
+  second_.problem =
+      problem_of({.cell = cell, .shapes = {shape, is_unary(cell.op) ? Shape{} : shape}}).value();
+  second_.offsets.assign(second_.problem);
+  second_.range = second_.problem.all();
+  second_.poison.assign(length, 0);
+  second_.inputs.a.assign(length, to_bits(cell.a, 1.25));
+  second_.inputs.b = second_.inputs.a;
+  for (std::size_t i = middle; i < middle + chosen.size() * 4 / 3 + 1; i += 4) {
+    second_.inputs.a[i] = random.pick(floats::special(cell.a));
+  }
+}
+
+Trial& SecondOpinion::arrange(const Trial& first) {
+  const std::span<const Bits> a = first.in_range(first.inputs.a);
+  const std::span<const Bits> b = first.in_range(first.inputs.b);
+  for (const Move& move : moves_) {
+    second_.inputs.a[move.to] = a[move.from];
+    second_.inputs.b[move.to] = b[move.from];
+  }
+  return second_;
+}
+
+Mismatches SecondOpinion::compare(const Trial& first) const {
+  const Type type = first.problem.cell.out;
+  Mismatches differing;
+  std::size_t last = first.got.size();
+  for (const auto [from, to] : moves_) {
+    const Bits got = first.got[from];
+    const Bits again = second_.got[to];
+    if (from == last || canonical(type, got) == canonical(type, again)) continue;
+    last = from;
+    differing.add({first.range.begin + static_cast<std::int64_t>(from), second_.inputs.a[to],
+                   second_.inputs.b[to], again, got, distance(type, again, got)});
+  }
+  return differing;
+}
+
+}  // namespace ew

@@ -1,0 +1,142 @@
+#include "validation/results/device.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <sstream>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#else
+#include <asm/hwcap.h>
+#include <sys/auxv.h>
+#include <sys/prctl.h>
+#endif
+
+namespace ew {
+namespace {
+
+using Features = std::initializer_list<std::pair<const char*, bool>>;
+
+void add_features(Device& device, Features features) {
+  for (const auto& [feature, present] : features) {
+    if (present) device.features.emplace_back(feature);
+  }
+}
+
+// Empty if there is no such file.
+std::string system_file(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+#if defined(__x86_64__)
+
+std::array<unsigned, 4> cpuid(unsigned leaf) {
+  std::array<unsigned, 4> words{};
+  __cpuid(leaf, words[0], words[1], words[2], words[3]);
+  return words;
+}
+
+void describe_cpu(Device& device) {
+  device.architecture = "x86_64";
+  const std::array<std::array<unsigned, 4>, 4> brand = {cpuid(0x80000002), cpuid(0x80000003),
+                                                        cpuid(0x80000004)};
+  std::istringstream words(reinterpret_cast<const char*>(brand.data()));
+  for (std::string word; words >> word;) device.cpu += (device.cpu.empty() ? "" : " ") + word;
+  add_features(device, {{"sse4.2", __builtin_cpu_supports("sse4.2")},
+                        {"avx", __builtin_cpu_supports("avx")},
+                        {"avx2", __builtin_cpu_supports("avx2")},
+                        {"fma", __builtin_cpu_supports("fma")},
+                        {"f16c", (cpuid(1)[2] & bit_F16C) != 0},
+                        {"avx512f", __builtin_cpu_supports("avx512f")},
+                        {"avx512bw", __builtin_cpu_supports("avx512bw")},
+                        {"avx512dq", __builtin_cpu_supports("avx512dq")},
+                        {"avx512vl", __builtin_cpu_supports("avx512vl")},
+                        {"avx512vbmi", __builtin_cpu_supports("avx512vbmi")},
+                        {"avx512vnni", __builtin_cpu_supports("avx512vnni")}});
+  device.vector_bytes = __builtin_cpu_supports("avx512f") ? 64
+                        : __builtin_cpu_supports("avx")   ? 32
+                                                          : 16;
+  constexpr unsigned kQemuSignature = 0x54474354;  // "TCGT", in the hypervisor's leaf.
+  device.emulated = cpuid(0x40000000)[1] == kQemuSignature;
+}
+
+#else
+
+std::string arm_model(std::uint64_t midr) {
+  // By implementer and part number.
+  constexpr auto kModels =
+      std::to_array<std::pair<unsigned, const char*>>({{0x41D03, "Cortex-A53"},
+                                                       {0x41D05, "Cortex-A55"},
+                                                       {0x41D08, "Cortex-A72"},
+                                                       {0x41D0B, "Cortex-A76"},
+                                                       {0x41D0C, "Neoverse N1"},
+                                                       {0x41D40, "Neoverse V1"},
+                                                       {0x41D49, "Neoverse N2"},
+                                                       {0x41D4F, "Neoverse V2"},
+                                                       {0x46001, "A64FX"},
+                                                       {0x00051, "QEMU max"}});
+  const std::uint64_t implementer = (midr >> 24U) & 0xFFU;
+  const std::uint64_t part = (midr >> 4U) & 0xFFFU;
+  for (const auto& [number, model] : kModels) {
+    if (number == (implementer << 12U | part)) return model;
+  }
+  return fmt::format("implementer {:#04x} part {:#05x}", implementer, part);
+}
+
+void describe_cpu(Device& device) {
+  device.architecture = "aarch64";
+  const unsigned long caps = getauxval(AT_HWCAP);
+  const unsigned long caps2 = getauxval(AT_HWCAP2);
+  std::uint64_t midr = 0;
+  if ((caps & HWCAP_CPUID) != 0) asm volatile("mrs %0, midr_el1" : "=r"(midr));
+  device.cpu = arm_model(midr);
+  add_features(device, {{"neon", (caps & HWCAP_ASIMD) != 0},
+                        {"fp16", (caps & HWCAP_ASIMDHP) != 0},
+                        {"dotprod", (caps & HWCAP_ASIMDDP) != 0},
+                        {"sve", (caps & HWCAP_SVE) != 0},
+                        {"sve2", (caps2 & HWCAP2_SVE2) != 0}});
+  device.vector_bytes = (caps & HWCAP_SVE) != 0 ? prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK : 16;
+  // QEMU's user mode lets the host show through, in /proc/cpuinfo only before version 8.
+  const std::string host = system_file("/proc/sys/kernel/arch");
+  device.emulated = system_file("/proc/cpuinfo").find("vendor_id") != std::string::npos ||
+                    (!host.empty() && !host.starts_with("aarch64")) ||
+                    device.cpu.starts_with("QEMU");
+}
+
+#endif
+
+std::vector<Cache> read_caches() {
+  std::vector<Cache> caches;
+  for (int index = 0;; ++index) {
+    const std::string folder = fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/", index);
+    std::istringstream fields(system_file(folder + "level") + system_file(folder + "type") +
+                              system_file(folder + "size"));
+    Cache cache;
+    if (!(fields >> cache.level >> cache.type >> cache.bytes)) return caches;
+    cache.bytes *= 1024;
+    caches.push_back(cache);
+  }
+}
+
+}  // namespace
+
+Device describe_device() {
+  Device device;
+  describe_cpu(device);
+  device.cores = usable_cores();
+  if (!device.emulated) device.caches = read_caches();
+  return device;
+}
+
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace ew

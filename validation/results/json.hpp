@@ -1,0 +1,24 @@
+// JSON for this folder's sources alone: the library is slow to compile.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace ew {
+
+using Json = nlohmann::ordered_json;
+
+inline std::string json_text(const Json& json) {
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace ew
+
+// nlohmann's own macro for these takes only its unordered kind of object.
+#define EW_JSON_FIELDS(Type, ...)                                                    \
+  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {          \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))         \
+  }                                                                                  \
+  static void from_json(const Json& nlohmann_json_j, struct Type& nlohmann_json_t) { \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))       \
+  }

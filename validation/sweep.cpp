@@ -1,0 +1,111 @@
+#include "validation/sweep.hpp"
+
+#include <poll.h>
+
+#include <deque>
+#include <map>
+
+#include "validation/worker.hpp"
+
+namespace ew {
+namespace {
+
+// A back end that hangs this often is given up, since each hang costs the whole timeout.
+constexpr std::int64_t kMostHangsOfBackend = 16;
+
+class Scheduler {
+ public:
+  Scheduler(const BackendEntry& backend, const SweepPlan& plan, BackendResult& result)
+      : plan_(plan), result_(result) {
+    const std::size_t count = std::min(static_cast<std::size_t>(plan.jobs), plan.slices.size());
+    for (std::size_t i = 0; i < count; ++i) workers_.emplace_back(backend, plan);
+  }
+
+  void run(const ShowProgress& show_progress) {
+    while (ended_ < plan_.slices.size() && !interrupted() && hangs_ < kMostHangsOfBackend) {
+      step();
+      show_progress(progress());
+    }
+    for (Worker& worker : workers_) {
+      if (worker.slice()) collect(worker);
+    }
+    while (reported_ < plan_.slices.size()) report_next({});
+  }
+
+ private:
+  void step() {
+    std::vector<pollfd> waits;
+    for (Worker& worker : workers_) {
+      if (!worker.slice() && begun_ < plan_.slices.size()) worker.begin(begun_++);
+      waits.push_back({worker.descriptor(), POLLIN, 0});
+    }
+    poll(waits.data(), waits.size(), Watchdog::kPollInterval.count());
+    for (std::size_t i = 0; i < workers_.size(); ++i) {
+      if (workers_[i].slice() && workers_[i].attend(waits[i].revents != 0)) collect(workers_[i]);
+    }
+  }
+
+  // Slices are reported in order, so that results do not depend on which worker was faster.
+  void collect(Worker& worker) {
+    const std::size_t slice = *worker.slice();
+    hangs_ += waiting_.emplace(slice, worker.end()).first->second.of(Cause::hang).cases;
+    ++ended_;
+    while (const auto next = waiting_.extract(reported_)) report_next(next.mapped());
+  }
+
+  void report_next(const Tally& tally) {
+    const Slice& slice = plan_.slices[reported_++];
+    if (result_.cells.empty() || result_.cells.back().cell != name(slice.cell)) {
+      result_.cells.push_back({.cell = name(slice.cell)});
+    }
+    tally.report(plan_.cases(slice), result_.cells.back(), result_.findings);
+  }
+
+  double progress() const {
+    auto done = static_cast<double>(ended_);
+    for (const Worker& worker : workers_) {
+      if (worker.slice()) done += worker.fraction_done();
+    }
+    return done / static_cast<double>(plan_.slices.size());
+  }
+
+  const SweepPlan& plan_;
+  BackendResult& result_;
+  std::deque<Worker> workers_;
+  std::map<std::size_t, Tally> waiting_;
+  std::size_t begun_ = 0;
+  std::size_t ended_ = 0;
+  std::size_t reported_ = 0;
+  std::int64_t hangs_ = 0;
+};
+
+}  // namespace
+
+std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells, Shard shard) {
+  std::vector<Slice> slices;
+  int position = 0;
+  for (const Cell& cell : cells) {
+    for (int index = 0; index < slice_count(suite, cell); ++index) {
+      if (position++ % shard.count == shard.index - 1) slices.push_back({cell, index});
+    }
+  }
+  return slices;
+}
+
+Abilities abilities_of(const BackendInfo& info) {
+  return {info.vector_bytes, info.threads, info.ranges, info.reshapes};
+}
+
+BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const SweepPlan& plan,
+                    const ShowProgress& show_progress) {
+  const auto start = std::chrono::steady_clock::now();
+  BackendResult result{.name = backend.name,
+                       .vector_bytes = info.vector_bytes,
+                       .features = info.features,
+                       .device = info.device};
+  Scheduler(backend, plan, result).run(show_progress);
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+}  // namespace ew

@@ -1,0 +1,58 @@
+// A process that runs slices of cases on one back end, as its parent sees it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "validation/child.hpp"
+#include "validation/sweep.hpp"
+#include "validation/tally.hpp"
+
+namespace ew {
+
+class Worker {
+ public:
+  Worker(const BackendEntry& backend, const SweepPlan& plan);
+
+  // The slice in hand, as an index into the plan's.
+  std::optional<std::size_t> slice() const { return slice_; }
+  double fraction_done() const;
+
+  // Becomes readable when the worker has finished its slice, or has died.
+  int descriptor() const { return slice_ ? child_->channel().descriptor() : -1; }
+
+  void begin(std::size_t slice);
+
+  // Records a crash or a hang as the current case's result, and goes on from the next case in a new
+  // process. True once the slice is over, or has broken too often to be worth finishing.
+  bool attend(bool readable);
+
+  // Gives up the slice, finished or not, and returns what was found in it.
+  Tally end();
+
+ private:
+  struct Shared {
+    std::atomic<std::uint64_t> heartbeat;
+    std::size_t slice;
+    Tally tally;
+  };
+  struct Unmap {
+    void operator()(Shared* shared) const;
+  };
+
+  void resume();
+  void serve(const Channel& channel) const;
+  bool recover(Cause cause, std::string detail);
+
+  const BackendEntry& backend_;
+  const SweepPlan& plan_;
+  std::unique_ptr<Shared, Unmap> shared_;
+  std::optional<Child> child_;
+  std::optional<std::size_t> slice_;
+  bool running_ = false;
+  std::uint64_t last_heartbeat_ = 0;
+  Watchdog watchdog_;
+};
+
+}  // namespace ew
