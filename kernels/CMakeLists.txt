@@ -1,0 +1,60 @@
+ew_library(ew_kernels
+  SOURCES
+    dispatch.cpp operator.cpp routine.cpp threads.cpp
+    plan/plan.cpp plan/stream.cpp plan/tiles.cpp
+    quantized/estimate.cpp quantized/fixed_point.cpp quantized/ratio.cpp quantized/table.cpp
+  LINK ew_core)
+target_sources(ew_kernels PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/operator.hpp)
+
+option(EW_OPENMP "Run large tensors on several threads" ON)
+if(EW_OPENMP)
+  find_package(OpenMP QUIET COMPONENTS CXX)
+  if(OpenMP_CXX_FOUND)
+    target_link_libraries(ew_kernels PRIVATE OpenMP::OpenMP_CXX)
+  else()
+    message(STATUS "Threads are off: they need OpenMP")
+  endif()
+endif()
+
+# Compiles targets/target.cpp for one instruction set, into the namespace ew::cpu::NAME.
+function(ew_cpu_target name simd)
+  set(target ew_kernels_${name})
+  add_library(${target} OBJECT targets/target.cpp)
+  ew_set_options(${target})
+  target_link_libraries(${target} PRIVATE ew_core)
+  target_compile_definitions(${target} PRIVATE EW_TARGET=${name} EW_SIMD_${simd})
+  # Unoptimised, a kernel is a call for each instruction. Link-time optimisation could move one
+  # target's instructions into another's code. Tensors are read as whatever lanes suit the op.
+  target_compile_options(${target} PRIVATE -O2 -fno-lto -fno-strict-aliasing ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD OFF INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden)
+  target_sources(ew_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
+  list(APPEND target_objects $<TARGET_OBJECTS:${target}>)
+  return(PROPAGATE target_objects)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  ew_cpu_target(neon NEON -march=armv8-a)
+  ew_cpu_target(neon_fp16 NEON -march=armv8.2-a+fp16)
+  ew_cpu_target(sve SVE -march=armv8.2-a+sve)
+  ew_cpu_target(sve2 SVE -march=armv8.2-a+sve2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  # -march comes first so that a user's -march=native adds nothing.
+  set(avx2 -march=x86-64 -mavx2 -mfma -mf16c)
+  set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi2)
+  ew_cpu_target(avx2 AVX2 ${avx2})
+  ew_cpu_target(avx512 AVX512 ${avx512})
+  ew_cpu_target(avx512_vbmi AVX512 ${avx512} -mavx512vbmi)
+  ew_cpu_target(avx512_vnni AVX512 ${avx512} -mavx512vnni)
+endif()
+
+ew_test(ew_kernels_tests LINK ew_kernels ew_reference
+  SOURCES tests/allocation_test.cpp tests/operator_test.cpp tests/plan_test.cpp
+    tests/quantized_test.cpp)
+ew_test(ew_concurrency_test LINK ew_kernels SOURCES tests/concurrency_test.cpp)
+
+if(target_objects AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|-march")
+  list(JOIN target_objects ":" target_objects)
+  ew_pytest(ew_disassembly tests/test_disassembly.py
+    ENVIRONMENT EW_TARGET_OBJECTS=${target_objects} EW_OBJDUMP=${CMAKE_OBJDUMP} EW_NM=${CMAKE_NM})
+endif()

@@ -1,1 +1,1 @@
-ew_library(ew_backends SOURCES builtin.cpp LINK ew_reference ew_support)
+ew_library(ew_backends SOURCES builtin.cpp cpu.cpp LINK ew_kernels ew_reference ew_support)

@@ -4,6 +4,7 @@
 
 #include "core/names.hpp"
 #include "reference/tensor.hpp"
+#include "validation/backends/cpu.hpp"
 
 namespace ew {
 namespace {
@@ -37,8 +38,12 @@ Result<std::unique_ptr<Backend>> open_reference() { return {std::make_unique<Ref
 
 }  // namespace
 
-std::vector<BackendEntry> builtin_backends(const BackendSettings& /*settings*/) {
-  return {{"reference", open_reference}};
+std::vector<BackendEntry> builtin_backends(const BackendSettings& settings) {
+  std::vector<BackendEntry> entries = {{"reference", open_reference}};
+  for (const Isa isa : {Isa::neon, Isa::sve, Isa::sve2, Isa::avx2, Isa::avx512}) {
+    entries.push_back(cpu_backend(isa, !settings.base_isa));
+  }
+  return entries;
 }
 
 Result<BackendEntry> find_backend(const std::vector<BackendEntry>& entries, std::string_view name) {

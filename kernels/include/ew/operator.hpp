@@ -59,16 +59,13 @@ class Operator {
 
   /// The same operation on other shapes, sharing this operator's tables. Types and quantization
   /// stay; strides are contiguous unless given. Unary ops ignore `b`.
-  struct Layout {
-    Shape shape = {};
-    Strides strides = {};
-  };
-  Result<Operator> reshape(const Layout& a, const Layout& b, const Strides& out_strides = {}) const;
+  Result<Operator> reshape(const Shape& a, const Shape& b, const Strides& a_strides = {},
+                           const Strides& b_strides = {}, const Strides& out_strides = {}) const;
 
   /// The output in full, strides included.
   const TensorInfo& output() const;
 
-  /// The kernel that runs, for people to read, such as "avx512.vbmi.vnni/fixed-point".
+  /// The kernel that runs, for people to read, such as "avx512.vnni/fixed-point".
   std::string kernel_name() const;
 
  private:

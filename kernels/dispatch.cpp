@@ -1,0 +1,107 @@
+#include "kernels/dispatch.hpp"
+
+#include <array>
+
+#if defined(__aarch64__)
+#include <asm/hwcap.h>
+#include <sys/auxv.h>
+#elif defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+namespace ew::cpu {
+
+// clang-format off
+namespace neon { extern const Target kTarget; }
+namespace neon_fp16 { extern const Target kTarget; }
+namespace sve { extern const Target kTarget; }
+namespace sve2 { extern const Target kTarget; }
+namespace avx2 { extern const Target kTarget; }
+namespace avx512 { extern const Target kTarget; }
+namespace avx512_vbmi { extern const Target kTarget; }
+namespace avx512_vnni { extern const Target kTarget; }
+// clang-format on
+
+namespace {
+
+struct IsaRow {
+  std::string_view name;
+  const char* needs;
+};
+
+// In the order of `Isa`.
+constexpr auto kIsas = std::to_array<IsaRow>({
+    {"neon", "a 64-bit Arm CPU"},
+    {"sve", "a 64-bit Arm CPU with SVE"},
+    {"sve2", "a 64-bit Arm CPU with SVE2"},
+    {"avx2", "an x86-64 CPU with AVX2, FMA and F16C"},
+    {"avx512", "an x86-64 CPU with AVX-512 F, BW, DQ and VL"},
+});
+
+// From the worst to the best.
+std::vector<UsableIsa> detect() {
+  std::vector<UsableIsa> found;
+#if defined(__aarch64__)
+  const unsigned long hwcap = getauxval(AT_HWCAP);
+  found.push_back({Isa::neon, {{"", &neon::kTarget}}});
+  if ((hwcap & HWCAP_ASIMDHP) != 0) found.back().targets.push_back({"fp16", &neon_fp16::kTarget});
+  if ((hwcap & HWCAP_SVE) == 0) return found;
+  found.push_back({Isa::sve, {{"", &sve::kTarget}}});
+  if ((getauxval(AT_HWCAP2) & HWCAP2_SVE2) != 0)
+    found.push_back({Isa::sve2, {{"", &sve2::kTarget}}});
+#elif defined(__x86_64__)
+  __builtin_cpu_init();
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  const bool f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) != 0 && (ecx & bit_F16C) != 0;
+  if (!f16c || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return found;
+  found.push_back({Isa::avx2, {{"", &avx2::kTarget}}});
+  if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
+      !__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("bmi2")) {
+    return found;
+  }
+  found.push_back({Isa::avx512, {{"", &avx512::kTarget}}});
+  std::vector<NamedTarget>& targets = found.back().targets;
+  if (__builtin_cpu_supports("avx512vbmi")) targets.push_back({"vbmi", &avx512_vbmi::kTarget});
+  if (__builtin_cpu_supports("avx512vnni")) targets.push_back({"vnni", &avx512_vnni::kTarget});
+#endif
+  return found;
+}
+
+Result<IsaInfo> describe(const Result<const UsableIsa*>& usable) {
+  if (!usable) return usable.status();
+  const std::vector<NamedTarget>& targets = (*usable)->targets;
+  IsaInfo info{(*usable)->isa, targets.front().target->vector_bytes(), {}};
+  for (std::size_t i = 1; i < targets.size(); ++i) {
+    info.extensions.append(i > 1 ? " " : "").append(targets[i].extension);
+  }
+  return info;
+}
+
+}  // namespace
+
+Result<const UsableIsa*> usable_isa(std::optional<Isa> isa) {
+  static const std::vector<UsableIsa> kUsable = detect();
+  if (!isa) {
+    if (!kUsable.empty()) return &kUsable.back();
+    return Status(Code::unavailable,
+                  "no vector back end is available: the kernels need a 64-bit Arm CPU, or an "
+                  "x86-64 one with AVX2, FMA and F16C");
+  }
+  for (const UsableIsa& usable : kUsable) {
+    if (usable.isa == *isa) return &usable;
+  }
+  const auto index = static_cast<std::size_t>(*isa);
+  if (index >= kIsas.size()) return invalid("the instruction set is not one of ew::Isa");
+  return Status(Code::unavailable, std::string(kIsas[index].name) + " needs " + kIsas[index].needs);
+}
+
+}  // namespace ew::cpu
+
+namespace ew {
+
+std::string_view name(Isa isa) { return cpu::kIsas[static_cast<std::size_t>(isa)].name; }
+
+Result<IsaInfo> probe(Isa isa) { return cpu::describe(cpu::usable_isa(isa)); }
+Result<IsaInfo> probe() { return cpu::describe(cpu::usable_isa(std::nullopt)); }
+
+}  // namespace ew

@@ -1,0 +1,94 @@
+#include "ew/operator.hpp"
+
+#include <utility>
+
+#include "kernels/threads.hpp"
+
+namespace ew {
+namespace {
+
+// OpenMP ends the program if it cannot start a thread.
+constexpr int kMostThreads = 1024;
+
+Status check_options(const CpuOptions& options) {
+  if (options.threads < 0 || options.threads > kMostThreads) {
+    return invalid("the thread count " + std::to_string(options.threads) + " is not from 0 to " +
+                   std::to_string(kMostThreads));
+  }
+  if (options.grain < 0)
+    return invalid("the grain " + std::to_string(options.grain) + " is negative");
+  return {};
+}
+
+}  // namespace
+
+struct Operator::State {
+  State(Problem resolved, std::shared_ptr<const cpu::Routine> shared, const CpuOptions& chosen)
+      : problem(std::move(resolved)),
+        options(chosen),
+        routine(std::move(shared)),
+        all(problem.all()),
+        rules(problem),
+        team(problem, *routine, options),
+        plan(problem, *routine) {}
+
+  Problem problem;
+  CpuOptions options;
+  std::shared_ptr<const cpu::Routine> routine;
+  Range all;
+  BufferRules rules;
+  cpu::Team team;
+  cpu::Plan plan;
+};
+
+Operator::Operator(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+Result<Operator> Operator::configure(const Operation& operation, const CpuOptions& options) {
+  Result<Problem> problem = resolve(operation);
+  if (!problem) return problem.status();
+  if (Status status = check_options(options); !status) return status;
+  const Result<const cpu::UsableIsa*> isa = cpu::usable_isa(options.isa);
+  if (!isa) return isa.status();
+  auto routine = std::make_shared<const cpu::Routine>(*problem, **isa, options.extensions);
+  return Operator(std::make_shared<const State>(std::move(*problem), std::move(routine), options));
+}
+
+Result<Operator> Operator::reshape(const Shape& a, const Shape& b, const Strides& a_strides,
+                                   const Strides& b_strides, const Strides& out_strides) const {
+  Operation operation = to_operation(state_->problem);
+  operation.a.shape = a;
+  operation.a.strides = a_strides;
+  if (operation.b) {
+    operation.b->shape = b;
+    operation.b->strides = b_strides;
+  }
+  operation.out.shape.reset();
+  operation.out.strides = out_strides;
+  Result<Problem> problem = resolve(operation);
+  if (!problem) return problem.status();
+  return Operator(
+      std::make_shared<const State>(std::move(*problem), state_->routine, state_->options));
+}
+
+Status Operator::run(const void* a, const void* b, void* out) const {
+  return run(a, b, out, state_->all);
+}
+
+Status Operator::run(const void* a, const void* b, void* out, Range range) const {
+  const State& state = *state_;
+  const Buffers buffers{a, b, out};
+  if (const char* refusal = state.rules.refusal(buffers, range))
+    return Status::literal(Code::invalid, refusal);
+  if (state.team.worthwhile(range)) {
+    state.team.run(state.plan, *state.routine, buffers, range);
+  } else if (range.begin < range.end) {
+    state.plan.run(*state.routine, buffers, range);
+  }
+  return {};
+}
+
+const TensorInfo& Operator::output() const { return state_->problem.out; }
+
+std::string Operator::kernel_name() const { return state_->routine->name(); }
+
+}  // namespace ew

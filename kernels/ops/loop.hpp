@@ -1,0 +1,123 @@
+// The one loop that every kernel runs.
+#pragma once
+
+#include "kernels/simd/simd.hpp"
+#include "kernels/target.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+// A step turns one vector of each input into a vector of output, or into a mask. It derives from
+// this, has an `operator()`, and is constructed from its method's params.
+template <class LaneType, class AType, class BType, class OutType, bool heavy,
+          int unroll = heavy ? 1 : 4>
+struct Step {
+  using Lane = LaneType;
+  using A = AType;
+  using B = BType;  // void if the step is unary.
+  using Out = OutType;
+  static constexpr bool kHeavy = heavy;
+  static constexpr int kUnroll = unroll;
+  static constexpr bool kGivesMask = false;
+};
+
+template <class Lane, class T>
+struct MaskStep : Step<Lane, T, T, u8, false> {
+  static constexpr bool kGivesMask = true;
+};
+
+template <class T>
+T* advance(T* pointer, std::ptrdiff_t bytes) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const u8, u8>;
+  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(pointer) + bytes);
+}
+
+// Calls `use` with a function that gives the input's vector at an index.
+template <class Lane, bool single, class T, class Use>
+void with_input(const T* row, Use use) {
+  if constexpr (single) {
+    const Vec<Lane> value =
+        splat(static_cast<std::conditional_t<OneOf<T, Half>, Half, Lane>>(*row));
+    use([&](std::size_t, auto) { return value; });
+  } else {
+    use([row](std::size_t i, auto part) { return load_as<Lane>(row + i, part); });
+  }
+}
+
+// Groups of whole vectors, then what is left, through the same `compute`. A group is read before
+// any of it is written, which the compiler could not arrange, since the output may be an input.
+template <class S, class Compute>
+void fill_row(typename S::Out* out, std::size_t length, Compute compute) {
+  using Lane = typename S::Lane;
+  const std::size_t n = lanes<Lane>();
+  std::size_t i = 0;
+  for (; i + S::kUnroll * n <= length; i += S::kUnroll * n) {
+    const auto r0 = compute(i, Whole{});
+    if constexpr (S::kUnroll == 1) {
+      store(out + i, r0, Whole{});
+    } else {
+      static_assert(S::kUnroll == 4);
+      const auto r1 = compute(i + n, Whole{});
+      const auto r2 = compute(i + 2 * n, Whole{});
+      const auto r3 = compute(i + 3 * n, Whole{});
+      if constexpr (S::kGivesMask) {
+        store_masks<Lane>(out + i, r0, r1, r2, r3);
+      } else {
+        store(out + i, r0, Whole{});
+        store(out + i + n, r1, Whole{});
+        store(out + i + 2 * n, r2, Whole{});
+        store(out + i + 3 * n, r3, Whole{});
+      }
+    }
+  }
+  for (; i < length; i += n) {
+    const First part{length - i < n ? length - i : n};
+    if constexpr (S::kGivesMask)
+      store_mask<Lane>(out + i, compute(i, part), part);
+    else
+      store(out + i, compute(i, part), part);
+  }
+}
+
+template <class S>
+S make_step(const void* params) {
+  if constexpr (std::is_empty_v<S>)
+    return {};
+  else
+    return S(*static_cast<const typename S::Params*>(params));
+}
+
+template <class S, Form form>
+[[gnu::flatten]] void run_rows(const Rows& shared_rows, const void* params) {
+  // Local copies, which no store to the output can change, stay in registers.
+  const Rows rows = shared_rows;
+  const S step = make_step<S>(params);
+  using Lane = typename S::Lane;
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    const auto index = static_cast<std::ptrdiff_t>(row);
+    auto* out = advance(static_cast<typename S::Out*>(rows.out), index * rows.out_step);
+    const auto* a_row = advance(static_cast<const typename S::A*>(rows.a), index * rows.a_step);
+    with_input<Lane, form == kSingleA>(a_row, [&](auto a) {
+      if constexpr (std::is_void_v<typename S::B>) {
+        fill_row<S>(out, rows.length, [&](std::size_t i, auto part) { return step(a(i, part)); });
+      } else {
+        const auto* b_row = advance(static_cast<const typename S::B*>(rows.b), index * rows.b_step);
+        with_input<Lane, form == kSingleB>(b_row, [&](auto b) {
+          fill_row<S>(out, rows.length,
+                      [&](std::size_t i, auto part) { return step(a(i, part), b(i, part)); });
+        });
+      }
+    });
+  }
+}
+
+template <class S>
+inline constexpr Kernel kKernel = [] {
+  Kernel kernel{{run_rows<S, kBothContiguous>}, sizeof(typename S::Lane), S::kHeavy};
+  if constexpr (!std::is_void_v<typename S::B>) {
+    kernel.forms[kSingleA] = run_rows<S, kSingleA>;
+    kernel.forms[kSingleB] = run_rows<S, kSingleB>;
+  }
+  return kernel;
+}();
+
+}  // namespace ew::cpu::EW_TARGET

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "kernels/ops/math/binades.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+inline constexpr f32 kTwoThirds = 0x1.555556p-1F;
+
+// log(m 2^e) = e ln 2 + r + r^2 p(r), where r = m - 1 is exact and within 1/3 of zero.
+// Coefficients: coefficients.sollya.
+inline constexpr auto kLogOfParts = [](Vec<f32> m, Vec<f32> e) {
+  const Vec<f32> r = sub(m, splat(1.0F));
+  const Vec<f32> p = horner(r, -0x1.ffffd6p-2F, 0x1.5554fcp-2F, -0x1.00144ep-2F, 0x1.99d398p-3F,
+                            -0x1.5038e4p-3F, 0x1.1eaacap-3F, -0x1.3b0c36p-3F, 0x1.1f1bb8p-3F);
+  return fma(e, splat(0x1.62e43p-1F), fma(mul(r, r), p, r));
+};
+
+[[gnu::noinline, gnu::flatten]] static inline Vec<f32> log_of_anything(Vec<f32> x) {
+  Vec<f32> result = select(lt(x, splat(kInfinity)), split_positive(x, kTwoThirds, kLogOfParts), x);
+  result = select(lt(x, splat(0.0F)), splat(kNaN), result);
+  return select(eq(x, splat(0.0F)), splat(-kInfinity), result);
+}
+
+// The natural logarithm of every f32. Worst error: TBD
+inline Vec<f32> log(Vec<f32> x) {
+  if (any(not_positive_normal(x))) [[unlikely]]
+    return log_of_anything(x);
+  return split_normal(x, kTwoThirds, kLogOfParts);
+}
+
+}  // namespace ew::cpu::EW_TARGET

@@ -1,0 +1,92 @@
+#include "kernels/plan/tiles.hpp"
+
+#include <numeric>
+
+namespace ew::cpu {
+namespace {
+
+// Three tiles stay in the smallest L1 cache, beside the lines that stream through.
+constexpr std::int64_t kTileBytes = 4096;
+
+struct alignas(64) Tile {
+  std::byte bytes[kTileBytes + kMaxVectorBytes];
+};
+
+}  // namespace
+
+Tiles::Tiles(const Problem& problem, const Target& target)
+    : a_{{problem.a, problem.out.shape, target}},
+      b_{{problem.b, problem.out.shape, target}},
+      out_{{problem.out, problem.out.shape, target}},
+      unary_(problem.unary()) {
+  const std::int64_t capacity =
+      kTileBytes /
+      std::max({a_.stream.element_bytes(), b_.stream.element_bytes(), out_.stream.element_bytes()});
+  // Periods and rows are products of the output's last extents, so the largest holds the others.
+  std::int64_t unit = 1;
+  bool single_is_free = !unary_;
+  for (Operand* operand : {&a_, &b_, &out_}) {
+    const Stream& stream = operand->stream;
+    if (stream.contiguous()) {
+      operand->access = Access::in_place;
+    } else if (stream.single() && single_is_free) {
+      operand->access = Access::single;
+      single_is_free = false;
+    } else if (stream.period() != 0 && stream.period() <= capacity) {
+      operand->access = Access::periodic;
+      unit = std::max(unit, stream.period());
+    } else if (stream.row_length() <= capacity) {
+      unit = std::max(unit, stream.row_length());
+    }
+  }
+  // Whole vectors, if that is possible too.
+  if (std::lcm(unit, 64) <= capacity) unit = std::lcm(unit, 64);
+  length_ = capacity / unit * unit;
+}
+
+bool Tiles::cheap() const {
+  const auto is_cheap = [](const Operand& operand) {
+    return operand.access != Access::copied || operand.stream.repeats_by_shuffle();
+  };
+  return is_cheap(a_) && is_cheap(b_) && is_cheap(out_);
+}
+
+void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) const {
+  Tile a_tile, b_tile, out_tile;
+  const Form form = a_.access == Access::single   ? kSingleA
+                    : b_.access == Access::single ? kSingleB
+                                                  : kBothContiguous;
+  const bool copies =
+      a_.access == Access::copied || b_.access == Access::copied || out_.access == Access::copied;
+  const auto step = [&](const Operand& operand) {
+    return operand.access == Access::in_place ? length_ * operand.stream.element_bytes() : 0;
+  };
+
+  for (std::int64_t begin = range.begin; begin < range.end;) {
+    const Range part{begin, std::min(begin + length_, range.end)};
+    const auto input = [&](const Operand& operand, const void* tensor, Tile& tile) -> const void* {
+      if (operand.access == Access::single) return tensor;
+      if (operand.access == Access::in_place) {
+        return static_cast<const std::byte*>(tensor) + begin * operand.stream.element_bytes();
+      }
+      if (operand.access == Access::copied || begin == range.begin)
+        operand.stream.gather(tensor, part, tile.bytes);
+      return tile.bytes;
+    };
+    // With nothing to copy between tiles, they are the rows of one call.
+    const std::int64_t length = part.end - part.begin;
+    const std::int64_t count = copies ? 1 : (range.end - begin) / length;
+    const bool scatters = out_.access == Access::copied;
+    routine.run(
+        form,
+        {input(a_, buffers.a, a_tile), unary_ ? nullptr : input(b_, buffers.b, b_tile),
+         scatters ? out_tile.bytes
+                  : static_cast<std::byte*>(buffers.out) + begin * out_.stream.element_bytes(),
+         static_cast<std::size_t>(length), static_cast<std::size_t>(count), step(a_), step(b_),
+         step(out_)});
+    if (scatters) out_.stream.scatter(out_tile.bytes, part, buffers.out);
+    begin += length * count;
+  }
+}
+
+}  // namespace ew::cpu

@@ -1,0 +1,38 @@
+// Keeps vectors full where rows are short or strided: the kernel runs along the flat output, and a
+// tensor that is not contiguous in that order passes through a tile on the stack.
+#pragma once
+
+#include "core/buffers.hpp"
+#include "kernels/plan/stream.hpp"
+#include "kernels/routine.hpp"
+
+namespace ew::cpu {
+
+class Tiles {
+ public:
+  Tiles(const Problem& problem, const Target& target);
+
+  // Whether no element is copied singly or row by row.
+  bool cheap() const;
+
+  void run(const Routine& routine, const Buffers& buffers, Range range) const;
+
+ private:
+  enum class Access {
+    in_place,  // Contiguous already.
+    single,    // One value, which the kernel takes as it is.
+    periodic,  // The tile is filled once.
+    copied,    // The tile is filled, or emptied, every time.
+  };
+
+  struct Operand {
+    Stream stream;
+    Access access = Access::copied;
+  };
+
+  Operand a_, b_, out_;
+  std::int64_t length_ = 0;  // Elements in a tile: a multiple of every period.
+  bool unary_;
+};
+
+}  // namespace ew::cpu

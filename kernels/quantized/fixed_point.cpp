@@ -1,0 +1,101 @@
+// The params of ops/quantized/fixed_point.hpp.
+#include <bit>
+#include <cmath>
+
+#include "kernels/quantized/prepare.hpp"
+
+namespace ew::cpu {
+namespace {
+
+constexpr int kMostFractionBits = 22;
+constexpr int kFewestFractionBits = 14;
+
+// The most fraction bits with which the weights and every sum fit.
+int fraction_bits(double factor_a, double factor_b) {
+  const double largest_sum = 255 * (std::abs(factor_a) + std::abs(factor_b)) + 258;
+  const double largest_factor = std::max(std::abs(factor_a), std::abs(factor_b)) * 1.001;
+  return std::min(
+      {kMostFractionBits, 30 - std::ilogb(largest_sum), 21 - std::ilogb(largest_factor)});
+}
+
+// Whether the guard fires on more than about one pair in 200, by a sample.
+bool guard_fires_often(const FixedPoint& params) {
+  int fired = 0;
+  for (std::uint32_t i = 1; i <= 512; ++i) {
+    const std::uint32_t mixed = i * i * 0x9E3779B1U;
+    const std::int64_t sum = params.sum.bias + std::int64_t{mixed >> 24U} * params.sum.a +
+                             std::int64_t{(mixed >> 16U) & 255U} * params.sum.b;
+    fired += (sum & params.guard) == 0 ? 1 : 0;
+  }
+  return fired > 2;
+}
+
+// Fills in what kFixedTies needs, if that method is exact for these scales.
+//
+// In units of the smallest scale's last bit, the scales are integers A, B and O. While those are
+// below 2^40, the recipe's sum is exact, and its quotient is a tie only if (x A + y B) / O is one.
+// The excess 2 (x A + y B) - (2 steps - 1) O is 2 O times the distance above the tie.
+bool add_exact_excess(const Cell& cell, FixedPoint& params, double guarded_distance) {
+  const Recipe& recipe = params.recipe;
+  const int unit = std::ilogb(std::min({recipe.a.scale, recipe.b.scale, recipe.out.scale})) - 23;
+  const auto in_units = [&](double scale) { return std::ldexp(scale, -unit); };
+  if (in_units(std::max({recipe.a.scale, recipe.b.scale, recipe.out.scale})) >= 0x1p40 ||
+      2 * in_units(recipe.out.scale) * guarded_distance >= 0x1p31) {
+    return false;
+  }
+  const auto a = static_cast<std::int64_t>(in_units(recipe.a.scale));
+  const auto b =
+      static_cast<std::int64_t>(in_units(recipe.b.scale)) * (cell.op == Op::sub ? -1 : 1);
+  const auto out = static_cast<std::int64_t>(in_units(recipe.out.scale));
+  const std::int64_t lowest = info(cell.a).min;
+  const std::int64_t zero_point = recipe.out.zero_point;
+  const auto low_bits = [](std::int64_t value) { return static_cast<std::uint32_t>(value); };
+  params.excess = {
+      low_bits(2 * ((lowest - recipe.a.zero_point) * a + (lowest - recipe.b.zero_point) * b) +
+               (2 * zero_point + 1) * out),
+      low_bits(2 * a), low_bits(2 * b), low_bits(2 * out)};
+  switch (recipe.rounding) {
+    case Rounding::half_even: params.tie_down = {low_bits(-zero_point), 0, 1}; break;
+    case Rounding::half_away: params.tie_down = {low_bits(-zero_point - 1), 31, 1}; break;
+    case Rounding::half_up: params.tie_down = {0, 0, 0}; break;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& recipe) {
+  const double factor_a = double{recipe.a.scale} / recipe.out.scale;
+  const double factor_b = double{recipe.b.scale} / recipe.out.scale * (cell.op == Op::sub ? -1 : 1);
+  const int shift = fraction_bits(factor_a, factor_b);
+  if (shift < kFewestFractionBits) return std::nullopt;
+
+  const std::int64_t one = std::int64_t{1} << shift;
+  const double exact_a = std::ldexp(factor_a, shift);
+  const double exact_b = std::ldexp(factor_b, shift);
+  const double weight_a = std::round(exact_a);
+  const double weight_b = std::round(exact_b);
+  // More than the sum's error, the recipe's own roundings included. Adding it to the bias puts the
+  // true sum within twice this below the computed one, so only one side needs a guard.
+  const auto error =
+      static_cast<std::int64_t>(reach(cell.a, recipe.a) * std::abs(weight_a - exact_a) +
+                                reach(cell.b, recipe.b) * std::abs(weight_b - exact_b) + 1.01);
+  const auto window =
+      static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(2 * error + 1)));
+
+  const auto a = static_cast<std::int32_t>(weight_a);
+  const auto b = static_cast<std::int32_t>(weight_b);
+  const std::int64_t lowest = info(cell.a).min;
+  const std::int64_t bias = (lowest - recipe.a.zero_point) * a +
+                            (lowest - recipe.b.zero_point) * b + recipe.out.zero_point * one +
+                            one / 2 + error;
+  FixedPoint params{recipe, {static_cast<std::int32_t>(bias), a, b},
+                    shift,  static_cast<std::int32_t>(one - window),
+                    {},     {}};
+  if (!guard_fires_often(params)) return FixedPointPlan{params, false};
+  if (!add_exact_excess(cell, params, std::ldexp(static_cast<double>(window), -shift)))
+    return std::nullopt;
+  return FixedPointPlan{params, true};
+}
+
+}  // namespace ew::cpu

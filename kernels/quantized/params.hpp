@@ -1,0 +1,56 @@
+// What `configure` works out for the quantized kernels. Plain data, like target.hpp.
+// Below, x and y are the input codes less their zero points.
+#pragma once
+
+#include <cstdint>
+
+#include "ew/types.hpp"
+
+namespace ew::cpu {
+
+// The definition itself, in f64.
+struct Recipe {
+  Quantization a, b, out;
+  Rounding rounding;
+};
+
+// An f32 estimate of the result in output steps, made from x, y and two factors. A lane is safe
+// while |estimate - its nearest integer| + |estimate| * relative_error < safe_distance.
+struct Estimate {
+  Recipe recipe;
+  float factor_a, factor_b;
+  float relative_error;  // Counted into `safe_distance` instead for 8-bit types.
+  float safe_distance;
+};
+
+// bias + u * a + v * b, where u and v are 8-bit codes counted from their type's lowest.
+// The weights are below 2^22 in size, and the sum fits 32 bits.
+struct Weights {
+  std::int32_t bias, a, b;
+};
+
+// 8-bit add and sub. `sum >> shift` is the output code or, only if `sum & guard` is 0, possibly
+// one above it.
+struct FixedPoint {
+  Recipe recipe;
+  Weights sum;
+  std::int32_t shift, guard;
+
+  // For kFixedTies. With n = sum >> shift, bias + u * a + v * b - n * out is, modulo 2^32, a
+  // multiple of the exact result's distance above the tie under n.
+  struct {
+    std::uint32_t bias, a, b, out;
+  } excess;
+  // A tie goes down if ((n + offset) >> shift) & mask, unsigned, is 1.
+  struct {
+    std::uint32_t offset, shift, mask;
+  } tie_down;
+};
+
+// Comparisons: x * a - y * b has the sign of the difference of the dequantized inputs.
+struct Ratio {
+  std::int32_t a, b;
+  std::int32_t bias;  // For 8-bit types: makes `Weights` of this, with -b.
+};
+
+}  // namespace ew::cpu

@@ -1,0 +1,34 @@
+// The set-up of each quantized method. An empty answer means that the method cannot be exact, or
+// would not be fast, with these scales.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "core/cells.hpp"
+#include "kernels/quantized/params.hpp"
+
+namespace ew::cpu {
+
+// The output byte for each input byte.
+using Table = std::array<std::uint8_t, 256>;
+Table make_table(const Cell& cell, const Recipe& recipe);
+
+Ratio make_ratio(const Cell& cell, const Recipe& recipe);
+
+std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe);
+
+struct FixedPointPlan {
+  FixedPoint params;
+  bool tie_heavy;  // For kFixedTies, not kFixedPoint.
+};
+std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& recipe);
+
+// The largest size of a code less its zero point.
+inline double reach(Type type, Quantization quantization) {
+  return static_cast<double>(
+      std::max(info(type).max - quantization.zero_point, quantization.zero_point - info(type).min));
+}
+
+}  // namespace ew::cpu

@@ -1,0 +1,109 @@
+#include "kernels/routine.hpp"
+
+#include <array>
+#include <numeric>
+#include <span>
+
+namespace ew::cpu {
+namespace {
+
+struct Choice {
+  Cell cell;
+  Method method = kPlain;
+  Params params = {};
+};
+
+// The integer cell that gives the same codes, where the quantizations make it so.
+std::optional<Cell> cell_on_codes(const Cell& cell, const Recipe& recipe) {
+  const Type codes = info(cell.a).storage;
+  if (is_unary(cell.op) || recipe.a != recipe.b) return std::nullopt;
+  if (is_comparison(cell.op)) return Cell{cell.op, codes, codes, Type::u8};
+  if (recipe.a != recipe.out) return std::nullopt;
+  if (cell.op == Op::min || cell.op == Op::max) return Cell{cell.op, codes, codes, codes};
+  if ((cell.op == Op::add || cell.op == Op::sub) && recipe.a.zero_point == 0) {
+    return Cell{cell.op, codes, codes, codes, Overflow::saturate};
+  }
+  return std::nullopt;
+}
+
+Choice choose(const Problem& problem) {
+  const Cell& cell = problem.cell;
+  if (!is_quantized(cell.a)) return {cell};
+  const Recipe recipe{problem.a.quantization, problem.b.quantization, problem.out.quantization,
+                      problem.rounding};
+  if (const std::optional<Cell> on_codes = cell_on_codes(cell, recipe)) return {*on_codes};
+  if (is_unary(cell.op)) return {cell, kTable, make_table(cell, recipe)};
+  if (is_comparison(cell.op)) return {cell, kRatio, make_ratio(cell, recipe)};
+  if (has_fixed_point(cell)) {
+    if (const std::optional<FixedPointPlan> plan = make_fixed_point(cell, recipe)) {
+      return {cell, plan->tie_heavy ? kFixedTies : kFixedPoint, plan->params};
+    }
+  } else if (const std::optional<Estimate> estimate = make_estimate(cell, recipe)) {
+    return {cell, kEstimate, *estimate};
+  }
+  return {cell, kRecipe, recipe};
+}
+
+// The last of the targets that has the kernel.
+const NamedTarget& best_target(std::span<const NamedTarget> targets, std::size_t cell,
+                               Method method) {
+  return *std::find_if(targets.rbegin(), targets.rend(), [&](const NamedTarget& named) {
+    return named.target->kernels[cell][method] != nullptr;
+  });
+}
+
+}  // namespace
+
+Routine::Routine(const Problem& problem, const UsableIsa& isa, bool extensions)
+    : base_(isa.targets.front().target), isa_(isa.isa) {
+  const std::span targets(isa.targets.data(), extensions ? isa.targets.size() : 1);
+  const Choice choice = choose(problem);
+  const std::size_t cell = index_of(choice.cell);
+  const NamedTarget& named = best_target(targets, cell, choice.method);
+  kernel_ = named.target->kernels[cell][choice.method];
+  extension_ = named.extension;
+  method_ = choice.method;
+  storage_ = choice.params;
+  params_ = std::visit([](const auto& params) -> const void* { return &params; }, storage_);
+
+  if (kernel_->heavy && kernel_->lane_bytes == 1 && base_->lookup_is_fast) {
+    // Every cell that has kTable has the same kernel.
+    static const std::size_t kUnaryCell =
+        index_of({Op::abs, Type::qasymm8, Type::qasymm8, Type::qasymm8});
+    lookup_ = best_target(targets, kUnaryCell, kTable).target->kernels[kUnaryCell][kTable];
+  }
+}
+
+void Routine::run_by_table(Form form, const Rows& rows) const {
+  static constexpr Table kEveryByte = [] {
+    Table bytes;
+    std::iota(bytes.begin(), bytes.end(), 0);
+    return bytes;
+  }();
+  const auto* a = static_cast<const std::uint8_t*>(rows.a);
+  const auto* b = static_cast<const std::uint8_t*>(rows.b);
+  auto* out = static_cast<std::uint8_t*>(rows.out);
+  const bool single_a = form == kSingleA;
+  for (std::ptrdiff_t row = 0; row < static_cast<std::ptrdiff_t>(rows.count); ++row) {
+    const std::uint8_t* a_row = a + row * rows.a_step;
+    const std::uint8_t* b_row = b + row * rows.b_step;
+    Table table;
+    kernel_->forms[form](
+        {single_a ? a_row : kEveryByte.data(), single_a ? kEveryByte.data() : b_row, table.data(),
+         table.size(), 1, 0, 0, 0},
+        params_);
+    lookup_->forms[kBothContiguous](
+        {single_a ? b_row : a_row, nullptr, out + row * rows.out_step, rows.length, 1, 0, 0, 0},
+        &table);
+  }
+}
+
+std::string Routine::name() const {
+  static constexpr std::array<const char*, kMethodCount> kSuffixes = {
+      "", "/table", "/f64", "/estimate", "/fixed-point", "/fixed-ties", "/ratio"};
+  std::string text(ew::name(isa_));
+  if (*extension_ != '\0') text.append(".").append(extension_);
+  return text + kSuffixes[method_];
+}
+
+}  // namespace ew::cpu

@@ -1,0 +1,53 @@
+// A kernel with its params: the part of an operator that does not depend on shapes.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "core/problem.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/quantized/prepare.hpp"
+
+namespace ew::cpu {
+
+using Params = std::variant<std::monostate, Table, Recipe, Estimate, FixedPoint, Ratio>;
+
+class Routine {
+ public:
+  Routine(const Problem& problem, const UsableIsa& isa, bool extensions);
+  Routine(const Routine&) = delete;
+  Routine& operator=(const Routine&) = delete;
+
+  void run(Form form, const Rows& rows) const {
+    if (form != kBothContiguous && lookup_ != nullptr && rows.length >= kShortestTabulated) {
+      return run_by_table(form, rows);
+    }
+    kernel_->forms[form](rows, params_);
+  }
+
+  const Target& base() const { return *base_; }
+  bool heavy() const { return kernel_->heavy; }
+  // Elements in one step of the kernel.
+  std::int64_t lanes() const {
+    return static_cast<std::int64_t>(base_->vector_bytes() / kernel_->lane_bytes);
+  }
+  std::string name() const;
+
+ private:
+  // Eight times the cost of making a table.
+  static constexpr std::size_t kShortestTabulated = 2048;
+
+  // An 8-bit op with a single value on one side is a function of one byte.
+  void run_by_table(Form form, const Rows& rows) const;
+
+  const Target* base_;
+  const Kernel* kernel_ = nullptr;
+  const Kernel* lookup_ = nullptr;  // Null where `run_by_table` would not pay.
+  const void* params_ = nullptr;    // Into `storage_`.
+  Params storage_;
+  Isa isa_;
+  const char* extension_ = "";
+  Method method_ = kPlain;
+};
+
+}  // namespace ew::cpu

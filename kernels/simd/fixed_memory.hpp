@@ -1,0 +1,89 @@
+// Loads and stores for the fixed-width instruction sets, from each one's `load_bytes`,
+// `store_bytes` and conversions. simd.hpp includes this after the instruction set's header.
+#pragma once
+
+#include <utility>
+
+#include "kernels/simd/fixed_width.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+template <class To, class From, std::size_t... index>
+To resize_words(From words, std::index_sequence<index...>) {
+  return __builtin_shufflevector(words, words, index...);
+}
+
+// The low `to` bytes of a vector, or the vector followed by a copy of itself.
+template <std::size_t to, class V>
+Vec<u8, to> resize(V v) {
+  return reinterpret_cast<Vec<u8, to>>(resize_words<Vec<u64, to>>(
+      reinterpret_cast<Vec<u64, sizeof v>>(v), std::make_index_sequence<to / 8>()));
+}
+
+// As many elements as there are lanes. Lanes are of the element's type, or f32 for `Half`, or s16
+// for u8.
+template <class Lane, class T, class Part>
+Vec<Lane> load_as(const T* from, Part part) {
+  constexpr std::size_t kSize = lanes<Lane>() * sizeof(T);
+  Vec<u8, kSize> bytes;
+  if constexpr (std::is_same_v<Part, Whole>) {
+    __builtin_memcpy(&bytes, from, kSize);
+  } else {
+    bytes = resize<kSize>(load_bytes<kSize>(from, part.count * sizeof(T)));
+  }
+  if constexpr (std::is_same_v<T, Lane>)
+    return as<Lane>(bytes);
+  else if constexpr (std::is_same_v<T, Half>)
+    return from_half(bytes);
+  else
+    return zero_extend(bytes);
+}
+
+template <class T, class V, class Part>
+void store(T* to, V v, Part part) {
+  const auto bytes = [&] {
+    if constexpr (std::is_same_v<T, Half>)
+      return to_half(v);
+    else
+      return as<u8>(v);
+  }();
+  if constexpr (std::is_same_v<Part, Whole>) {
+    __builtin_memcpy(to, &bytes, sizeof bytes);
+  } else {
+    store_bytes<sizeof bytes>(to, resize<kBytes>(bytes), part.count * sizeof(T));
+  }
+}
+
+inline Vec<f32> splat(Half value) {
+  return from_half(resize<kBytes / 2>(splat(static_cast<u16>(value))));
+}
+
+inline Vec<f32> round_to_half(Vec<f32> v) { return from_half(to_half(v)); }
+
+// One byte, 255 or 0, for each lane of the mask.
+template <class Lane, class M>
+void store_mask(u8* to, M mask, First part) {
+  if constexpr (sizeof(Lane) == 1)
+    store(to, mask_bytes(mask), part);
+  else if constexpr (sizeof(Lane) == 2)
+    store_bytes<kBytes / 2>(to, mask_bytes(mask, mask), part.count);
+  else
+    store_bytes<kBytes / 4>(to, mask_bytes(mask, mask, mask, mask), part.count);
+}
+
+template <class Lane, class M>
+void store_masks(u8* to, M m0, M m1, M m2, M m3) {
+  if constexpr (sizeof(Lane) == 1) {
+    store(to, mask_bytes(m0), Whole{});
+    store(to + kBytes, mask_bytes(m1), Whole{});
+    store(to + 2 * kBytes, mask_bytes(m2), Whole{});
+    store(to + 3 * kBytes, mask_bytes(m3), Whole{});
+  } else if constexpr (sizeof(Lane) == 2) {
+    store(to, mask_bytes(m0, m1), Whole{});
+    store(to + kBytes, mask_bytes(m2, m3), Whole{});
+  } else {
+    store(to, mask_bytes(m0, m1, m2, m3), Whole{});
+  }
+}
+
+}  // namespace ew::cpu::EW_TARGET

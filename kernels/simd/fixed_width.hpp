@@ -1,0 +1,121 @@
+// What the compiler's vector extension gives NEON, AVX2 and AVX-512 alike.
+#pragma once
+
+#include "kernels/simd/lanes.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+#if defined(__AVX512F__)
+inline constexpr std::size_t kBytes = 64;
+#elif defined(__AVX2__)
+inline constexpr std::size_t kBytes = 32;
+#else
+inline constexpr std::size_t kBytes = 16;
+#endif
+
+template <class T, std::size_t bytes = kBytes>
+using Vec [[gnu::vector_size(bytes)]] = T;
+
+template <class V>
+using LaneOf = std::remove_cvref_t<decltype(V{}[0])>;
+
+template <class V>
+concept Integers = std::is_integral_v<LaneOf<V>>;
+
+template <class T>
+constexpr std::size_t lanes() {
+  return kBytes / sizeof(T);
+}
+
+// The same bits as other lanes.
+template <class T, class V>
+Vec<T> as(V v) {
+  return reinterpret_cast<Vec<T>>(v);
+}
+
+template <class T>
+Vec<T> splat(T value) {
+  return as<T>(Vec<Unsigned<T>>{} + __builtin_bit_cast(Unsigned<T>, value));
+}
+
+// Integers wrap, which the language promises only of unsigned ones.
+template <class V>
+auto wrapping(V v) {
+  return as<std::conditional_t<Integers<V>, Unsigned<LaneOf<V>>, LaneOf<V>>>(v);
+}
+
+template <class V>
+V add(V a, V b) {
+  return as<LaneOf<V>>(wrapping(a) + wrapping(b));
+}
+template <class V>
+V sub(V a, V b) {
+  return as<LaneOf<V>>(wrapping(a) - wrapping(b));
+}
+template <class V>
+V mul(V a, V b) {
+  return as<LaneOf<V>>(wrapping(a) * wrapping(b));
+}
+template <class V>
+V neg(V v) {
+  return as<LaneOf<V>>(-wrapping(v));
+}
+
+// Floats, or 32-bit integers: truncated, and unspecified where the divisor is 0 or the quotient is
+// 2^31 or more.
+template <class V>
+V div(V a, V b) {
+  if constexpr (Integers<V>) {
+    using Doubles = Vec<f64, 2 * kBytes>;
+    const Doubles quotient =
+        __builtin_convertvector(a, Doubles) / __builtin_convertvector(b, Doubles);
+    return as<LaneOf<V>>(__builtin_convertvector(quotient, Vec<s32>));
+  } else {
+    return a / b;
+  }
+}
+
+template <Integers V>
+V min(V a, V b) {
+  return a < b ? a : b;
+}
+template <Integers V>
+V max(V a, V b) {
+  return a > b ? a : b;
+}
+
+template <Integers V>
+V bit_and(V a, V b) {
+  return a & b;
+}
+template <Integers V>
+V bit_or(V a, V b) {
+  return a | b;
+}
+template <Integers V>
+V bit_xor(V a, V b) {
+  return a ^ b;
+}
+template <Integers V>
+V shift_left(V v, int bits) {
+  return as<LaneOf<V>>(wrapping(v) << bits);
+}
+// Arithmetic for signed lanes, logical for unsigned ones.
+template <Integers V>
+V shift_right(V v, int bits) {
+  return v >> bits;
+}
+
+inline Vec<f32> to_float(Vec<s32> v) { return __builtin_convertvector(v, Vec<f32>); }
+
+// Of two masks.
+template <class M>
+M both(M a, M b) {
+  return static_cast<M>(a & b);
+}
+template <class M>
+M either(M a, M b) {
+  return static_cast<M>(a | b);
+}
+
+}  // namespace ew::cpu::EW_TARGET

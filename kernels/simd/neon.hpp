@@ -1,0 +1,146 @@
+// AArch64 Advanced SIMD, and its f16 arithmetic in the target that enables it.
+#pragma once
+
+#ifndef __aarch64__
+#error "This file is for AArch64"
+#endif
+
+#include <arm_neon.h>
+
+#include "kernels/simd/unmasked.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+// Masks
+
+template <class V>
+V select(Vec<u8> mask, V yes, V no) {
+  return as<LaneOf<V>>(vbslq_u8(mask, as<u8>(yes), as<u8>(no)));
+}
+inline bool any(Vec<u8> mask) { return as<u64>(vpmaxq_u8(mask, mask))[0] != 0; }
+
+inline Vec<u8> mask_bytes(Vec<u8> mask) { return mask; }
+inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1) { return vuzp1q_u8(m0, m1); }
+inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1, Vec<u8> m2, Vec<u8> m3) {
+  return mask_bytes(mask_bytes(m0, m1), mask_bytes(m2, m3));
+}
+
+// Floats
+
+inline Vec<f32> fma(Vec<f32> a, Vec<f32> b, Vec<f32> c) { return vfmaq_f32(c, a, b); }
+inline Vec<f64> fma(Vec<f64> a, Vec<f64> b, Vec<f64> c) { return vfmaq_f64(c, a, b); }
+inline Vec<f32> sqrt(Vec<f32> v) { return vsqrtq_f32(v); }
+inline Vec<f32> abs(Vec<f32> v) { return vabsq_f32(v); }
+inline Vec<f64> abs(Vec<f64> v) { return vabsq_f64(v); }
+inline Vec<f32> round_even(Vec<f32> v) { return vrndnq_f32(v); }
+inline Vec<f64> round_even(Vec<f64> v) { return vrndnq_f64(v); }
+inline Vec<s32> round_to_int(Vec<f32> v) { return vcvtnq_s32_f32(v); }
+inline Vec<s32> truncate_to_int(Vec<f32> v) { return vcvtq_s32_f32(v); }
+inline Vec<f32> min(Vec<f32> a, Vec<f32> b) { return vminq_f32(a, b); }
+inline Vec<f64> min(Vec<f64> a, Vec<f64> b) { return vminq_f64(a, b); }
+inline Vec<f32> max(Vec<f32> a, Vec<f32> b) { return vmaxq_f32(a, b); }
+inline Vec<f64> max(Vec<f64> a, Vec<f64> b) { return vmaxq_f64(a, b); }
+
+inline Vec<f64> widen(Vec<f32> v, Side<0>) { return vcvt_f64_f32(vget_low_f32(v)); }
+inline Vec<f64> widen(Vec<f32> v, Side<1>) { return vcvt_high_f64_f32(v); }
+inline Vec<f32> narrow(Vec<f64> left, Vec<f64> right) {
+  return vcvt_high_f32_f64(vcvt_f32_f64(left), right);
+}
+
+inline Vec<f32> from_half(Vec<u8, 8> v) { return vcvt_f32_f16(vreinterpret_f16_u8(v)); }
+inline Vec<u8, 8> to_half(Vec<f32> v) { return vreinterpret_u8_f16(vcvt_f16_f32(v)); }
+
+#ifdef __ARM_FEATURE_FP16_VECTOR_ARITHMETIC
+using f16 = float16_t;
+inline Vec<f16> min(Vec<f16> a, Vec<f16> b) { return vminq_f16(a, b); }
+inline Vec<f16> max(Vec<f16> a, Vec<f16> b) { return vmaxq_f16(a, b); }
+inline Vec<f16> round_even(Vec<f16> v) { return vrndnq_f16(v); }
+#endif
+
+// Integers
+
+inline Vec<s8> abs(Vec<s8> v) { return as<s8>(vabdq_s8(v, Vec<s8>{})); }
+inline Vec<s16> abs(Vec<s16> v) { return as<s16>(vabdq_s16(v, Vec<s16>{})); }
+inline Vec<s32> abs(Vec<s32> v) { return as<s32>(vabdq_s32(v, Vec<s32>{})); }
+
+inline Vec<s8> add_sat(Vec<s8> a, Vec<s8> b) { return vqaddq_s8(a, b); }
+inline Vec<u8> add_sat(Vec<u8> a, Vec<u8> b) { return vqaddq_u8(a, b); }
+inline Vec<s16> add_sat(Vec<s16> a, Vec<s16> b) { return vqaddq_s16(a, b); }
+inline Vec<u16> add_sat(Vec<u16> a, Vec<u16> b) { return vqaddq_u16(a, b); }
+inline Vec<s32> add_sat(Vec<s32> a, Vec<s32> b) { return vqaddq_s32(a, b); }
+inline Vec<u32> add_sat(Vec<u32> a, Vec<u32> b) { return vqaddq_u32(a, b); }
+inline Vec<s8> sub_sat(Vec<s8> a, Vec<s8> b) { return vqsubq_s8(a, b); }
+inline Vec<u8> sub_sat(Vec<u8> a, Vec<u8> b) { return vqsubq_u8(a, b); }
+inline Vec<s16> sub_sat(Vec<s16> a, Vec<s16> b) { return vqsubq_s16(a, b); }
+inline Vec<u16> sub_sat(Vec<u16> a, Vec<u16> b) { return vqsubq_u16(a, b); }
+inline Vec<s32> sub_sat(Vec<s32> a, Vec<s32> b) { return vqsubq_s32(a, b); }
+inline Vec<u32> sub_sat(Vec<u32> a, Vec<u32> b) { return vqsubq_u32(a, b); }
+
+inline Vec<s32> mul_high(Vec<s32> a, Vec<s32> b) {
+  return vuzp2q_s32(as<s32>(vmull_s32(vget_low_s32(a), vget_low_s32(b))),
+                    as<s32>(vmull_high_s32(a, b)));
+}
+inline Vec<u32> mul_high(Vec<u32> a, Vec<u32> b) {
+  return vuzp2q_u32(as<u32>(vmull_u32(vget_low_u32(a), vget_low_u32(b))),
+                    as<u32>(vmull_high_u32(a, b)));
+}
+
+inline Vec<s16> zero_extend(Vec<u8, 8> v) { return as<s16>(vmovl_u8(v)); }
+
+template <Integers V, int side>
+Vec<Wider<LaneOf<V>>> widen(V v, Side<side>) {
+  using T = LaneOf<V>;
+  if constexpr (OneOf<T, s8>)
+    return side == 0 ? vmovl_s8(vget_low_s8(v)) : vmovl_high_s8(v);
+  else if constexpr (OneOf<T, u8>)
+    return side == 0 ? vmovl_u8(vget_low_u8(v)) : vmovl_high_u8(v);
+  else if constexpr (OneOf<T, s16>)
+    return side == 0 ? vmovl_s16(vget_low_s16(v)) : vmovl_high_s16(v);
+  else
+    return side == 0 ? vmovl_u16(vget_low_u16(v)) : vmovl_high_u16(v);
+}
+
+template <class T, Integers V>
+Vec<T> narrow(V left, V right) {
+  constexpr bool kFromSigned = std::is_signed_v<LaneOf<V>>;
+  if constexpr (OneOf<T, s8>)
+    return vqmovn_high_s16(vqmovn_s16(left), right);
+  else if constexpr (OneOf<T, s16>)
+    return vqmovn_high_s32(vqmovn_s32(left), right);
+  else if constexpr (OneOf<T, u8> && kFromSigned)
+    return vqmovun_high_s16(vqmovun_s16(left), right);
+  else if constexpr (OneOf<T, u8>)
+    return vqmovn_high_u16(vqmovn_u16(left), right);
+  else if constexpr (kFromSigned)
+    return vqmovun_high_s32(vqmovun_s32(left), right);
+  else
+    return vqmovn_high_u32(vqmovn_u32(left), right);
+}
+
+// Bytes
+
+inline Vec<u8> shuffle_block(const u8* block, Vec<u8> indices) {
+  return vqtbl1q_u8(vld1q_u8(block), indices);
+}
+
+inline constexpr bool kLookupIsFast = true;
+
+class ByteTable {
+ public:
+  explicit ByteTable(const u8* table)
+      : parts_{vld1q_u8_x4(table), vld1q_u8_x4(table + 64), vld1q_u8_x4(table + 128),
+               vld1q_u8_x4(table + 192)} {}
+
+  // TBX leaves a lane alone where its index is past the 64 entries.
+  Vec<u8> operator()(Vec<u8> indices) const {
+    Vec<u8> entries = vqtbl4q_u8(parts_[0], indices);
+    entries = vqtbx4q_u8(entries, parts_[1], indices ^ 64);
+    entries = vqtbx4q_u8(entries, parts_[2], indices ^ 128);
+    return vqtbx4q_u8(entries, parts_[3], indices ^ 192);
+  }
+
+ private:
+  uint8x16x4_t parts_[4];
+};
+
+}  // namespace ew::cpu::EW_TARGET

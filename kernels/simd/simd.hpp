@@ -1,0 +1,143 @@
+// The vector vocabulary of the target being compiled: free functions on raw vectors, since SVE's
+// cannot be members or have operators. docs/kernels.md lists it.
+//
+// The functions here are composed from an instruction set's own. Where it has a better one, its
+// overload is the more specific, and wins.
+#pragma once
+
+#include "kernels/quantized/params.hpp"
+
+#if defined(EW_SIMD_SVE)
+#include "kernels/simd/sve.hpp"
+#elif defined(EW_SIMD_NEON)
+#include "kernels/simd/neon.hpp"
+#elif defined(EW_SIMD_AVX512)
+#include "kernels/simd/avx512.hpp"
+#elif defined(EW_SIMD_AVX2)
+#include "kernels/simd/avx2.hpp"
+#else
+#error "No EW_SIMD_ macro names the instruction set"
+#endif
+
+#ifndef EW_SIMD_SVE
+#include "kernels/simd/fixed_memory.hpp"
+#endif
+
+namespace ew::cpu::EW_TARGET {
+
+// A constant of the same lane type as `V`.
+template <class V, class Number>
+V like(Number value) {
+  return splat(static_cast<LaneOf<V>>(value));
+}
+
+// Floats
+
+// A NaN in `b` is kept. A NaN in `a`, and the sign of a zero, are unspecified.
+template <class V>
+V quick_min(V a, V b) {
+  return min(a, b);
+}
+template <class V>
+V quick_max(V a, V b) {
+  return max(a, b);
+}
+
+// Keeps NaN.
+template <class V>
+V clamp(V v, LaneOf<V> low, LaneOf<V> high) {
+  return quick_min(splat(high), quick_max(splat(low), v));
+}
+
+// max(size, |v|), for a `size` that is not negative and no NaN.
+template <class V>
+V larger_size(V size, V v) {
+  return quick_max(size, abs(v));
+}
+
+template <class V>
+V less_nearest_integer(V v) {
+  return sub(v, round_even(v));
+}
+
+// v * 2^exponent, rounded once, for v in [1/2, 2] and a whole exponent within 200 of zero.
+template <class V>
+V scale(V v, V exponent) {
+  const Vec<s32> whole = truncate_to_int(exponent);
+  const Vec<s32> half = shift_right(whole, 1);
+  const auto power = [](Vec<s32> e) { return as<f32>(shift_left(add(e, splat(127)), 23)); };
+  return mul(mul(v, power(half)), power(sub(whole, half)));
+}
+
+// c0 + x * (c1 + x * (...)).
+template <class V, class... Rest>
+V horner(V x, LaneOf<V> c0, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0)
+    return splat(c0);
+  else
+    return fma(horner(x, rest...), x, splat(c0));
+}
+
+// Integers
+
+// The limit on the side of each lane's sign.
+template <class V>
+V limit_by_sign(V v) {
+  using T = LaneOf<V>;
+  return bit_xor(shift_right(v, 8 * sizeof(T) - 1), splat(kHighest<T>));
+}
+
+template <class V>
+V add_sat(V a, V b) {
+  if constexpr (std::is_signed_v<LaneOf<V>>) {
+    const V sum = add(a, b);
+    return select(lt(bit_and(bit_xor(a, sum), bit_xor(b, sum)), like<V>(0)), limit_by_sign(a), sum);
+  } else {
+    return add(min(a, bit_xor(b, like<V>(-1))), b);
+  }
+}
+
+template <class V>
+V sub_sat(V a, V b) {
+  if constexpr (std::is_signed_v<LaneOf<V>>) {
+    const V difference = sub(a, b);
+    return select(lt(bit_and(bit_xor(a, b), bit_xor(a, difference)), like<V>(0)), limit_by_sign(a),
+                  difference);
+  } else {
+    return sub(max(a, b), b);
+  }
+}
+
+template <class V, int side>
+auto mul_wide(V a, V b, Side<side> which) {
+  return mul(widen(a, which), widen(b, which));
+}
+
+// One side of the weighted sum of 8-bit codes that are already in 16-bit lanes.
+template <class V, int side>
+Vec<s32> weigh(const Weights& weights, V u, V v, Side<side> which) {
+  const Vec<s32> with_u = add(splat(weights.bias), mul(as<s32>(widen(u, which)), splat(weights.a)));
+  return add(with_u, mul(as<s32>(widen(v, which)), splat(weights.b)));
+}
+
+// Whether every lane of the four vectors has one of `bits` set.
+template <class V>
+bool all_meet(V bits, V v0, V v1, V v2, V v3) {
+  const V least =
+      min(min(bit_and(v0, bits), bit_and(v1, bits)), min(bit_and(v2, bits), bit_and(v3, bits)));
+  return !any(eq(least, like<V>(0)));
+}
+
+// Applies `f` to 8- or 16-bit lanes as s32 ones, and saturates its results to `Out`.
+template <class Out, class V, class F>
+Vec<Out> in_s32_lanes(V a, V b, F f) {
+  const auto side = [&](auto which) {
+    if constexpr (sizeof(Out) == 2)
+      return f(as<s32>(widen(a, which)), as<s32>(widen(b, which)));
+    else
+      return in_s32_lanes<s16>(widen(a, which), widen(b, which), f);
+  };
+  return narrow<Out>(side(kLeft), side(kRight));
+}
+
+}  // namespace ew::cpu::EW_TARGET

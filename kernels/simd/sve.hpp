@@ -1,0 +1,208 @@
+// SVE's arithmetic, and SVE2's in the target that enables it.
+#pragma once
+
+#include "kernels/simd/sve_vectors.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+// Masks
+
+template <class V>
+svbool_t eq(V a, V b) {
+  return svcmpeq(all(), a, b);
+}
+template <class V>
+svbool_t ne(V a, V b) {
+  return svcmpne(all(), a, b);
+}
+template <class V>
+svbool_t lt(V a, V b) {
+  return svcmplt(all(), a, b);
+}
+template <class V>
+svbool_t le(V a, V b) {
+  return svcmple(all(), a, b);
+}
+template <class V>
+V select(svbool_t mask, V yes, V no) {
+  return svsel(mask, yes, no);
+}
+inline svbool_t both(svbool_t a, svbool_t b) { return svand_z(all(), a, b); }
+inline svbool_t either(svbool_t a, svbool_t b) { return svorr_z(all(), a, b); }
+inline bool any(svbool_t mask) { return svptest_any(all(), mask); }
+
+// Floats and integers
+
+template <class V>
+V add(V a, V b) {
+  return svadd_x(all(), a, b);
+}
+template <class V>
+V sub(V a, V b) {
+  return svsub_x(all(), a, b);
+}
+template <class V>
+V mul(V a, V b) {
+  return svmul_x(all(), a, b);
+}
+template <class V>
+V div(V a, V b) {
+  return svdiv_x(all(), a, b);
+}
+template <class V>
+V min(V a, V b) {
+  return svmin_x(all(), a, b);
+}
+template <class V>
+V max(V a, V b) {
+  return svmax_x(all(), a, b);
+}
+template <class V>
+V neg(V v) {
+  return svneg_x(all(), v);
+}
+template <class V>
+V abs(V v) {
+  return svabs_x(all(), v);
+}
+
+// Floats
+
+template <class V>
+V fma(V a, V b, V c) {
+  return svmad_x(all(), a, b, c);
+}
+template <class V>
+V round_even(V v) {
+  return svrintn_x(all(), v);
+}
+inline Vec<f32> sqrt(Vec<f32> v) { return svsqrt_x(all(), v); }
+inline Vec<f32> to_float(Vec<s32> v) { return svcvt_f32_x(all(), v); }
+inline Vec<s32> truncate_to_int(Vec<f32> v) { return svcvt_s32_x(all(), v); }
+inline Vec<s32> round_to_int(Vec<f32> v) { return truncate_to_int(round_even(v)); }
+inline Vec<f32> scale(Vec<f32> v, Vec<f32> exponent) {
+  return svscale_x(all(), v, truncate_to_int(exponent));
+}
+inline Vec<f32> round_to_half(Vec<f32> v) { return svcvt_f32_x(all(), svcvt_f16_x(all(), v)); }
+inline Vec<f64> widen(Vec<f32> v, Side<0>) { return svcvt_f64_x(all(), v); }
+
+// Integers
+
+template <Integers V>
+V bit_and(V a, V b) {
+  return svand_x(all(), a, b);
+}
+template <Integers V>
+V bit_or(V a, V b) {
+  return svorr_x(all(), a, b);
+}
+template <Integers V>
+V bit_xor(V a, V b) {
+  return sveor_x(all(), a, b);
+}
+template <Integers V>
+V shift_left(V v, int bits) {
+  return svlsl_x(all(), v, static_cast<Unsigned<LaneOf<V>>>(bits));
+}
+template <Integers V>
+V shift_right(V v, int bits) {
+  const auto count = static_cast<Unsigned<LaneOf<V>>>(bits);
+  if constexpr (std::is_signed_v<LaneOf<V>>)
+    return svasr_x(all(), v, count);
+  else
+    return svlsr_x(all(), v, count);
+}
+template <Integers V>
+V add_sat(V a, V b) {
+  return svqadd(a, b);
+}
+template <Integers V>
+V sub_sat(V a, V b) {
+  return svqsub(a, b);
+}
+template <Integers V>
+V mul_high(V a, V b) {
+  return svmulh_x(all(), a, b);
+}
+
+// Bytes
+
+inline Vec<u8> shuffle_block(const u8* block, Vec<u8> indices) {
+  return svtbl(svld1rq(all(), block), indices);
+}
+
+// A lookup takes a step for each vector's worth of table, so it is slow at 128 bits.
+inline constexpr bool kLookupIsFast = false;
+
+class ByteTable {
+ public:
+  explicit ByteTable(const u8* table) : table_(table) {}
+
+  // An index below `start` wraps to one past the part, or to a lane loaded as zero.
+  Vec<u8> operator()(Vec<u8> indices) const {
+    Vec<u8> entries = splat<u8>(0);
+    for (u64 start = 0; start < 256; start += lanes<u8>()) {
+      const Vec<u8> part = svld1(svwhilelt_b8(start, u64{256}), table_ + start);
+      entries = bit_or(entries, svtbl(part, indices));
+      indices = sub(indices, splat(static_cast<u8>(lanes<u8>())));
+    }
+    return entries;
+  }
+
+ private:
+  const u8* table_;
+};
+
+// Changes of width
+
+#ifdef __ARM_FEATURE_SVE2
+
+// SVE2 widens even and odd lanes, with no permute, and narrows with saturation.
+
+inline Vec<f64> widen(Vec<f32> v, Side<1>) { return svcvtlt_f64_x(all(), v); }
+inline Vec<f32> narrow(Vec<f64> left, Vec<f64> right) {
+  return svcvtnt_f32_x(svcvt_f32_x(all(), left), all(), right);
+}
+
+template <Integers V, int side>
+auto widen(V v, Side<side>) {
+  return side == 0 ? svmovlb(v) : svmovlt(v);
+}
+
+template <Integers V, int side>
+auto mul_wide(V a, V b, Side<side>) {
+  return side == 0 ? svmullb(a, b) : svmullt(a, b);
+}
+
+template <class T, Integers V>
+Vec<T> narrow(V left, V right) {
+  if constexpr (std::is_signed_v<T> == std::is_signed_v<LaneOf<V>>)
+    return svqxtnt(svqxtnb(left), right);
+  else
+    return svqxtunt(svqxtunb(left), right);
+}
+
+#else
+
+inline Vec<f64> widen(Vec<f32> v, Side<1>) { return svcvt_f64_x(all(), svtrn2(v, v)); }
+inline Vec<f32> narrow(Vec<f64> left, Vec<f64> right) {
+  return svtrn1(svcvt_f32_x(all(), left), svcvt_f32_x(all(), right));
+}
+
+template <Integers V, int side>
+auto widen(V v, Side<side>) {
+  return side == 0 ? svunpklo(v) : svunpkhi(v);
+}
+
+template <class T, Integers V>
+Vec<T> narrow(V left, V right) {
+  using Lane = LaneOf<V>;
+  const auto fit = [](V v) {
+    return as<T>(min(max(v, splat<Lane>(kLowest<T>)), splat<Lane>(kHighest<T>)));
+  };
+  return svuzp1(fit(left), fit(right));
+}
+
+#endif
+
+}  // namespace ew::cpu::EW_TARGET

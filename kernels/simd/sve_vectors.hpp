@@ -1,0 +1,143 @@
+// SVE's vector types, and how they are made, loaded and stored. Nothing assumes a vector length.
+#pragma once
+
+#ifndef __ARM_FEATURE_SVE
+#error "This file needs -march with +sve"
+#endif
+
+#include <arm_sve.h>
+
+#include <utility>
+
+#include "kernels/simd/lanes.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+using f16 = float16_t;
+
+template <class T>
+using Vec = decltype(svld1(svptrue_b8(), static_cast<const T*>(nullptr)));
+
+template <class V>
+using LaneOf = decltype(svlastb(svptrue_b8(), std::declval<V>()));
+
+template <class V>
+concept Integers = std::is_integral_v<LaneOf<V>>;
+
+template <class T>
+std::size_t lanes() {
+  return svcntb() / sizeof(T);
+}
+
+inline svbool_t all() { return svptrue_b8(); }
+
+// The same bits as other lanes.
+template <class T, class V>
+Vec<T> as(V v) {
+  if constexpr (OneOf<T, s8>)
+    return svreinterpret_s8(v);
+  else if constexpr (OneOf<T, u8>)
+    return svreinterpret_u8(v);
+  else if constexpr (OneOf<T, s16>)
+    return svreinterpret_s16(v);
+  else if constexpr (OneOf<T, u16>)
+    return svreinterpret_u16(v);
+  else if constexpr (OneOf<T, s32>)
+    return svreinterpret_s32(v);
+  else if constexpr (OneOf<T, u32>)
+    return svreinterpret_u32(v);
+  else if constexpr (OneOf<T, f16>)
+    return svreinterpret_f16(v);
+  else if constexpr (OneOf<T, f32>)
+    return svreinterpret_f32(v);
+  else
+    return svreinterpret_f64(v);
+}
+
+template <class T>
+Vec<T> splat(T value) {
+  if constexpr (OneOf<T, f16>)
+    return svdup_f16(value);
+  else if constexpr (OneOf<T, f32>)
+    return svdup_f32(value);
+  else if constexpr (OneOf<T, f64>)
+    return svdup_f64(value);
+  else if constexpr (sizeof(T) == 1)
+    return as<T>(svdup_u8(static_cast<u8>(value)));
+  else if constexpr (sizeof(T) == 2)
+    return as<T>(svdup_u16(static_cast<u16>(value)));
+  else
+    return as<T>(svdup_u32(static_cast<u32>(value)));
+}
+
+inline Vec<f32> splat(Half value) {
+  return svcvt_f32_x(all(), as<f16>(splat(static_cast<u16>(value))));
+}
+
+template <class Lane>
+svbool_t predicate(Whole) {
+  return all();
+}
+
+template <class Lane>
+svbool_t predicate(First part) {
+  const u64 count = part.count;
+  if constexpr (sizeof(Lane) == 1)
+    return svwhilelt_b8(u64{0}, count);
+  else if constexpr (sizeof(Lane) == 2)
+    return svwhilelt_b16(u64{0}, count);
+  else
+    return svwhilelt_b32(u64{0}, count);
+}
+
+// As many elements as there are lanes. Lanes are of the element's type, or f32 for `Half`, or s16
+// for u8.
+template <class Lane, class T, class Part>
+Vec<Lane> load_as(const T* from, Part part) {
+  const svbool_t active = predicate<Lane>(part);
+  if constexpr (std::is_same_v<T, Lane>)
+    return svld1(active, from);
+  else if constexpr (std::is_same_v<T, Half>) {
+    return svcvt_f32_x(all(), as<f16>(svld1uh_u32(active, reinterpret_cast<const u16*>(from))));
+  } else
+    return svld1ub_s16(active, from);
+}
+
+template <class T, class V, class Part>
+void store(T* to, V v, Part part) {
+  const svbool_t active = predicate<LaneOf<V>>(part);
+  if constexpr (std::is_same_v<T, Half>) {
+    svst1h(active, reinterpret_cast<u16*>(to), as<u32>(svcvt_f16_x(all(), v)));
+  } else {
+    svst1(active, to, v);
+  }
+}
+
+// One byte, 255 or 0, for each lane of the mask.
+template <class Lane, class Part>
+void store_mask(u8* to, svbool_t mask, Part part) {
+  const svbool_t active = predicate<Lane>(part);
+  if constexpr (sizeof(Lane) == 1)
+    svst1(active, to, svdup_u8_z(mask, kHighest<u8>));
+  else if constexpr (sizeof(Lane) == 2)
+    svst1b(active, to, svdup_u16_z(mask, kHighest<u16>));
+  else
+    svst1b(active, to, svdup_u32_z(mask, kHighest<u32>));
+}
+
+template <class Lane>
+void store_masks(u8* to, svbool_t m0, svbool_t m1, svbool_t m2, svbool_t m3) {
+  if constexpr (sizeof(Lane) == 1) {
+    store_mask<u8>(to, m0, Whole{});
+    store_mask<u8>(to + lanes<u8>(), m1, Whole{});
+    store_mask<u8>(to + 2 * lanes<u8>(), m2, Whole{});
+    store_mask<u8>(to + 3 * lanes<u8>(), m3, Whole{});
+  } else if constexpr (sizeof(Lane) == 2) {
+    store_mask<u8>(to, svuzp1_b8(m0, m1), Whole{});
+    store_mask<u8>(to + lanes<u8>(), svuzp1_b8(m2, m3), Whole{});
+  } else {
+    store_mask<u8>(to, svuzp1_b8(svuzp1_b16(m0, m1), svuzp1_b16(m2, m3)), Whole{});
+  }
+}
+
+}  // namespace ew::cpu::EW_TARGET

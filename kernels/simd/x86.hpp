@@ -1,0 +1,59 @@
+// What AVX2 and AVX-512 both lack, made of what both have. Each includes this last.
+#pragma once
+
+#include "kernels/quantized/params.hpp"
+#include "kernels/simd/fixed_width.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+inline Vec<u8> mul(Vec<u8> a, Vec<u8> b) {
+  const Vec<u16> x = as<u16>(a);
+  const Vec<u16> y = as<u16>(b);
+  return as<u8>(((x * y) & 0x00FF) | ((x >> 8) * (y & 0xFF00)));
+}
+inline Vec<s8> mul(Vec<s8> a, Vec<s8> b) { return as<s8>(mul(as<u8>(a), as<u8>(b))); }
+
+template <Integers V>
+V mul_high(V a, V b) {
+  const auto odd = [](V v) { return as<LaneOf<V>>(as<u64>(v) >> 32U); };
+  return as<LaneOf<V>>((mul_even(a, b) >> 32U) | (mul_even(odd(a), odd(b)) & 0xFFFFFFFF00000000));
+}
+
+template <Integers V, int side>
+auto widen(V v, Side<side> which) {
+  using T = LaneOf<V>;
+  if constexpr (std::is_signed_v<T>)
+    return as<Wider<T>>(interleave(v, v, which)) >> (8 * sizeof(T));
+  else
+    return as<Wider<T>>(interleave(v, V{}, which));
+}
+
+template <class T, Integers V>
+Vec<T> narrow(V left, V right) {
+  using Lane = LaneOf<V>;
+  if constexpr (std::is_signed_v<Lane>) {
+    return pack<T>(left, right);
+  } else {
+    const V highest = splat<Lane>(kHighest<T>);
+    return pack<T>(as<Signed<Lane>>(min(left, highest)), as<Signed<Lane>>(min(right, highest)));
+  }
+}
+
+template <int side>
+Vec<s32> mul_wide(Vec<s16> a, Vec<s16> b, Side<side> which) {
+  return as<s32>(interleave(mul(a, b), mul_high_16(a, b), which));
+}
+
+// A 22-bit weight does not fit a 16-bit multiply, so its top 15 bits meet the codes times 2^7.
+template <int side>
+Vec<s32> weigh(const Weights& weights, Vec<u16> u, Vec<u16> v, Side<side> which) {
+  const auto pair = [](s32 low, s32 high) {
+    return as<s16>(splat((static_cast<u32>(low) & 0xFFFFU) | static_cast<u32>(high) << 16U));
+  };
+  const Vec<u16> codes = interleave(u, v, which);
+  const Vec<s32> fine =
+      add_dot(splat(weights.bias), as<s16>(codes), pair(weights.a & 127, weights.b & 127));
+  return add_dot(fine, as<s16>(codes << 7), pair(weights.a >> 7, weights.b >> 7));
+}
+
+}  // namespace ew::cpu::EW_TARGET

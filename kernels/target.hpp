@@ -1,0 +1,73 @@
+// What the baseline code and the code of each instruction set share. A target may call the inline
+// functions of shared headers only at compile time: one compiled for its instruction set could be
+// linked into a caller on another.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/cells.hpp"
+
+namespace ew::cpu {
+
+// `count` rows of `length` elements. Steps are the bytes from one row to the next.
+struct Rows {
+  const void* a;
+  const void* b;
+  void* out;
+  std::size_t length;
+  std::size_t count;
+  std::ptrdiff_t a_step;
+  std::ptrdiff_t b_step;
+  std::ptrdiff_t out_step;
+};
+
+// `params` points to the type that the kernel's method names below.
+using RowsFunction = void (*)(const Rows& rows, const void* params);
+
+// Along a row, each input is contiguous or a single value.
+enum Form { kBothContiguous, kSingleA, kSingleB, kFormCount };
+
+struct Kernel {
+  RowsFunction forms[kFormCount];  // A unary kernel has only the first.
+  std::size_t lane_bytes;          // One step covers vector_bytes / lane_bytes elements.
+  bool heavy;                      // Bound by arithmetic, not by memory.
+};
+
+// The ways to compute a cell, with their params (see quantized/params.hpp).
+enum Method {
+  kPlain,       // None.
+  kTable,       // 256 bytes: the output for each input byte.
+  kRecipe,      // Recipe
+  kEstimate,    // Estimate
+  kFixedPoint,  // FixedPoint
+  kFixedTies,   // FixedPoint
+  kRatio,       // Ratio
+  kMethodCount
+};
+
+// These cells have kFixedPoint and kFixedTies in place of kEstimate.
+constexpr bool has_fixed_point(const Cell& cell) {
+  return kQuantized8.has(cell.a) && (cell.op == Op::add || cell.op == Op::sub);
+}
+
+// The widest vector of any target, SVE's 2048 bits.
+inline constexpr std::size_t kMaxVectorBytes = 256;
+
+// Repetition by shuffling takes this many source bytes at once, and is for fewer copies than this.
+inline constexpr std::size_t kShuffleBlock = 16;
+
+// Writes each of `count` elements `times` times over, and up to a vector of rubbish after them.
+// `pattern` holds the source byte of each byte that one block gives, and a vector of padding.
+using RepeatFunction = void (*)(const void* source, void* destination, std::size_t count,
+                                std::size_t times, const std::uint8_t* pattern);
+
+struct Target {
+  std::size_t (*vector_bytes)();
+  // By cell index and method. An extension's table is null wherever it adds nothing to its base.
+  const Kernel* kernels[kCellCount][kMethodCount];
+  RepeatFunction repeat[3];  // For elements of 1, 2 and 4 bytes.
+  bool lookup_is_fast;       // Whether kTable beats the heavy 8-bit kernels.
+};
+
+}  // namespace ew::cpu

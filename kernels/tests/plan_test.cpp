@@ -1,0 +1,77 @@
+#include "kernels/tests/fixtures.hpp"
+#include "kernels/threads.hpp"
+
+namespace ew::testing {
+namespace {
+
+using PlanTest = Kernels;
+
+Strides loose_strides(const Shape& shape, std::mt19937& random) {
+  Strides strides(shape.size());
+  std::int64_t stride = 1 + (random() % 4 == 0 ? 1 : 0);
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    strides[axis] = stride;
+    stride = stride * shape[axis] + (random() % 3 == 0 ? 1 : 0);
+  }
+  return strides;
+}
+
+TensorInfo random_input(Type type, Shape shape, std::mt19937& random) {
+  const unsigned ones = random() % 2 == 0 ? 0 : static_cast<unsigned>(random());
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (((ones >> axis) & 1U) != 0) shape[axis] = 1;
+  }
+  Strides strides = random() % 3 == 0 ? loose_strides(shape, random) : contiguous_strides(shape);
+  if (random() % 6 == 0) strides[random() % strides.size()] = 0;
+  return {type, shape, strides};
+}
+
+TEST_F(PlanTest, RandomShapesStridesRangesAndThreadsEqualTheReference) {
+  std::mt19937 random(7);
+  constexpr std::int64_t kExtents[] = {1, 2, 3, 3, 5, 15, 16, 17, 64, 70, 300, 1500};
+  constexpr Type kPairs[][2] = {
+      {Type::u8, Type::u8}, {Type::s16, Type::s16}, {Type::s32, Type::s32}, {Type::u8, Type::s16}};
+  for (int trial = 0; trial < 500; ++trial) {
+    Shape shape(1 + random() % 4);
+    do {
+      for (std::int64_t& extent : shape) extent = kExtents[random() % std::size(kExtents)];
+    } while (element_count(shape) > 10000);
+    const auto [a, b] = kPairs[random() % std::size(kPairs)];
+    Operation operation{a == b && random() % 4 == 0 ? Op::less : Op::sub,
+                        random_input(a, shape, random), random_input(b, shape, random)};
+    shape = infer_output(operation).value().shape;
+    if (random() % 4 == 0) operation.out.strides = loose_strides(shape, random);
+    Range range{0, element_count(shape)};
+    if (random() % 2 == 0) {
+      range.begin = static_cast<std::int64_t>(random()) % range.end;
+      range.end -= static_cast<std::int64_t>(random()) % (range.end - range.begin + 1);
+    }
+    const Memory x = random_memory(operation.a, random);
+    const Memory y = random_memory(*operation.b, random);
+    ASSERT_TRUE(equals_reference(operation, x, y, range, trial % 16 == 0 ? 3 : 1))
+        << "trial " << trial;
+  }
+}
+
+TEST_F(PlanTest, SharesAreEvenAndMeetOnCacheLinesWhateverTheShape) {
+  alignas(256) static float line[64];
+  for (const Shape& shape : {Shape{3, 100000}, Shape{100000, 3}, Shape{1, 1, 300000}}) {
+    const Problem problem = resolve({Op::neg, {Type::f32, shape}}).value();
+    const cpu::Routine routine(problem, *cpu::usable_isa({}).value(), true);
+    const cpu::Team team(problem, routine, {.threads = 7});
+    EXPECT_TRUE(team.worthwhile(problem.all()));
+    EXPECT_FALSE(team.worthwhile({0, 4096}));
+    std::int64_t end = 0;
+    for (int index = 0; index < 7; ++index) {
+      const Range share = team.share(problem.all(), line + 5, index, 7);
+      EXPECT_EQ(share.begin, end);
+      EXPECT_TRUE(index == 0 || (5 + share.begin) % 64 == 0) << share.begin;
+      EXPECT_LE(std::abs(share.end - share.begin - 300000 / 7), 65);
+      end = share.end;
+    }
+    EXPECT_EQ(end, 300000);
+  }
+}
+
+}  // namespace
+}  // namespace ew::testing

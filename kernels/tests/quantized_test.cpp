@@ -1,0 +1,101 @@
+#include <cmath>
+#include <cstdlib>
+
+#include "kernels/tests/fixtures.hpp"
+
+namespace ew::testing {
+namespace {
+
+using Quantized = Kernels;
+
+Operation quantized(Op op, Type type, Quantization a, Quantization b, Quantization out) {
+  return {op, {type, {1}, {}, a}, TensorInfo{type, {1}, {}, b}, {.quantization = out}};
+}
+
+std::string method(const Operation& operation) {
+  const std::string kernel = Operator::configure(operation).value().kernel_name();
+  return kernel.substr(std::min(kernel.find('/'), kernel.size()));
+}
+
+TEST_F(Quantized, ScalesChooseTheMethod) {
+  constexpr Type kType = Type::qasymm8;
+  const Quantization a{0.0253469F, 22}, b{0.0358099F, 8}, out{0.0365859F, 23};
+  EXPECT_EQ(method(quantized(Op::add, kType, a, b, out)), "/fixed-point");
+  EXPECT_EQ(method(quantized(Op::add, kType, {0.5F}, {0.5F}, {1})), "/fixed-ties");
+  EXPECT_EQ(method(quantized(Op::sub, kType, {0.1F}, {0.3F}, {0.2F})), "/fixed-ties");
+  EXPECT_EQ(method(quantized(Op::add, kType, {1}, {1}, {0x1p-20F})), "/f64");
+  EXPECT_EQ(method(quantized(Op::mul, kType, a, b, out)), "/estimate");
+  EXPECT_EQ(method(quantized(Op::mul, kType, {0x1p100F}, {0x1p100F}, out)), "/f64");
+  EXPECT_EQ(method(quantized(Op::less, kType, a, b, out)), "/ratio");
+  EXPECT_EQ(method(quantized(Op::less, kType, a, a, out)), "");
+  EXPECT_EQ(method(quantized(Op::max, kType, a, a, a)), "");
+}
+
+// Random, or a ratio of small whole numbers, which makes ties, nudged or not by its last bit.
+float random_scale(bool tie_heavy, float base, std::mt19937& random) {
+  if (!tie_heavy)
+    return std::ldexp(1 + static_cast<float>(random() % 0x800000) * 0x1p-23F,
+                      static_cast<int>(random() % 7) - 3) *
+           base;
+  const float scale = base * static_cast<float>(1 + random() % 12);
+  return random() % 4 == 0 ? std::nextafter(scale, random() % 2 == 0 ? 0.0F : INFINITY) : scale;
+}
+
+Operation random_operation(Op op, Type type, std::mt19937& random) {
+  const bool tie_heavy = random() % 2 == 0;
+  const float base = random() % 2 == 0 ? 0.1F : 0.125F;
+  const auto pick = [&](float size) {
+    const float scale = random_scale(tie_heavy, base, random) * size;
+    const auto zero_point =
+        static_cast<std::int32_t>(info(type).min + static_cast<std::int64_t>(random() % 256));
+    return Quantization{scale, type == Type::qsymm16 ? 0 : zero_point};
+  };
+  const float half_range = type == Type::qsymm16 ? 16384 : 64;
+  const bool product = op == Op::mul || op == Op::squared_diff || op == Op::prelu;
+  const Quantization a = pick(1);
+  const Quantization b = pick(random() % 8 == 0 ? 0x1p-12F : 1);
+  Operation operation = quantized(op, type, a, b,
+                                  pick(product         ? half_range / 4
+                                       : op == Op::div ? 4 / half_range
+                                                       : 1));
+  operation.rounding = static_cast<Rounding>(random() % 3);
+  return operation;
+}
+
+// ci/nightly raises EW_TEST_ROUNDS.
+TEST_F(Quantized, RandomScalesEqualTheReference) {
+  const char* asked = std::getenv("EW_TEST_ROUNDS");
+  const int rounds = asked != nullptr ? std::stoi(asked) : 4;
+  const std::int64_t count = asked != nullptr ? 1 << 18 : 1 << 12;
+  std::mt19937 random(11);
+  const Memory x = random_memory({Type::qsymm16, {count}, {1}}, random);
+  const Memory y = random_memory({Type::qsymm16, {count}, {1}}, random);
+  for (const Cell& cell : kCells) {
+    if (!is_quantized(cell.a) || is_unary(cell.op)) continue;
+    for (int round = 0; round < rounds; ++round) {
+      Operation operation = random_operation(cell.op, cell.a, random);
+      operation.a.shape = {round % 8 == 2 ? 1 : count};
+      operation.b->shape = {round % 8 == 3 ? 1 : count};
+      ASSERT_TRUE(equals_reference(operation, x, y)) << "round " << round;
+    }
+  }
+}
+
+TEST_F(Quantized, ComparisonsSeeTheSmallestDifference) {
+  // Pairs that are equal, or as near as codes can be, under a ratio of large terms.
+  const std::int16_t x[] = {32767, -32767, 32766, -32768, 32767, 1, 0, -32768};
+  const std::int16_t y[] = {32766, -32766, 32765, -32767, 32767, 32767, 0, -32768};
+  Memory a(4), b(4);
+  std::memcpy(a.data(), x, sizeof x);
+  std::memcpy(b.data(), y, sizeof y);
+  for (const float scale : {32766.0F, 32766.002F, 32765.998F, 32767.0F * 32767.0F, 1e-30F, 1e30F}) {
+    for (const Op op : {Op::equal, Op::less, Op::greater}) {
+      Operation operation = quantized(op, Type::qsymm16, {scale}, {32767}, {});
+      operation.a.shape = operation.b->shape = {8};
+      EXPECT_TRUE(equals_reference(operation, a, b)) << scale;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ew::testing

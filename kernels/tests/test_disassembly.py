@@ -1,0 +1,106 @@
+"""Each target's kernels are vector code of its own instruction set, and none of it leaks."""
+
+import functools
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+OBJECTS = {
+    re.search(r"ew_kernels_(\w+)\.dir", path)[1]: path
+    for path in os.environ["EW_TARGET_OBJECTS"].split(":")
+}
+ARM = "neon" in OBJECTS
+BRANCH = re.compile(r"^(?:b|b\.\w+|cbn?z|tbn?z|j\w+)\s+(?:.*, )?([0-9a-f]+) <")
+
+SVE = r"\b[zp]\d+[./,]|^(cnt|inc|dec)[bhwd]\s|^(addvl|addpl|rdvl)\s"
+SVE2 = r"^([su]qxtu?n[bt]|[su](shll|mull|mlal)[bt]|fcvt[ln]t|whilewr|bsl|tbx)\s+[zp]\d"
+NEON_FP16 = r"^f(?!cvt|mov)\w+\s+v\d+\.[48]h"
+AVX = r"^v(?!err|erw)"
+AVX512 = r"%zmm|%k[0-7]|%[xy]mm(1[6-9]|[23]\d)"
+VBMI = r"^vperm([it]2)?b\s"
+VNNI = r"^vpdp"
+
+# What each loop must hold, what the target must use somewhere, and what it may never use.
+RULES = {
+    "neon": (r"\b[vq]\d+\b", r"^tbx\s", [SVE, NEON_FP16]),
+    "neon_fp16": (r"\bv\d+\.", NEON_FP16, [SVE]),
+    "sve": (r"\bz\d+\.", r"^whilelo\s", [SVE2]),
+    "sve2": (r"\bz\d+\.", SVE2, []),
+    "avx2": (r"%ymm", r"^vfmadd", [AVX512, VNNI]),
+    "avx512": (r"%zmm", r"\{%k[1-7]\}", [VBMI, VNNI]),
+    "avx512_vbmi": (r"%zmm", VBMI, [VNNI]),
+    "avx512_vnni": (r"%zmm", VNNI, [VBMI]),
+}
+
+
+def tool(name, *arguments):
+    command = [os.environ[name], *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+@functools.cache
+def functions(path):
+    """The instructions of each function, as (address, text)."""
+    found = {}
+    for line in tool("EW_OBJDUMP", "-dC", "--no-show-raw-insn", path).splitlines():
+        if header := re.match(r"[0-9a-f]+ <(.*)>:$", line):
+            body = found.setdefault(header[1], [])
+        elif instruction := re.match(r"\s*([0-9a-f]+):\s+(.*)", line):
+            body.append((int(instruction[1], 16), instruction[2]))
+    return found
+
+
+def uses(body, pattern):
+    search = re.compile(pattern).search
+    return [text for _, text in body if search(text.split("<")[0])]
+
+
+def in_loops(body):
+    spans = [(int(m[1], 16), at) for at, text in body if (m := BRANCH.match(text))]
+    backward = [(start, end) for start, end in spans if start <= end]
+    return [(at, text) for at, text in body if any(s <= at <= e for s, e in backward)]
+
+
+@pytest.mark.parametrize("target", OBJECTS)
+def test_every_kernel_loops_over_the_targets_vectors(target):
+    kernels = {
+        name: body
+        for name, body in functions(OBJECTS[target]).items()
+        if "run_rows<" in name and ".cold" not in name
+    }
+    assert len(kernels) >= (1 if "_" in target else 500)
+    assert [name for name, b in kernels.items() if not uses(in_loops(b), RULES[target][0])] == []
+
+
+@pytest.mark.parametrize("target", OBJECTS)
+def test_target_uses_its_own_instructions_and_no_later_ones(target):
+    code = [line for body in functions(OBJECTS[target]).values() for line in body]
+    _, needed, forbidden = RULES[target]
+    assert uses(code, needed)
+    for pattern in forbidden:
+        assert uses(code, pattern) == []
+
+
+@pytest.mark.parametrize("target", OBJECTS)
+def test_target_shares_no_symbol_that_the_linker_could_merge(target):
+    symbols = tool("EW_NM", "--defined-only", "--extern-only", OBJECTS[target]).split()[2::3]
+    own = f"2ew3cpu{len(target)}{target}"
+    assert f"_ZN{own}7kTargetE" in symbols
+    assert [s for s in symbols if own not in s and "__gxx_personality" not in s] == []
+
+
+@pytest.mark.parametrize("target", OBJECTS)
+def test_target_runs_nothing_at_start_up(target):
+    assert ".init_array" not in tool("EW_OBJDUMP", "-h", OBJECTS[target])
+
+
+def test_the_rest_of_the_command_is_baseline_code():
+    program = Path(os.environ["EWCHECK"].split(";")[-1])
+    targets = tuple(f"ew::cpu::{target}::" for target in OBJECTS)
+    baseline = {n: b for n, b in functions(program).items() if not any(t in n for t in targets)}
+    assert any("Operator::run" in name for name in baseline)
+    later = f"{SVE}|{NEON_FP16}" if ARM else AVX
+    assert [name for name, body in baseline.items() if uses(body, later)] == []

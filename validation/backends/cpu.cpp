@@ -1,0 +1,63 @@
+#include "validation/backends/cpu.hpp"
+
+#include <utility>
+
+namespace ew {
+namespace {
+
+Result<std::unique_ptr<Prepared>> as_prepared(Result<Operator> configured);
+
+class PreparedOperator : public Prepared {
+ public:
+  explicit PreparedOperator(Operator configured) : operator_(std::move(configured)) {}
+
+  std::string kernel_name() const override { return operator_.kernel_name(); }
+  RunResult run(const Buffers& buffers, Range range) override {
+    return {operator_.run(buffers.a, buffers.b, buffers.out, range)};
+  }
+  Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
+    return as_prepared(operator_.reshape(problem.a.shape, problem.b.shape, problem.a.strides,
+                                         problem.b.strides, problem.out.strides));
+  }
+
+ private:
+  Operator operator_;
+};
+
+Result<std::unique_ptr<Prepared>> as_prepared(Result<Operator> configured) {
+  if (!configured) return configured.status();
+  return {std::make_unique<PreparedOperator>(std::move(*configured))};
+}
+
+class CpuBackend : public Backend {
+ public:
+  CpuBackend(IsaInfo isa, bool extensions) : isa_(std::move(isa)), extensions_(extensions) {}
+
+  BackendInfo info() const override {
+    BackendInfo info;
+    info.vector_bytes = isa_.vector_bytes;
+    info.features = extensions_ ? isa_.extensions : "";
+    info.threads = info.ranges = info.reshapes = true;
+    return info;
+  }
+  Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
+    return as_prepared(Operator::configure(
+        to_operation(problem), {isa_.isa, threading.threads, threading.grain, extensions_}));
+  }
+
+ private:
+  IsaInfo isa_;
+  bool extensions_;
+};
+
+}  // namespace
+
+BackendEntry cpu_backend(Isa isa, bool extensions) {
+  return {std::string(name(isa)), [=]() -> Result<std::unique_ptr<Backend>> {
+            const Result<IsaInfo> info = probe(isa);
+            if (!info) return info.status();
+            return {std::make_unique<CpuBackend>(*info, extensions)};
+          }};
+}
+
+}  // namespace ew
