@@ -1,3 +1,4 @@
+add_subdirectory(common)
 add_subdirectory(bench)
 add_subdirectory(data)
 add_subdirectory(sweep)

@@ -62,7 +62,8 @@ struct VerifyOptions {
 
 struct BenchOptions {
   BackendSettings settings;
-  std::vector<std::string> backends, ops, types, workloads;
+  std::vector<std::string> backends, ops, types;
+  std::vector<std::string> workloads = {"l2"};
   int threads = 1;
   int repetitions = 5;
   double min_time = 0.01;

@@ -35,7 +35,8 @@ function(ew_test target)
 endfunction()
 
 # ew_pytest(name file... [ENVIRONMENT var=value...] [LABELS ...]): tests of the command as a user
-# runs it. They find it in $EWCHECK, a CMake list that starts with the emulator in a cross build.
+# runs it. They find it in $EWCHECK, a CMake list that starts with the emulator in a cross build,
+# or use the fixture in cli/tests/ew_fixture.py.
 function(ew_pytest test)
   if(NOT EW_BUILD_TESTS OR NOT EW_PYTHON)
     return()
@@ -43,7 +44,8 @@ function(ew_pytest test)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ENVIRONMENT;LABELS")
   set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:ewcheck>)
   add_test(NAME ${test} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    COMMAND ${CMAKE_COMMAND} -E env "EWCHECK=${command}" PYTHONDONTWRITEBYTECODE=1 ${arg_ENVIRONMENT}
-      ${EW_PYTHON} -m pytest -q -p no:cacheprovider ${arg_UNPARSED_ARGUMENTS})
+    COMMAND ${CMAKE_COMMAND} -E env "EWCHECK=${command}" PYTHONDONTWRITEBYTECODE=1
+      PYTHONPATH=${PROJECT_SOURCE_DIR}/cli/tests ${arg_ENVIRONMENT}
+      ${EW_PYTHON} -m pytest -q -p no:cacheprovider -p ew_fixture ${arg_UNPARSED_ARGUMENTS})
   set_tests_properties(${test} PROPERTIES LABELS "command;${arg_LABELS}" TIMEOUT 600)
 endfunction()

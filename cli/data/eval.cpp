@@ -1,22 +1,19 @@
 #include "cli/commands.hpp"
+#include "cli/common/worker.hpp"
 #include "cli/data/request.hpp"
 #include "core/shapes.hpp"
-#include "support/child.hpp"
 #include "support/files.hpp"
 
 namespace ew::cli {
 namespace {
 
-void evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions& options) {
+Exit evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions& options) {
   const auto check = [&](const Status& status) {
-    if (status) return;
-    const char* joint = status.code() == Code::unavailable ? " is not available: " : ": ";
-    throw Error({status.code(), "back end " + entry.name + joint + status.reason()});
+    if (!status) throw Error({status.code(), entry.name + ": " + status.reason()});
   };
   const Problem& problem = request.problem();
-  const auto backend = entry.open();
-  check(backend.status());
-  const auto prepared = (*backend)->prepare(problem, {options.threads});
+  const auto backend = open_backend(entry);
+  const auto prepared = backend->prepare(problem, {options.threads});
   check(prepared.status());
 
   const DataRequest::Inputs inputs = request.load();
@@ -27,6 +24,7 @@ void evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions
   } else {
     print_tensor(problem.out, out.data());
   }
+  return kConforms;
 }
 
 }  // namespace
@@ -36,8 +34,7 @@ Exit execute(const EvalOptions& options) {
       find_backend(builtin_backends(options.settings), options.backend).value();
   DataRequest request(options.data);
   if (options.output) check_writable(*options.output).check();
-  run_in_child("back end " + entry.name, [&] { evaluate(entry, request, options); }).check();
-  return kConforms;
+  return run_in_worker("back end " + entry.name, [&] { return evaluate(entry, request, options); });
 }
 
 }  // namespace ew::cli

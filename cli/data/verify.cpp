@@ -39,14 +39,6 @@ std::string error_text(double error) {
   return std::isinf(error) ? "beyond any bound" : fmt::format("{:.4g} ULP", error);
 }
 
-std::string sample_text(const Problem& problem, const reference::Sample& sample) {
-  const Cell& cell = problem.cell;
-  return fmt::format("at {}: a = {}{}, expected {}, got {}",
-                     index_text(problem.out.shape, sample.index), element_text(cell.a, sample.a),
-                     problem.unary() ? "" : ", b = " + element_text(cell.b, sample.b),
-                     element_text(cell.out, sample.expected), element_text(cell.out, sample.got));
-}
-
 void print_comparison(const Problem& problem, const reference::Comparison& comparison) {
   fmt::print("{} {} {}: {} of {} elements mismatch\n", name(problem.cell),
              to_string(problem.out.shape),

@@ -105,7 +105,7 @@ TEST(Floats, ApproximateOpsAndTheirErrorsAreTrue) {
     apply(problem.cell.op, *truth, *x, *y);
     const double got = reference::evaluate(problem, a, b);
     const double size = std::fabs(truth.to_double());
-    if (!(size > 0 && size < std::ldexp(2, format.emax))) {
+    if (std::isnan(size) || size == 0 || size >= std::ldexp(2, format.emax)) {
       return identical(got, nearest(format, truth.to_double())) &&
              reference::approximation_error(problem.cell, a, b, got) == 0;
     }

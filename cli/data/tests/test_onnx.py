@@ -48,7 +48,7 @@ def test_all_that_fall_in_the_matrix_are_converted(cases):
 @pytest.mark.parametrize("backend", os.environ["EW_BACKENDS"].split(","))
 def test_outputs(ew, cases, backend):
     probe = ew.run("eval neg -a 1 --backend", backend)
-    if "is not available" in probe.stderr and len(ew.program) == 1:
+    if "is unavailable" in probe.stderr and len(ew.program) == 1:
         pytest.skip(probe.stderr)
     for name, (op, inputs, expected) in cases.items():
         arguments = [op]

@@ -1,4 +1,4 @@
-"""Runs the command as a user does, in an empty folder."""
+"""The pytest fixture `ew`, which runs the command as a user does, in an empty folder."""
 
 import os
 import subprocess

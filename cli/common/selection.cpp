@@ -1,0 +1,45 @@
+#include "cli/common/selection.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "core/names.hpp"
+
+namespace ew::cli {
+namespace {
+
+// The cells that one of the names fits, by `labels` of each. No names fit every cell.
+template <class Labels>
+void keep_named(std::vector<Cell>& cells, const char* kind, const std::vector<std::string>& names,
+                Labels labels) {
+  std::vector<std::string> known;
+  for (const Cell& cell : kCells) {
+    for (const std::string& label : labels(cell)) {
+      if (std::count(known.begin(), known.end(), label) == 0) known.push_back(label);
+    }
+  }
+  for (const std::string& wanted : names) {
+    find_named(kind, wanted, known, std::identity()).status().check();
+  }
+  std::erase_if(cells, [&](const Cell& cell) {
+    const auto own = labels(cell);
+    return !names.empty() &&
+           std::find_first_of(own.begin(), own.end(), names.begin(), names.end()) == own.end();
+  });
+}
+
+}  // namespace
+
+std::vector<Cell> select_cells(std::vector<Cell> cells, const std::vector<std::string>& ops,
+                               const std::vector<std::string>& types) {
+  keep_named(cells, "op", ops, [](const Cell& cell) {
+    return std::array{std::string(name(cell.op)), op_label(cell)};
+  });
+  keep_named(cells, "type", types, [](const Cell& cell) {
+    return std::array{std::string(name(cell.a)), type_label(cell)};
+  });
+  if (cells.empty()) throw Error(invalid("nothing selected: no cell has such an op and type"));
+  return cells;
+}
+
+}  // namespace ew::cli
