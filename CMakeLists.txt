@@ -4,6 +4,7 @@ project(ewcheck VERSION 0.1.0 LANGUAGES CXX
 
 option(EW_BUILD_TOOLS "Build the ewcheck command" ${PROJECT_IS_TOP_LEVEL})
 option(EW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EW_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(EW_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,12 @@ add_subdirectory(core)
 add_subdirectory(kernels)
 add_subdirectory(cl)
 
+# The names of the installed package.
+add_library(ew::ew ALIAS ew_kernels)
+if(TARGET ew_cl)
+  add_library(ew::cl ALIAS ew_cl)
+endif()
+
 if(EW_BUILD_TOOLS)
   add_subdirectory(reference)
   add_subdirectory(support)
@@ -26,4 +33,13 @@ if(EW_BUILD_TOOLS)
   add_subdirectory(validation)
   add_subdirectory(bench)
   add_subdirectory(cli)
+endif()
+
+if(EW_BUILD_TESTS)
+  add_subdirectory(examples)
+  ew_set_options(broadcast_add)
+endif()
+
+if(EW_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -2,10 +2,11 @@
 
 # Results are defined bit for bit, so these flags come after, and undo, any that the user or an
 # enclosing project sets: no fast math, and no multiply fused with an add unless the code asks.
+# An enclosing project that has chosen no build type still gets an optimised library.
 function(ew_set_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off $<$<CONFIG:>:-O2>
     -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${EW_WERROR}>:-Werror>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
 endfunction()
