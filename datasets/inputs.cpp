@@ -1,5 +1,7 @@
 #include "datasets/inputs.hpp"
 
+#include <utility>
+
 #include "datasets/draws.hpp"
 #include "reference/tensor.hpp"
 
@@ -25,6 +27,12 @@ std::uint64_t data_seed(std::uint64_t seed, const Case& test) {
   }
   hash = mix(hash, std::bit_cast<std::uint32_t>(test.quantizations.a.scale));
   return mix(hash, static_cast<std::uint64_t>(test.from));
+}
+
+// Adding a to the high part makes both inputs change from one lane to the next.
+Pair nth_pair(const Cell& cell, std::uint64_t n) {
+  return {static_cast<Bits>(n) & mask_of(cell.a),
+          static_cast<Bits>((n >> width_of(cell.a)) + n) & mask_of(cell.b)};
 }
 
 void assign_list(std::vector<Bits>& list, Values values, const TensorInfo& tensor) {
@@ -54,6 +62,10 @@ void InputSource::start(const Case& test, const Problem& problem, const Offsets&
   random_ = Random(data_seed(seed_, test));
   find_first_uses(offsets.a, first_a_, scratch_);
   find_first_uses(offsets.b, first_b_, scratch_);
+  const auto repeats = [](const std::vector<std::uint32_t>& first) {
+    return !first.empty() && first.back() != first.size() - 1;
+  };
+  broadcasts_ = repeats(first_a_) || repeats(first_b_);
 
   pair_position_ = static_cast<std::uint64_t>(test.from);
   if (values_ == Values::special || values_ == Values::limits || values_ == Values::rare) {
@@ -71,6 +83,7 @@ void InputSource::draw(Inputs& inputs) {
   const std::size_t count = first_a_.size();
   inputs.a.resize(count);
   inputs.b.resize(count);
+  if (values_ == Values::all && !broadcasts_) return draw_all(inputs);
   // A hard pair stays hard under broadcasting only if the shared element meets its partner again.
   const auto partner_again = [&] { return values_ == Values::hard && random_.one_in(2); };
   for (std::size_t i = 0; i < count; ++i) {
@@ -102,9 +115,18 @@ inline Pair InputSource::next(std::uint64_t& position) {
     case Values::grid: return floats::grid(cell.a, static_cast<std::int64_t>(at));
     case Values::all: break;
   }
-  // Adding a to the high part makes both inputs change from one lane to the next.
-  return {static_cast<Bits>(at) & mask_of(cell.a),
-          static_cast<Bits>((at >> width_of(cell.a)) + at) & mask_of(cell.b)};
+  return nth_pair(cell, at);
+}
+
+// The exhaustive suite's inner loop.
+void InputSource::draw_all(Inputs& inputs) {
+  const Cell cell = problem_->cell;
+  const std::uint64_t first = std::exchange(pair_position_, pair_position_ + inputs.a.size());
+  for (std::size_t i = 0; i < inputs.a.size(); ++i) {
+    const Pair pair = nth_pair(cell, first + i);
+    inputs.a[i] = pair.a;
+    inputs.b[i] = pair.b;
+  }
 }
 
 // The diagonals of the table of all pairs, one after another.

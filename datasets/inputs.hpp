@@ -35,6 +35,7 @@ class InputSource {
   void draw(Inputs& inputs);
 
  private:
+  void draw_all(Inputs& inputs);
   Pair next(std::uint64_t& position);
   Pair from_lists(std::uint64_t position) const;
   Pair next_ordinary();
@@ -52,6 +53,7 @@ class InputSource {
   std::span<const Pair> ties_;
   // For each output element, the first that has the same element of that input.
   std::vector<std::uint32_t> first_a_, first_b_, scratch_;
+  bool broadcasts_ = false;
   // Where listed values have got to: for pairs, and for an input whose partner is broadcast. Each
   // goes through its list in turn, so that enough rounds meet every pair on every path.
   std::uint64_t pair_position_ = 0;

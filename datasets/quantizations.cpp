@@ -121,15 +121,25 @@ class QuantizationDraw {
     Quantizations q = fitted({realistic(), realistic()});
     if (is_comparison(cell_.op)) {
       q.b.scale = valid_scale(q.a.scale * random_.pick({1 + 0x1p-23, 3.0, 1.0 / 3, 0.6, 1.4}));
-    } else if (const double result = std::fabs(sample_result(q)); result > q.out.scale) {
-      q.out.scale = valid_scale(result / (std::floor(result / q.out.scale) + 0.5));
+      return q;
+    }
+    for (int attempt = 0; attempt < 64; ++attempt) {
+      const double result = sample_result(q);
+      const double tie = std::floor(result / q.out.scale) + 0.5;
+      const double code = tie + q.out.zero_point;
+      const float scale = valid_scale(result / tie);
+      if (std::fabs(tie) < 4 || result / scale == tie) continue;
+      if (code < static_cast<double>(codes_.min) || code > static_cast<double>(codes_.max))
+        continue;
+      q.out.scale = scale;
+      break;
     }
     return q;
   }
 
   // One operand makes ties, and the other moves them by about the last bit of an f64.
   Quantizations under_tie() {
-    Quantizations q{central(1), central(portable::two_to(random_.between(-55, -46))), central(2)};
+    Quantizations q{central(1), central(portable::two_to(random_.between(-57, -53))), central(2)};
     if (!is_unary(cell_.op) && random_.one_in(2)) std::swap(q.a, q.b);
     return q;
   }
@@ -143,11 +153,12 @@ class QuantizationDraw {
     return fitted(q);
   }
 
-  // Results far past the codes, and past 32 bits, unless the operands cancel.
+  // Results far past the codes unless the operands cancel. Products go past 32 bits.
   Quantizations magnified() {
-    const double scale = random_.one_in(2) ? 1 : scale_between(-8, 8);
+    const double scale = random_.one_in(2) ? 1 : scale_between(0, 8);
+    const bool product = cell_.op == Op::mul || cell_.op == Op::squared_diff;
     return {central(scale), central(scale),
-            central(scale * portable::two_to(-random_.between(8, 32)))};
+            central(scale * portable::two_to(-random_.between(product ? 18 : 8, 32)))};
   }
 
   Cell cell_;

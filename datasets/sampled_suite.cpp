@@ -18,6 +18,9 @@ constexpr std::int64_t kLimitCount = 57;
 // Kernels that gather awkward layouts into scratch memory do so in tiles of about a page.
 constexpr std::int64_t kTileBytes = 4096;
 
+// Threads divide an output at cache lines of up to 256 bytes, so a smaller one may stay whole.
+constexpr std::int64_t kSplitBytes = 768;
+
 class SampledSuite {
  public:
   SampledSuite(bool full, const Cell& cell, const Abilities& abilities, std::uint64_t seed)
@@ -102,7 +105,7 @@ class SampledSuite {
     }
   }
 
-  // Contiguous tensors that end at a guard page.
+  // Contiguous tensors that end, or start, at a guard page.
   void add_lengths() {
     std::vector<std::int64_t> lengths = lengths_;
     if (full_) {
@@ -111,9 +114,8 @@ class SampledSuite {
     }
     for (const std::int64_t length : lengths) {
       add(shapes_in_form(Form::same, {length}), any_arithmetic());
-      if (full_) {
-        add(shapes_in_form(Form::same, {length}), any_levels());
-      }
+      add(shapes_in_form(Form::same, {length}), any_arithmetic()).placement = Placement::start;
+      if (full_) add(shapes_in_form(Form::same, {length}), any_levels());
       if (unary_) continue;
       const bool b_first = random_.one_in(2);
       if (full_ || b_first) add(shapes_in_form(Form::scalar_b, {length}), any_arithmetic());
@@ -144,7 +146,10 @@ class SampledSuite {
       const std::size_t choice =
           std::min({random_.below(lengths_.size() - 2), random_.below(lengths_.size() - 2)});
       const std::int64_t columns = lengths_[2 + choice];
-      const Shape out = {columns < 16 ? random_.between(2, 24) : 2, columns};
+      Shape out = {columns < 16 ? random_.between(2, 24) : 2, columns};
+      if (levels[kThreadsAxis] != 0 && random_.one_in(3)) {
+        out[0] += kSplitBytes / static_cast<std::int64_t>(size_of(cell_.out)) / columns;
+      }
       const Case& test = add(shapes_in_form(static_cast<Form>(levels[kFormAxis]), out), levels);
       // Where the form rules out running in place, the row's other pairs still need it.
       if (levels[kInPlaceAxis] != 0 && test.in_place == InPlace::no) add({out, out}, levels);
@@ -186,6 +191,7 @@ class SampledSuite {
                               ? Form::same
                               : static_cast<Form>(static_cast<int>(first) + swapped);
         Levels levels = full_ && order == 1 ? any_levels() : any_arithmetic();
+        levels[kThreadsAxis] = random_.below(axes_.counts()[kThreadsAxis]);
         if (gathered) levels[kLayoutAxis] = 1 + random_.below(axes_.counts()[kLayoutAxis] - 1);
         add(shapes_in_form(form, {(full_ ? 3 : 1) * tile / columns + 1, columns}), levels);
       }

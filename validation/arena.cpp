@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <new>
+#include <utility>
 #include <vector>
 
 namespace ew {
@@ -57,6 +58,7 @@ void Arena::protect_guards(int protection) const {
 std::optional<Arena::Trespass> Arena::take_trespass() {
   if (read_ == nullptr) return std::nullopt;
   protect_guards(PROT_NONE);
+  ++closings_;
   const std::byte* read = read_.exchange(nullptr);
   const std::byte* written = written_.exchange(nullptr);
   return written != nullptr ? Trespass{written, true} : Trespass{read, false};
@@ -65,7 +67,7 @@ std::optional<Arena::Trespass> Arena::take_trespass() {
 // A signal does not say portably whether it was a read or a write. So the guards are opened for
 // reading first, and an access that then faults again was a write.
 bool Arena::admit(void* address) {
-  static thread_local const void* last_fault = nullptr;
+  static thread_local std::pair<const void*, std::size_t> last_fault;
   auto* const at = static_cast<std::byte*>(address);
   const auto found = std::find_if(live_arenas.begin(), live_arenas.end(), [&](const Arena* arena) {
     return (at >= arena->begin() - kGuardBytes && at < arena->begin()) ||
@@ -76,8 +78,8 @@ bool Arena::admit(void* address) {
 
   while (admitting.test_and_set()) {
   }
-  const bool again = last_fault == at;
-  last_fault = at;
+  const std::pair<const void*, std::size_t> fault(at, arena.closings_);
+  const bool again = std::exchange(last_fault, fault) == fault;
   if (arena.read_ == nullptr) {
     arena.read_ = at;
     arena.protect_guards(PROT_READ);

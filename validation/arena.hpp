@@ -39,6 +39,7 @@ class Arena {
 
   std::byte* begin_ = nullptr;
   std::size_t size_ = 0;
+  std::size_t closings_ = 0;  // Tells a retried access from one in an earlier run.
   std::atomic<std::byte*> read_ = nullptr;
   std::atomic<std::byte*> written_ = nullptr;
 };

@@ -24,11 +24,12 @@ void with_width(Type type, Visit visit) {
 
 void scatter(Type type, std::span<const Bits> values, std::span<const std::uint32_t> offsets,
              void* tensor) {
-  with_width(type, [=]<class T>(T) {
-    for (std::size_t i = 0; i < offsets.size(); ++i) {
-      write_as(tensor, offsets[i], static_cast<T>(values[i]));
-    }
-  });
+  // Parameters, unlike captures, need not be read again after each store.
+  const auto copy = []<class T>(T, const Bits* from, std::span<const std::uint32_t> at, void* to) {
+#pragma GCC unroll 4
+    for (const std::uint32_t offset : at) write_as(to, offset, static_cast<T>(*from++));
+  };
+  with_width(type, [&](auto width) { copy(width, values.data(), offsets, tensor); });
 }
 
 void gather(Type type, const void* tensor, std::span<const std::uint32_t> offsets,

@@ -1,6 +1,7 @@
 // Sweeps one back end: cases go to forked workers, and what they find comes back as a result.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -11,6 +12,9 @@
 namespace ew {
 
 inline constexpr double kDefaultTimeout = 20;
+
+// A short timeout is meant for cases; a driver still needs its time to start.
+constexpr double time_to_open(double timeout) { return std::max(timeout, kDefaultTimeout); }
 
 struct Slice {
   Cell cell;

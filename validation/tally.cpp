@@ -2,24 +2,25 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <utility>
+
+#include "support/elements.hpp"
 
 namespace ew {
 namespace {
 
 // Floats show their bits too, which tell one NaN from another.
-std::string element_text(Type type, Bits bits) {
-  const double value = to_value(type, bits);
-  if (!is_float(type)) return fmt::to_string(static_cast<std::int64_t>(value));
-  return fmt::format("{} ({:#0{}x})", static_cast<float>(value), bits, 2 + 2 * size_of(type));
+std::string bits_text(Type type, Bits bits) {
+  const std::string text = element_text(type, to_value(type, bits));
+  return is_float(type) ? fmt::format("{} ({:#0{}x})", text, bits, 2 + 2 * size_of(type)) : text;
 }
 
 Example describe(const Cell& cell, const Sample& sample) {
   return {sample.index,
-          element_text(cell.a, sample.a),
-          is_unary(cell.op) ? "" : element_text(cell.b, sample.b),
-          element_text(cell.out, sample.expected),
-          element_text(cell.out, sample.got),
+          bits_text(cell.a, sample.a),
+          is_unary(cell.op) ? "" : bits_text(cell.b, sample.b),
+          bits_text(cell.out, sample.expected),
+          bits_text(cell.out, sample.got),
           sample.error};
 }
 

@@ -53,7 +53,10 @@ void Worker::begin(std::size_t slice) {
 }
 
 void Worker::resume() {
-  if (!child_) child_.emplace([this](const Channel& channel) { serve(channel); });
+  if (!child_) {
+    shared_->opened = false;
+    child_.emplace([this](const Channel& channel) { serve(channel); });
+  }
   child_->channel().send("go");
   running_ = true;
   watchdog_.reset();
@@ -64,6 +67,8 @@ void Worker::serve(const Channel& channel) const {
   set_fp_mode(kDefaultFpMode);  // Loading a library can turn on flush-to-zero.
   std::optional<CaseRunner> runner;
   if (backend) runner.emplace(**backend, plan_.seed, shared_->heartbeat);
+  ++shared_->heartbeat;
+  shared_->opened = true;
   while (!channel.receive().empty()) {
     if (runner) {
       run_slice(*runner, plan_.cases(plan_.slices[shared_->slice]), shared_->tally);
@@ -80,10 +85,11 @@ bool Worker::attend(bool readable) {
     running_ = false;
     return !child_->channel().receive().empty() || recover(Cause::crash, child_->stop());
   }
+  const double timeout = shared_->opened ? plan_.timeout : time_to_open(plan_.timeout);
   const std::uint64_t heartbeat = shared_->heartbeat;
   if (std::exchange(last_heartbeat_, heartbeat) != heartbeat) watchdog_.reset();
-  return watchdog_.expired(plan_.timeout) &&
-         recover(Cause::hang, fmt::format("gave no result in {} s", plan_.timeout));
+  return watchdog_.expired(timeout) &&
+         recover(Cause::hang, fmt::format("gave no result in {} s", timeout));
 }
 
 bool Worker::recover(Cause cause, std::string detail) {

@@ -34,6 +34,7 @@ class Worker {
  private:
   struct Shared {
     std::atomic<std::uint64_t> heartbeat;
+    std::atomic<bool> opened;
     std::size_t slice;
     Tally tally;
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
+#include <cmath>
 
 #include "cli/commands.hpp"
 #include "cli/sweep/progress.hpp"
@@ -89,9 +90,7 @@ std::vector<ChosenBackend> choose_backends(const RunOptions& options) {
   std::vector<ChosenBackend> chosen;
   std::string reasons;
   for (const BackendEntry& entry : entries) {
-    // A short --timeout is meant for cases; a driver still needs its time to start.
-    const Offer offer =
-        probe_backend(entry, false, std::max(options.timeout.value_or(0), kDefaultTimeout));
+    const Offer offer = probe_backend(entry, false, time_to_open(options.timeout.value_or(0)));
     if (!offer.unavailable) {
       chosen.push_back({entry, offer.info});
       continue;
@@ -164,6 +163,7 @@ Exit execute(const RunOptions& options) {
                         .settings = settings_flags(options.settings),
                         .shard = parse_shard(options.shard),
                         .timeout = options.timeout.value_or(kDefaultTimeout)};
+  if (!std::isfinite(request.timeout)) throw Error(invalid("--timeout takes a finite number"));
   SweepPlan plan{.slices = choose_slices(options, suite, request.shard, only),
                  .cases = {},
                  .seed = request.seed,
@@ -188,6 +188,7 @@ Exit execute(const RunOptions& options) {
     for (Finding& finding : result.findings) {
       finding.replay = replay_command(request, result.name, finding);
     }
+    if (result.counts().skipped == result.counts().total()) continue;
     fmt::print("{}{}", results.backends.size() > 1 ? "\n" : "",
                format_summary(result, only || suite == Suite::exhaustive));
   }

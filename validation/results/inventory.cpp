@@ -59,7 +59,6 @@ Offer probe_backend(const BackendEntry& entry, bool with_cells, double timeout) 
   Child child([&](const Channel& channel) { answer(entry, with_cells, channel); });
   std::string text;
   for (Watchdog watchdog;;) {
-    if (interrupted()) return {entry.name, "interrupted"};
     if (watchdog.expired(timeout)) {
       return {entry.name, fmt::format("it gave no answer in {} s", timeout)};
     }
