@@ -3,8 +3,10 @@ add_subdirectory(bench)
 add_subdirectory(data)
 add_subdirectory(sweep)
 
-add_executable(ewcheck main.cpp options.cpp)
-ew_set_options(ewcheck)
+ew_library(ew_cli SOURCES commands.cpp options.cpp LINK ew_cli_bench ew_cli_data ew_cli_sweep)
 # Option parsing is never hot, and CLI11 takes twice as long to compile optimised.
-target_compile_options(ewcheck PRIVATE -O0)
-target_link_libraries(ewcheck PRIVATE ew_cli_bench ew_cli_data ew_cli_sweep)
+target_compile_options(ew_cli PRIVATE -O0)
+
+add_executable(ewcheck main.cpp)
+ew_set_options(ewcheck)
+target_link_libraries(ewcheck PRIVATE ew_cli)

@@ -12,4 +12,7 @@ Exit execute(const EvalOptions& options);
 Exit execute(const VerifyOptions& options);
 Exit execute(const BenchOptions& options);
 
+// Parses a command line, executes it and reports any error.
+Exit run_command(int argc, char** argv);
+
 }  // namespace ew::cli

@@ -1,21 +1,3 @@
-#include <cstdio>
-#include <exception>
-#include <iostream>
-#include <new>
-
 #include "cli/commands.hpp"
 
-int main(int argc, char** argv) {
-  try {
-    const ew::cli::Exit exit =
-        std::visit([](const auto& options) { return ew::cli::execute(options); },
-                   ew::cli::parse_command_line(argc, argv));
-    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit;
-    std::cerr << "ewcheck: cannot write to standard output\n";
-  } catch (const std::bad_alloc&) {
-    std::cerr << "ewcheck: out of memory\n";
-  } catch (const std::exception& error) {
-    std::cerr << "ewcheck: " << error.what() << '\n';
-  }
-  return ew::cli::kCannotCheck;
-}
+int main(int argc, char** argv) { return ew::cli::run_command(argc, argv); }

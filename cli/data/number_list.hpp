@@ -8,7 +8,7 @@
 
 namespace ew::cli {
 
-// Each item is a number. It stays text until its type is known, so that it is rounded once.
+// Each item is a number. It stays text until its type is known, so that an f32 is rounded once.
 struct NumberList {
   Shape shape;
   std::vector<std::string> items;

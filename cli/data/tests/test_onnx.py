@@ -47,19 +47,24 @@ def test_all_that_fall_in_the_matrix_are_converted(cases):
 
 @pytest.mark.parametrize("backend", os.environ["EW_BACKENDS"].split(","))
 def test_outputs(ew, cases, backend):
-    probe = ew.run("eval neg -a 1 --backend", backend)
-    if "is unavailable" in probe.stderr and len(ew.program) == 1:
-        pytest.skip(probe.stderr)
+    commands = []
     for name, (op, inputs, expected) in cases.items():
-        arguments = [op]
-        for flag, array in zip(["-a", "-b"], inputs, strict=False):
-            arguments += [flag, ew.save(array)]
-        got = ew.eval(*arguments, "--backend", backend)
-        if op not in APPROXIMATE:
-            codes = expected * np.uint8(255) if expected.dtype == bool else expected
-            assert (got.dtype, got.shape) == (codes.dtype, codes.shape), name
-            assert got.tobytes() == codes.tobytes(), name
-            continue
-        for output in [got, expected] if backend == "reference" else [got]:
-            done = ew.run("verify", *arguments, "--got", output)
-            assert done.returncode == 0, f"{name}: {done.stdout}{done.stderr}"
+        files = " -b ".join(ew.save(array).name for array in inputs)
+        commands.append(f"eval {op} -a {files} --backend {backend} -o {name}.npy")
+        if op in APPROXIMATE:
+            for output in [f"{name}.npy", ew.save(expected).name]:
+                commands.append(f"verify {op} -a {files} --got {output}")
+
+    *emulator, _ = ew.program
+    ew.program = [*emulator, os.environ["EW_BATCH"]]
+    done = ew.run(input="\n".join(commands))
+    if f"{backend} is unavailable" in done.stderr and not emulator:
+        pytest.skip(done.stderr)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count(" conforms: ") == len(commands) - len(cases)
+
+    for name, (op, _, expected) in cases.items():
+        got = np.load(ew.folder / f"{name}.npy")
+        codes = expected * np.uint8(255) if expected.dtype == bool else expected
+        assert (got.dtype, got.shape) == (codes.dtype, codes.shape), name
+        assert op in APPROXIMATE or got.tobytes() == codes.tobytes(), name
