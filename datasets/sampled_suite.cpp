@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/shapes.hpp"
 #include "datasets/axes.hpp"
 #include "datasets/bits.hpp"
 #include "datasets/quantizations.hpp"
@@ -175,6 +176,7 @@ class SampledSuite {
     for (std::size_t rank = 3; rank <= kMaxRank; ++rank) {
       for (int i = 0; i < (full_ ? 12 : 1); ++i) {
         ShapePair shapes = sample_pattern(rank, random_);
+        if (unary_) shapes.a = broadcast(shapes.a, shapes.b).value();
         add(std::move(shapes), any_levels());
       }
     }

@@ -33,7 +33,7 @@ TEST(Data, AreTheSameEverywhere) {
     }
   }
   hash = fold_case(hash, source, parse_case("pow/f32/999,999/grid/from=123456789").value());
-  EXPECT_EQ(hash, 7808091132225764534U);
+  EXPECT_EQ(hash, 13657898781102118816U);
   EXPECT_EQ(kSuiteVersion, 1);
 }
 
