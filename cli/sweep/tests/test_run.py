@@ -177,3 +177,12 @@ def test_list_gives_each_back_end_its_kernels_or_a_reason():
             done = call([*EWCHECK, "run", "--backend", backend["name"]])
             assert done.returncode == 2
             assert backend["reason"] in done.stderr
+
+
+def test_openmp_threads_do_not_spin_in_a_sweep(monkeypatch):
+    monkeypatch.setenv("OMP_DISPLAY_ENV", "verbose")
+    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
+    settings = call([*RUN, "--case", "abs/s8/1/random"]).stderr
+    if "GOMP_SPINCOUNT" not in settings:
+        pytest.skip("not built with GCC's OpenMP")
+    assert "GOMP_SPINCOUNT = '0'" in settings
