@@ -29,6 +29,10 @@ CaseResult CaseRunner::run(const Case& test, bool with_digest, Accuracy& accurac
   }
   second_prepared_.reset();
   check_fp_mode();
+  if (info_.changed_fp_mode && !result_.declined) {
+    result_.failures.push_back(
+        {Cause::fp_mode, "changed the floating-point control bits when it was loaded"});
+  }
   return std::move(result_);
 }
 

@@ -1,6 +1,7 @@
 #include "validation/child.hpp"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -13,7 +14,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "ew/status.hpp"
 #include "validation/arena.hpp"
 
 namespace ew {
@@ -112,6 +112,25 @@ bool Watchdog::expired(double seconds) {
   silence_ += std::min<std::chrono::duration<double>>(now - last_look_, 4 * kPollInterval);
   last_look_ = now;
   return silence_.count() > seconds;
+}
+
+Result<std::string> ask_child(const std::function<std::string(const Channel&)>& job,
+                              double timeout) {
+  Child child([&](const Channel& channel) { channel.send(job(channel) + '\0'); });
+  std::string text;
+  for (Watchdog watchdog; !text.ends_with('\0');) {
+    if (watchdog.expired(timeout)) {
+      return Status(Code::failed, fmt::format("it gave no answer in {} s", timeout));
+    }
+    pollfd wait{child.channel().descriptor(), POLLIN, 0};
+    if (poll(&wait, 1, Watchdog::kPollInterval.count()) <= 0) continue;
+    const std::string part = child.channel().receive();
+    if (part.empty()) return Status(Code::failed, "it " + child.stop() + " when probed");
+    text += part;
+    watchdog.reset();
+  }
+  text.pop_back();
+  return text;
 }
 
 void catch_interrupts() {

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "ew/status.hpp"
+
 namespace ew {
 
 // One end of the connection between a parent and its child.
@@ -59,6 +61,11 @@ class Watchdog {
   std::chrono::steady_clock::time_point last_look_ = std::chrono::steady_clock::now();
   std::chrono::duration<double> silence_{0};
 };
+
+// The text that `job` returns in a child, after any that it sends as a sign of life. Fails if the
+// child dies, or is silent for `timeout` seconds.
+Result<std::string> ask_child(const std::function<std::string(const Channel&)>& job,
+                              double timeout);
 
 // From this call on, SIGINT, SIGTERM and SIGHUP only make `interrupted` true.
 void catch_interrupts();

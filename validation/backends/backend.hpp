@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,21 @@ struct BackendInfo {
   bool threads = false;              // Whether `Threading` means anything to it.
   bool ranges = false;               // Whether it can compute part of an output.
   bool reshapes = false;
+
+  // The forms that it takes at all. It declines the others.
+  bool broadcasts = true;  // Inputs whose shapes differ.
+  bool strides = true;     // Tensors that are not contiguous.
+  bool in_place = true;
+
+  // What a plug-in may declare.
+  std::size_t loop_elements = 0;     // How many its loop takes at once; 0 if it does not say.
+  int true_value = 255;              // Of a comparison: 1 or 255.
+  std::optional<Rounding> rounding;  // Its only mode. It declines quantized cases in another.
+  std::size_t overread_bytes = 0;    // How far it may read past the end of an input.
+  std::string version;
+
+  std::string library;           // The file that it was loaded from, if any.
+  bool changed_fp_mode = false;  // Loading it changed the control bits, which were then restored.
 };
 
 struct Threading {
@@ -63,11 +79,14 @@ class Backend {
                                                     Threading threading) = 0;
 };
 
+enum class Origin { builtin, adapter, plugin };
+
 // A back end that has not been touched yet, so the parent process may hold it.
 struct BackendEntry {
   std::string name;
   // `Code::unavailable`, with the reason, if it cannot run here.
   std::function<Result<std::unique_ptr<Backend>>()> open;
+  Origin origin = Origin::builtin;
 };
 
 }  // namespace ew

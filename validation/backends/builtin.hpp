@@ -15,6 +15,7 @@ struct BackendSettings {
   std::string cl_device;    // --cl-device: an index or part of a name; empty prefers a GPU.
   bool cl_no_fp64 = false;  // --cl-no-fp64
   bool cl_tune = false;     // --cl-tune
+  std::vector<std::string> plugins;  // --plugin
 };
 
 // `reference` first, then every other, whether or not it can run here.

@@ -1,16 +1,15 @@
 #include "validation/results/inventory.hpp"
 
-#include <fmt/core.h>
-#include <poll.h>
-#include <unistd.h>
-
+#include "core/names.hpp"
 #include "datasets/quantizations.hpp"
 #include "validation/child.hpp"
 #include "validation/results/json.hpp"
 
 namespace ew {
 
-EW_JSON_FIELDS(BackendInfo, vector_bytes, features, device, devices, threads, ranges, reshapes)
+EW_JSON_FIELDS(BackendInfo, vector_bytes, features, device, devices, threads, ranges, reshapes,
+               broadcasts, strides, in_place, loop_elements, true_value, overread_bytes, version,
+               library, changed_fp_mode)
 EW_JSON_FIELDS(CellOffer, cell, kernel, refusal)
 
 namespace {
@@ -21,6 +20,7 @@ Json write_offer(const Offer& offer) {
     json["reason"] = *offer.unavailable;
   } else {
     to_json(json, offer.info);
+    if (offer.info.rounding) json["rounding"] = name(*offer.info.rounding);
     json["cells"] = offer.cells;
   }
   return json;
@@ -29,6 +29,7 @@ Json write_offer(const Offer& offer) {
 CellOffer ask_for(Backend& backend, const Cell& cell) {
   const Shape shape = {1024};
   Case test{.cell = cell, .shapes = {shape, is_unary(cell.op) ? Shape{} : shape}};
+  test.rounding = backend.info().rounding.value_or(test.rounding);
   Random random(0);
   if (is_quantized(cell.a)) {
     test.quantizations = draw_quantizations(cell, QuantizationKind::realistic, random);
@@ -37,42 +38,35 @@ CellOffer ask_for(Backend& backend, const Cell& cell) {
   return {name(cell), prepared ? (*prepared)->kernel_name() : "", prepared.status().reason()};
 }
 
-void answer(const BackendEntry& entry, bool with_cells, const Channel& channel) {
+std::string answer(const BackendEntry& entry, bool with_cells, const Channel& channel) {
   Offer offer{entry.name};
-  const Result<std::unique_ptr<Backend>> backend = entry.open();
+  Result<std::unique_ptr<Backend>> backend = entry.open();
   if (backend) {
     offer.info = (*backend)->info();
     for (std::size_t i = 0; with_cells && i < kCellCount; ++i) {
       channel.send(" ");  // A sign of life, which JSON ignores.
       offer.cells.push_back(ask_for(**backend, kCells[i]));
     }
+    std::ignore = backend->release();  // Closing it is one more chance for it to hang.
   } else {
     offer.unavailable = backend.status().reason();
   }
-  channel.send(json_text(write_offer(offer)));
-  _exit(0);  // Closing a back end is one more chance for it to hang.
+  return json_text(write_offer(offer));
 }
 
 }  // namespace
 
 Offer probe_backend(const BackendEntry& entry, bool with_cells, double timeout) {
-  Child child([&](const Channel& channel) { answer(entry, with_cells, channel); });
-  std::string text;
-  for (Watchdog watchdog;;) {
-    if (watchdog.expired(timeout)) {
-      return {entry.name, fmt::format("it gave no answer in {} s", timeout)};
-    }
-    pollfd wait{child.channel().descriptor(), POLLIN, 0};
-    if (poll(&wait, 1, Watchdog::kPollInterval.count()) <= 0) continue;
-    const std::string part = child.channel().receive();
-    if (part.empty()) break;
-    text += part;
-    watchdog.reset();
-  }
-  const Json json = Json::parse(text, nullptr, false);
-  if (json.is_discarded()) return {entry.name, "it " + child.stop() + " when probed"};
+  const Result<std::string> text = ask_child(
+      [&](const Channel& channel) { return answer(entry, with_cells, channel); }, timeout);
+  if (!text) return {entry.name, text.status().reason()};
+  const Json json = Json::parse(*text);
   if (json.contains("reason")) return {entry.name, json["reason"].get<std::string>()};
-  return {entry.name, std::nullopt, json.get<BackendInfo>(), json["cells"]};
+  auto info = json.get<BackendInfo>();
+  if (json.contains("rounding")) {
+    info.rounding = parse_rounding(json["rounding"].get<std::string>()).value();
+  }
+  return {entry.name, std::nullopt, info, json["cells"]};
 }
 
 std::string write_offers(const std::vector<Offer>& offers) {

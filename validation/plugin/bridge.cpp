@@ -1,0 +1,213 @@
+#include "validation/plugin/bridge.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+
+#include "core/shapes.hpp"
+#include "validation/fp_mode.hpp"
+#include "validation/plugin/cpu_features.hpp"
+#include "validation/plugin/library.hpp"
+
+namespace ew::plugin {
+namespace {
+
+// The header's constants are our enumerators' values; its rounding modes start at 1.
+constexpr int kFirstRounding = EW_ROUNDING_HALF_EVEN;
+
+std::string text_or(const char* text, std::string otherwise = {}) {
+  return text == nullptr || *text == '\0' ? std::move(otherwise) : text;
+}
+
+Status declined(const char* reason) { return Status::literal(Code::unsupported, reason); }
+
+bool is_contiguous(const TensorInfo& tensor) {
+  const TensorInfo dense{tensor.type, tensor.shape, contiguous_strides(tensor.shape)};
+  return element_count(tensor.shape) == 0 ||
+         broadcast_strides(tensor, tensor.shape) == broadcast_strides(dense, tensor.shape);
+}
+
+// An `ew_tensor`, and what it points to.
+class TensorRecord {
+ public:
+  TensorRecord(TensorInfo tensor, const Shape& output_shape)
+      : tensor_(std::move(tensor)),
+        broadcast_(broadcast_strides(tensor_, output_shape)),
+        record_{.size = sizeof(ew_tensor),
+                .type = static_cast<std::int32_t>(tensor_.type),
+                .element_bytes = static_cast<std::int32_t>(size_of(tensor_.type)),
+                .rank = static_cast<std::int32_t>(tensor_.shape.size()),
+                .shape = tensor_.shape.data(),
+                .strides = tensor_.strides.data(),
+                .broadcast_strides = broadcast_.data(),
+                .count = element_count(tensor_.shape),
+                .scale = tensor_.quantization.scale,
+                .zero_point = tensor_.quantization.zero_point} {}
+  TensorRecord(const TensorRecord&) = delete;
+  TensorRecord& operator=(const TensorRecord&) = delete;
+
+  const ew_tensor* get() const { return &record_; }
+
+ private:
+  TensorInfo tensor_;
+  Strides broadcast_;
+  ew_tensor record_;
+};
+
+class PreparedJob : public Prepared {
+ public:
+  PreparedJob(const ew_backend& declared, const Problem& problem, Threading threading)
+      : backend_(widened(declared)),
+        a_(problem.a, problem.out.shape),
+        b_(problem.b, problem.out.shape),
+        out_(problem.out, problem.out.shape),
+        job_{.size = sizeof(ew_job),
+             .op = static_cast<std::int32_t>(problem.cell.op),
+             .overflow = static_cast<std::int32_t>(problem.cell.overflow),
+             .rounding = static_cast<std::int32_t>(problem.rounding) + kFirstRounding,
+             .threads = threading.threads,
+             .grain = threading.grain,
+             .a = a_.get(),
+             .b = problem.unary() ? nullptr : b_.get(),
+             .out = out_.get(),
+             .backend = &declared,
+             .state = nullptr,
+             .kernel = nullptr,
+             .reason = nullptr},
+        refuses_in_place_((backend_.takes & EW_TAKES_IN_PLACE) == 0 && job_.out->count > 0) {}
+  ~PreparedJob() override {
+    if (accepted_ && backend_.destroy != nullptr) backend_.destroy(&job_);
+  }
+
+  Status prepare() {
+    const std::int32_t code = backend_.prepare(&job_);
+    if (code != EW_OK) return refusal("prepare", code);
+    accepted_ = true;
+    kernel_ = text_or(job_.kernel, backend_.name);
+    return {};
+  }
+
+  std::string kernel_name() const override { return kernel_; }
+
+  RunResult run(const Buffers& buffers, Range /*range*/) override {
+    const void* b = job_.b == nullptr ? nullptr : buffers.b;
+    if (refuses_in_place_ && (buffers.out == buffers.a || buffers.out == b)) {
+      return {declined("it does not run in place")};
+    }
+    const std::int32_t code = backend_.run(&job_, buffers.a, b, buffers.out);
+    return {code == EW_OK ? Status() : refusal("run", code)};
+  }
+
+ private:
+  Status refusal(const char* step, std::int32_t code) {
+    const char* reason = std::exchange(job_.reason, nullptr);
+    if (code == EW_UNSUPPORTED)
+      return {Code::unsupported, text_or(reason, "it declines this case")};
+    return {Code::failed, text_or(reason, fmt::format("its {} function returned {}", step, code))};
+  }
+
+  ew_backend backend_;
+  TensorRecord a_, b_, out_;
+  ew_job job_;
+  bool refuses_in_place_;
+  bool accepted_ = false;
+  std::string kernel_;
+};
+
+BackendInfo describe(const ew_backend& backend, const std::string& library) {
+  BackendInfo info;
+  if (backend.vector_bytes != 0) info.vector_bytes = backend.vector_bytes;
+  info.features = text_or(backend.cpu_features);
+  info.version = text_or(backend.version);
+  info.library = library;
+  info.threads = (backend.takes & EW_TAKES_THREADS) != 0;
+  info.broadcasts = (backend.takes & EW_TAKES_BROADCASTS) != 0;
+  info.strides = (backend.takes & EW_TAKES_STRIDES) != 0;
+  info.in_place = (backend.takes & EW_TAKES_IN_PLACE) != 0;
+  info.loop_elements = backend.loop_elements;
+  if (backend.true_value != 0) info.true_value = static_cast<int>(backend.true_value);
+  if (backend.rounding != EW_ROUNDING_ANY) {
+    info.rounding = static_cast<Rounding>(backend.rounding - kFirstRounding);
+  }
+  info.overread_bytes = backend.overread_bytes;
+  return info;
+}
+
+class PluginBackend : public Backend {
+ public:
+  PluginBackend(const ew_backend& declared, BackendInfo info)
+      : declared_(declared), info_(std::move(info)) {}
+
+  BackendInfo info() const override { return info_; }
+
+  Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
+    if (const Status status = check_form(problem, threading); !status) return status;
+    auto job = std::make_unique<PreparedJob>(declared_, problem, threading);
+    if (const Status status = job->prepare(); !status) return status;
+    return {std::move(job)};
+  }
+
+ private:
+  Status check_form(const Problem& problem, Threading threading) const {
+    if (!info_.threads && threading.threads > 1) return declined("it takes one thread only");
+    if (!info_.broadcasts && problem.a.shape != problem.b.shape) {
+      return declined("it takes no broadcasts");
+    }
+    if (!info_.strides &&
+        !(is_contiguous(problem.a) && is_contiguous(problem.b) && is_contiguous(problem.out))) {
+      return declined("it takes contiguous tensors only");
+    }
+    if (info_.rounding && info_.rounding != problem.rounding && is_quantized(problem.cell.out)) {
+      return {Code::unsupported, fmt::format("its rounding mode is {}", name(*info_.rounding))};
+    }
+    return {};
+  }
+
+  const ew_backend& declared_;
+  BackendInfo info_;
+};
+
+// `bench` and `--against` hold several libraries in one process. Two builds of one plug-in would
+// share their dependencies and C++ statics there, and so the old code would stand in for the new.
+bool has_twin_loaded(const std::string& path, const std::string& declared_name) {
+  static std::map<std::string, std::string> first_paths;
+  return first_paths.try_emplace(declared_name, path).first->second != path;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Backend>> open_declared(const ew_backend& declared,
+                                               const std::string& library) {
+  const ew_backend backend = widened(declared);
+  if (const Status status = check_cpu_features(text_or(backend.cpu_features)); !status) {
+    return status;
+  }
+  if (const char* reason = backend.open == nullptr ? nullptr : backend.open(&declared)) {
+    return Status(Code::unavailable, text_or(reason, "its open function declined"));
+  }
+  if (const Status status = check_declaration(declared); !status) {
+    return Status(Code::unavailable, status.reason());
+  }
+  BackendInfo info = describe(widened(declared), library);
+  info.changed_fp_mode = fp_mode() != kDefaultFpMode;
+  return {std::make_unique<PluginBackend>(declared, std::move(info))};
+}
+
+Result<std::unique_ptr<Backend>> open_from_library(const std::string& path,
+                                                   const std::string& declared_name) {
+  const auto backends = load_library(path, has_twin_loaded(path, declared_name));
+  Result<std::unique_ptr<Backend>> opened =
+      Status(Code::unavailable,
+             fmt::format("{}: {}", path,
+                         backends ? "it no longer has this back end" : backends.status().reason()));
+  if (backends) {
+    for (const ew_backend* backend : *backends) {
+      if (backend->name == declared_name) opened = open_declared(*backend, path);
+    }
+  }
+  set_fp_mode(kDefaultFpMode);
+  return opened;
+}
+
+}  // namespace ew::plugin

@@ -1,0 +1,13 @@
+// The CPU features that a plug-in may ask for.
+#pragma once
+
+#include <string>
+
+#include "ew/status.hpp"
+
+namespace ew::plugin {
+
+// `Code::unavailable` unless this CPU has all of `needed`, which are separated by spaces or commas.
+Status check_cpu_features(std::string needed);
+
+}  // namespace ew::plugin
