@@ -9,6 +9,11 @@ namespace {
 
 void add_settings(CLI::App& app, BackendSettings& settings) {
   const std::string group = "Back-end options";
+  app.add_option("--plugin", settings.plugins,
+                 "A shared library of your own kernels; may be repeated")
+      ->type_name("LIB")
+      ->allow_extra_args(false)
+      ->group(group);
   app.add_flag("--base-isa", settings.base_isa, "Use no optional CPU extension (fp16, VBMI, VNNI)")
       ->group(group);
   app.add_option("--cl-device", settings.cl_device, "OpenCL device, by index or part of its name")
@@ -67,7 +72,7 @@ void add_list(CLI::App& app, ListOptions& options) {
 }
 
 void add_run(CLI::App& app, RunOptions& options) {
-  add_selection(app, options, "Back ends (default: every available one)");
+  add_selection(app, options, "Back ends (default: the plug-ins', or every built-in one here)");
   app.add_option("--suite", options.suite, "smoke (default), full or exhaustive");
   app.add_option("--case", options.case_id, "Replay one case")->type_name("ID");
   app.add_option("--seed", options.seed, "Seed of the data (default: 1)");
@@ -82,7 +87,7 @@ void add_run(CLI::App& app, RunOptions& options) {
 
 void add_eval(CLI::App& app, EvalOptions& options) {
   add_data(app, options.data);
-  app.add_option("--backend", options.backend, "Back end (default: reference)");
+  app.add_option("--backend", options.backend, "Back end (default: the plug-in's, or reference)");
   add_threads(app, options.threads);
   app.add_option("-o", options.output, "Write a .npy file instead of printing")->type_name("FILE");
   add_settings(app, options.settings);
@@ -97,7 +102,7 @@ void add_verify(CLI::App& app, VerifyOptions& options) {
 }
 
 void add_bench(CLI::App& app, BenchOptions& options) {
-  add_selection(app, options, "Back ends (default: the vector ones of this CPU)");
+  add_selection(app, options, "Back ends (default: the plug-ins', or the vector ones of this CPU)");
   app.add_option("--workload", options.workloads, "Workloads, or all (default: l2)")
       ->delimiter(',');
   add_threads(app, options.threads);

@@ -48,7 +48,7 @@ struct RunOptions {
 struct EvalOptions {
   DataOptions data;
   BackendSettings settings;
-  std::string backend = "reference";
+  Text backend;
   int threads = 1;
   Text output;
 };

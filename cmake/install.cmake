@@ -42,6 +42,8 @@ endif()
 
 if(EW_BUILD_TOOLS)
   install(TARGETS ewcheck)
+  set_target_properties(ew_plugin_header PROPERTIES EXPORT_NAME plugin)
+  install(TARGETS ew_plugin_header EXPORT ew-targets FILE_SET HEADERS)
 endif()
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC)

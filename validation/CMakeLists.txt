@@ -6,6 +6,7 @@ ew_library(ew_validation
   LINK ew_datasets ew_support)
 
 add_subdirectory(results)
+add_subdirectory(plugin)
 
 ew_test(ew_validation_tests
   SOURCES tests/conduct_faults_test.cpp tests/results_test.cpp tests/value_faults_test.cpp

@@ -8,6 +8,7 @@
 #include "cli/common/worker.hpp"
 #include "core/names.hpp"
 #include "support/files.hpp"
+#include "validation/plugin/catalogue.hpp"
 
 namespace ew::cli {
 namespace {
@@ -42,14 +43,19 @@ std::vector<Benchmark> choose_benchmarks(const BenchOptions& options) {
 }
 
 std::vector<bench::Contender> open_contenders(const BenchOptions& options) {
-  const std::vector<BackendEntry> entries = builtin_backends(options.settings);
+  std::vector<BackendEntry> entries = all_backends(options.settings).value();
+  if (options.backends.empty()) entries = default_backends(entries);
   for (const std::string& wanted : options.backends) find_backend(entries, wanted).status().check();
   std::vector<bench::Contender> contenders;
   for (const BackendEntry& entry : entries) {
     if (lists(options.backends, entry.name)) {
       contenders.push_back({entry.name, open_backend(entry)});
-    } else if (options.backends.empty() && entry.name != "reference" && entry.name != "opencl") {
-      if (auto backend = entry.open()) contenders.push_back({entry.name, std::move(*backend)});
+    } else if (options.backends.empty() && entry.name != "opencl") {
+      if (auto backend = entry.open()) {
+        contenders.push_back({entry.name, std::move(*backend)});
+      } else if (entry.origin == Origin::plugin) {
+        fmt::print(stderr, "{} is unavailable: {}\n", entry.name, backend.status().reason());
+      }
     }
   }
   if (contenders.empty()) {

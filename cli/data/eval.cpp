@@ -3,6 +3,7 @@
 #include "cli/data/request.hpp"
 #include "core/shapes.hpp"
 #include "support/files.hpp"
+#include "validation/plugin/catalogue.hpp"
 
 namespace ew::cli {
 namespace {
@@ -27,11 +28,22 @@ Exit evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions
   return kConforms;
 }
 
+BackendEntry backend_to_evaluate(const EvalOptions& options) {
+  const std::vector<BackendEntry> entries = all_backends(options.settings).value();
+  if (options.backend || options.settings.plugins.empty()) {
+    return find_backend(entries, options.backend.value_or("reference")).value();
+  }
+  const std::vector<BackendEntry> own = default_backends(entries);
+  if (own.size() == 1) return own.front();
+  std::string names;
+  for (const BackendEntry& entry : own) names += " " + entry.name;
+  throw Error(invalid("choose one of the plug-ins' back ends with --backend:" + names));
+}
+
 }  // namespace
 
 Exit execute(const EvalOptions& options) {
-  const BackendEntry entry =
-      find_backend(builtin_backends(options.settings), options.backend).value();
+  const BackendEntry entry = backend_to_evaluate(options);
   DataRequest request(options.data);
   if (options.output) check_writable(*options.output).check();
   return run_in_worker("back end " + entry.name, [&] { return evaluate(entry, request, options); });

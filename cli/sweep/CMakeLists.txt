@@ -1,5 +1,5 @@
 ew_library(ew_cli_sweep SOURCES list.cpp matrix.cpp progress.cpp run.cpp summary.cpp
-  LINK ew_backends ew_results)
+  LINK ew_plugin ew_results)
 # Printing is never hot.
 target_compile_options(ew_cli_sweep PRIVATE -O0)
 

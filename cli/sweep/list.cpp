@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/sweep/matrix.hpp"
+#include "validation/plugin/catalogue.hpp"
 #include "validation/results/inventory.hpp"
 #include "validation/sweep.hpp"
 
@@ -15,6 +16,8 @@ void print_offer(const Offer& offer) {
   }
   const BackendInfo& info = offer.info;
   fmt::print("{}\n", backend_heading(offer.name, info.vector_bytes, info.features, info.device));
+  if (!info.version.empty()) fmt::print("  version {}\n", info.version);
+  if (!info.library.empty()) fmt::print("  from {}\n", info.library);
   for (const std::string& device : info.devices) fmt::print("  device {}\n", device);
 }
 
@@ -31,7 +34,8 @@ void print_kernels(const Offer& offer) {
 
 Exit execute(const ListOptions& options) {
   std::vector<Offer> offers;
-  for (const BackendEntry& entry : builtin_backends(options.settings)) {
+  for (const BackendEntry& entry : all_backends(options.settings).value()) {
+    if (!options.settings.plugins.empty() && entry.origin != Origin::plugin) continue;
     offers.push_back(probe_backend(entry, true, kDefaultTimeout));
   }
   if (options.json) {

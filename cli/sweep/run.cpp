@@ -12,6 +12,7 @@
 #include "core/names.hpp"
 #include "support/files.hpp"
 #include "validation/child.hpp"
+#include "validation/plugin/catalogue.hpp"
 #include "validation/results/device.hpp"
 #include "validation/results/inventory.hpp"
 #include "validation/sweep.hpp"
@@ -88,12 +89,13 @@ struct ChosenBackend {
 };
 
 std::vector<ChosenBackend> choose_backends(const RunOptions& options) {
-  const std::vector<BackendEntry> builtin = builtin_backends(options.settings);
+  const std::vector<BackendEntry> known =
+      all_backends(options.settings, time_to_open(options.timeout.value_or(0))).value();
   const bool named = !options.backends.empty();
   std::vector<BackendEntry> entries;
-  if (!named) entries.assign(builtin.begin() + 1, builtin.end());
+  if (!named) entries = default_backends(known);
   for (const std::string& wanted : options.backends) {
-    if (!find_backend(entries, wanted)) entries.push_back(find_backend(builtin, wanted).value());
+    if (!find_backend(entries, wanted)) entries.push_back(find_backend(known, wanted).value());
   }
   std::vector<ChosenBackend> chosen;
   std::string reasons;
@@ -107,6 +109,9 @@ std::vector<ChosenBackend> choose_backends(const RunOptions& options) {
     if (named) throw Error({Code::unavailable, reason});
     reasons += "\n  " + reason;
   }
+  if (!chosen.empty() && !reasons.empty() && !options.settings.plugins.empty()) {
+    fmt::print(stderr, "Not checked:{}\n", reasons);
+  }
   if (chosen.empty()) throw Error({Code::unavailable, "no back end can run here" + reasons});
   return chosen;
 }
@@ -117,6 +122,7 @@ std::vector<std::string> settings_flags(const BackendSettings& settings) {
   if (!settings.cl_device.empty()) flags.push_back("--cl-device=" + settings.cl_device);
   if (settings.cl_no_fp64) flags.emplace_back("--cl-no-fp64");
   if (settings.cl_tune) flags.emplace_back("--cl-tune");
+  for (const std::string& plugin : settings.plugins) flags.push_back("--plugin=" + plugin);
   return flags;
 }
 
