@@ -36,6 +36,10 @@ class BufferRules {
     if (range.begin < 0 || range.begin > range.end || range.end > count_) {
       return "the range is not within the output's elements";
     }
+    return refusal(buffers);
+  }
+
+  const char* refusal(const Buffers& buffers) const {
     if (count_ == 0) return nullptr;
     const auto a = reinterpret_cast<std::uintptr_t>(buffers.a);
     const auto b = unary_ ? a : reinterpret_cast<std::uintptr_t>(buffers.b);

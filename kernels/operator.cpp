@@ -30,7 +30,8 @@ struct Operator::State {
         all(problem.all()),
         rules(problem),
         team(problem, *routine, options),
-        plan(problem, *routine) {}
+        plan(problem, *routine),
+        one_call(plan.one_call() && !team.worthwhile(all)) {}
 
   Problem problem;
   CpuOptions options;
@@ -39,6 +40,7 @@ struct Operator::State {
   BufferRules rules;
   cpu::Team team;
   cpu::Plan plan;
+  bool one_call;  // Whether a whole run is a single call of the kernel.
 };
 
 Operator::Operator(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -71,7 +73,11 @@ Result<Operator> Operator::reshape(const Shape& a, const Shape& b, const Strides
 }
 
 Status Operator::run(const void* a, const void* b, void* out) const {
-  return run(a, b, out, state_->all);
+  const State& state = *state_;
+  if (!state.one_call || state.rules.refusal({a, b, out}) != nullptr)
+    return run(a, b, out, state.all);
+  state.plan.run_whole(*state.routine, {a, b, out});
+  return {};
 }
 
 Status Operator::run(const void* a, const void* b, void* out, Range range) const {

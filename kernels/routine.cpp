@@ -38,7 +38,10 @@ Choice choose(const Problem& problem) {
     if (const std::optional<FixedPointPlan> plan = make_fixed_point(cell, recipe)) {
       return {cell, plan->tie_heavy ? kFixedTies : kFixedPoint, plan->params};
     }
-  } else if (const std::optional<Estimate> estimate = make_estimate(cell, recipe)) {
+  } else if (size_of(cell.a) == 1) {
+    if (const auto estimate = make_scaled_estimate(cell, recipe))
+      return {cell, kEstimate, *estimate};
+  } else if (const auto estimate = make_estimate(cell, recipe)) {
     return {cell, kEstimate, *estimate};
   }
   return {cell, kRecipe, recipe};
@@ -74,27 +77,23 @@ Routine::Routine(const Problem& problem, const UsableIsa& isa, bool extensions)
   }
 }
 
-void Routine::run_by_table(Form form, const Rows& rows) const {
+void Routine::run_by_table(Form form, const void* a, const void* b, void* out, std::size_t length,
+                           const Rows& rows) const {
   static constexpr Table kEveryByte = [] {
     Table bytes;
     std::iota(bytes.begin(), bytes.end(), 0);
     return bytes;
   }();
-  const auto* a = static_cast<const std::uint8_t*>(rows.a);
-  const auto* b = static_cast<const std::uint8_t*>(rows.b);
-  auto* out = static_cast<std::uint8_t*>(rows.out);
   const bool single_a = form == kSingleA;
   for (std::ptrdiff_t row = 0; row < static_cast<std::ptrdiff_t>(rows.count); ++row) {
-    const std::uint8_t* a_row = a + row * rows.a_step;
-    const std::uint8_t* b_row = b + row * rows.b_step;
+    const auto* a_row = static_cast<const std::uint8_t*>(a) + row * rows.a_step;
+    const auto* b_row = static_cast<const std::uint8_t*>(b) + row * rows.b_step;
     Table table;
-    kernel_->forms[form](
-        {single_a ? a_row : kEveryByte.data(), single_a ? kEveryByte.data() : b_row, table.data(),
-         table.size(), 1, 0, 0, 0},
-        params_);
-    lookup_->forms[kBothContiguous](
-        {single_a ? b_row : a_row, nullptr, out + row * rows.out_step, rows.length, 1, 0, 0, 0},
-        &table);
+    kernel_->forms[form](single_a ? a_row : kEveryByte.data(), single_a ? kEveryByte.data() : b_row,
+                         table.data(), table.size(), kOneRow, params_);
+    lookup_->forms[kBothContiguous](single_a ? b_row : a_row, nullptr,
+                                    static_cast<std::uint8_t*>(out) + row * rows.out_step, length,
+                                    kOneRow, &table);
   }
 }
 

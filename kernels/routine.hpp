@@ -4,13 +4,14 @@
 #include <string>
 #include <variant>
 
-#include "core/problem.hpp"
+#include "core/buffers.hpp"
 #include "kernels/dispatch.hpp"
 #include "kernels/quantized/prepare.hpp"
 
 namespace ew::cpu {
 
-using Params = std::variant<std::monostate, Table, Recipe, Estimate, FixedPoint, Ratio>;
+using Params =
+    std::variant<std::monostate, Table, Recipe, Estimate, ScaledEstimate, FixedPoint, Ratio>;
 
 class Routine {
  public:
@@ -18,11 +19,12 @@ class Routine {
   Routine(const Routine&) = delete;
   Routine& operator=(const Routine&) = delete;
 
-  void run(Form form, const Rows& rows) const {
-    if (form != kBothContiguous && lookup_ != nullptr && rows.length >= kShortestTabulated) {
-      return run_by_table(form, rows);
+  void run(Form form, const Buffers& at, std::int64_t length, const Rows& rows) const {
+    const auto size = static_cast<std::size_t>(length);
+    if (size >= kShortestTabulated && form != kBothContiguous && lookup_ != nullptr) {
+      return run_by_table(form, at.a, at.b, at.out, size, rows);
     }
-    kernel_->forms[form](rows, params_);
+    kernel_->forms[form](at.a, at.b, at.out, size, rows, params_);
   }
 
   const Target& base() const { return *base_; }
@@ -38,7 +40,8 @@ class Routine {
   static constexpr std::size_t kShortestTabulated = 2048;
 
   // An 8-bit op with a single value on one side is a function of one byte.
-  void run_by_table(Form form, const Rows& rows) const;
+  void run_by_table(Form form, const void* a, const void* b, void* out, std::size_t length,
+                    const Rows& rows) const;
 
   const Target* base_;
   const Kernel* kernel_ = nullptr;

@@ -10,20 +10,20 @@
 
 namespace ew::cpu {
 
-// `count` rows of `length` elements. Steps are the bytes from one row to the next.
+// Steps are the bytes from one row to the next.
 struct Rows {
-  const void* a;
-  const void* b;
-  void* out;
-  std::size_t length;
-  std::size_t count;
+  std::size_t count;  // At least 1.
   std::ptrdiff_t a_step;
   std::ptrdiff_t b_step;
   std::ptrdiff_t out_step;
 };
 
-// `params` points to the type that the kernel's method names below.
-using RowsFunction = void (*)(const Rows& rows, const void* params);
+inline constexpr Rows kOneRow = {1, 0, 0, 0};
+
+// Computes rows of `length` elements. `params` points to the type that the kernel's method names
+// below. Six arguments all travel in registers, which halves the time of a short run.
+using RowsFunction = void (*)(const void* a, const void* b, void* out, std::size_t length,
+                              const Rows& rows, const void* params);
 
 // Along a row, each input is contiguous or a single value.
 enum Form { kBothContiguous, kSingleA, kSingleB, kFormCount };
@@ -39,7 +39,7 @@ enum Method {
   kPlain,       // None.
   kTable,       // 256 bytes: the output for each input byte.
   kRecipe,      // Recipe
-  kEstimate,    // Estimate
+  kEstimate,    // Estimate, or ScaledEstimate for 8-bit types
   kFixedPoint,  // FixedPoint
   kFixedTies,   // FixedPoint
   kRatio,       // Ratio

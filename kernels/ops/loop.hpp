@@ -25,12 +25,6 @@ struct MaskStep : Step<Lane, T, T, u8, false> {
   static constexpr bool kGivesMask = true;
 };
 
-template <class T>
-T* advance(T* pointer, std::ptrdiff_t bytes) {
-  using Byte = std::conditional_t<std::is_const_v<T>, const u8, u8>;
-  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(pointer) + bytes);
-}
-
 // Calls `use` with a function that gives the input's vector at an index.
 template <class Lane, bool single, class T, class Use>
 void with_input(const T* row, Use use) {
@@ -87,26 +81,28 @@ S make_step(const void* params) {
 }
 
 template <class S, Form form>
-[[gnu::flatten]] void run_rows(const Rows& shared_rows, const void* params) {
-  // Local copies, which no store to the output can change, stay in registers.
-  const Rows rows = shared_rows;
-  const S step = make_step<S>(params);
+[[gnu::flatten]] void run_rows(const void* a_row, const void* b_row, void* out_row,
+                               std::size_t length, const Rows& rows, const void* params) {
   using Lane = typename S::Lane;
-  for (std::size_t row = 0; row < rows.count; ++row) {
-    const auto index = static_cast<std::ptrdiff_t>(row);
-    auto* out = advance(static_cast<typename S::Out*>(rows.out), index * rows.out_step);
-    const auto* a_row = advance(static_cast<const typename S::A*>(rows.a), index * rows.a_step);
-    with_input<Lane, form == kSingleA>(a_row, [&](auto a) {
+  // A local copy, which no store to the output can change, stays in registers.
+  const S step = make_step<S>(params);
+  for (std::size_t left = rows.count;;) {
+    auto* out = static_cast<typename S::Out*>(out_row);
+    with_input<Lane, form == kSingleA>(static_cast<const typename S::A*>(a_row), [&](auto a) {
       if constexpr (std::is_void_v<typename S::B>) {
-        fill_row<S>(out, rows.length, [&](std::size_t i, auto part) { return step(a(i, part)); });
+        fill_row<S>(out, length, [&](std::size_t i, auto part) { return step(a(i, part)); });
       } else {
-        const auto* b_row = advance(static_cast<const typename S::B*>(rows.b), index * rows.b_step);
-        with_input<Lane, form == kSingleB>(b_row, [&](auto b) {
-          fill_row<S>(out, rows.length,
+        with_input<Lane, form == kSingleB>(static_cast<const typename S::B*>(b_row), [&](auto b) {
+          fill_row<S>(out, length,
                       [&](std::size_t i, auto part) { return step(a(i, part), b(i, part)); });
         });
       }
     });
+    if (--left == 0) return;
+    a_row = static_cast<const u8*>(a_row) + rows.a_step;
+    if constexpr (!std::is_void_v<typename S::B>)
+      b_row = static_cast<const u8*>(b_row) + rows.b_step;
+    out_row = static_cast<u8*>(out_row) + rows.out_step;
   }
 }
 

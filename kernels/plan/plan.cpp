@@ -22,10 +22,27 @@ Plan::Plan(const Problem& problem, const Routine& routine)
   const std::optional<Form> form = form_of(problem.cell, axes_.stride(0));
   form_ = form.value_or(kBothContiguous);
   const std::int64_t vectors_in_a_row = axes_.extent(0) / routine.lanes();
-  if (form && (axes_.rank() == 1 || vectors_in_a_row >= 4)) return;
-  tiles_.emplace(problem, routine.base());
-  // A partial vector in every row costs less than copying the rows.
-  if (form && vectors_in_a_row >= 1 && !tiles_->cheap()) tiles_.reset();
+  if (!form || (axes_.rank() > 1 && vectors_in_a_row < 4)) {
+    tiles_.emplace(problem, routine.base());
+    // A partial vector in every row costs less than copying the rows.
+    if (form && vectors_in_a_row >= 1 && !tiles_->cheap()) tiles_.reset();
+  }
+  if (!tiles_ && axes_.rank() <= 2) whole_ = rows_of(problem.all().end / axes_.extent(0));
+}
+
+Rows Plan::rows_of(std::int64_t count) const {
+  const Axes<3>::Bytes& step = axes_.stride(1);
+  return {static_cast<std::size_t>(count), step[0], step[1], step[2]};
+}
+
+void Plan::run(const Routine& routine, const Buffers& buffers, Range range) const {
+  if (tiles_) return tiles_->run(routine, buffers, range);
+  axes_.for_each_block(range, [&](const Axes<3>::Block& block) {
+    const Buffers at{static_cast<const std::byte*>(buffers.a) + block.offset[0],
+                     unary_ ? nullptr : static_cast<const std::byte*>(buffers.b) + block.offset[1],
+                     static_cast<std::byte*>(buffers.out) + block.offset[2]};
+    routine.run(form_, at, block.length, rows_of(block.count));
+  });
 }
 
 }  // namespace ew::cpu

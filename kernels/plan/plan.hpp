@@ -12,23 +12,21 @@ class Plan {
   Plan(const Problem& problem, const Routine& routine);
 
   // The range is not empty, and the buffers have passed `BufferRules`.
-  void run(const Routine& routine, const Buffers& buffers, Range range) const {
-    if (tiles_) return tiles_->run(routine, buffers, range);
-    const Axes<3>::Bytes& step = axes_.stride(1);
-    axes_.for_each_block(range, [&](const Axes<3>::Block& block) {
-      routine.run(form_,
-                  {static_cast<const std::byte*>(buffers.a) + block.offset[0],
-                   unary_ ? nullptr : static_cast<const std::byte*>(buffers.b) + block.offset[1],
-                   static_cast<std::byte*>(buffers.out) + block.offset[2],
-                   static_cast<std::size_t>(block.length), static_cast<std::size_t>(block.count),
-                   step[0], step[1], step[2]});
-    });
+  void run(const Routine& routine, const Buffers& buffers, Range range) const;
+
+  // Whether `run_whole` applies: the output is not empty, and is one block of rows.
+  bool one_call() const { return whole_.count > 0; }
+  void run_whole(const Routine& routine, const Buffers& buffers) const {
+    routine.run(form_, buffers, axes_.extent(0), whole_);
   }
 
  private:
+  Rows rows_of(std::int64_t count) const;
+
   Axes<3> axes_;  // Of a, b and the output.
   Form form_ = kBothContiguous;
   bool unary_;
+  Rows whole_ = {};
   std::optional<Tiles> tiles_;  // Set unless the kernel takes the rows where they lie.
 };
 

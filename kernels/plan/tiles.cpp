@@ -77,13 +77,12 @@ void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) con
     const std::int64_t length = part.end - part.begin;
     const std::int64_t count = copies ? 1 : (range.end - begin) / length;
     const bool scatters = out_.access == Access::copied;
-    routine.run(
-        form,
-        {input(a_, buffers.a, a_tile), unary_ ? nullptr : input(b_, buffers.b, b_tile),
-         scatters ? out_tile.bytes
-                  : static_cast<std::byte*>(buffers.out) + begin * out_.stream.element_bytes(),
-         static_cast<std::size_t>(length), static_cast<std::size_t>(count), step(a_), step(b_),
-         step(out_)});
+    const Buffers at{
+        input(a_, buffers.a, a_tile), unary_ ? nullptr : input(b_, buffers.b, b_tile),
+        scatters ? out_tile.bytes
+                 : static_cast<std::byte*>(buffers.out) + begin * out_.stream.element_bytes()};
+    routine.run(form, at, length,
+                {static_cast<std::size_t>(count), step(a_), step(b_), step(out_)});
     if (scatters) out_.stream.scatter(out_tile.bytes, part, buffers.out);
     begin += length * count;
   }

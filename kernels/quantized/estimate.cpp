@@ -10,13 +10,19 @@ namespace {
 // roundings of the f64 recipe itself.
 constexpr double kRounding = 1.01 * 0x1p-24;
 
-// The estimate is within absolute + relative * |estimate| of the recipe's steps.
+// Before its last rounding, the estimate is within absolute + relative * |estimate| of the
+// recipe's steps.
 struct Formula {
   double factor_a, factor_b;
   double absolute, relative;
 };
 
-Formula formula(const Cell& cell, const Recipe& recipe, double largest_steps) {
+// Beyond this, a result saturates however wrong its estimate is.
+double largest_steps(const Cell& cell, const Recipe& recipe) {
+  return reach(cell.out, recipe.out) + 1;
+}
+
+Formula formula(const Cell& cell, const Recipe& recipe) {
   const double a = recipe.a.scale;
   const double b = recipe.b.scale;
   const double out = recipe.out.scale;
@@ -25,35 +31,53 @@ Formula formula(const Cell& cell, const Recipe& recipe, double largest_steps) {
     return kRounding * (reach(cell.a, recipe.a) * a + 2 * reach(cell.b, recipe.b) * b) / unit;
   };
   switch (cell.op) {
-    case Op::add: return {a / out, b / out, sum_error(out), kRounding};
-    case Op::sub: return {a / out, -b / out, sum_error(out), kRounding};
-    case Op::mul: return {a * b / out, 1, 0, 3 * kRounding};
-    case Op::div: return {a / b / out, 1, 0, 3 * kRounding};
-    case Op::prelu: return {a / out, a * b / out, 0, 3 * kRounding};
+    case Op::add: return {a / out, b / out, sum_error(out), 0};
+    case Op::sub: return {a / out, -b / out, sum_error(out), 0};
+    // The product of two 8-bit codes is exact.
+    case Op::mul: return {a * b / out, 1, 0, size_of(cell.a) == 1 ? kRounding : 2 * kRounding};
+    case Op::div: return {a / b / out, 1, 0, 2 * kRounding};
+    case Op::prelu: return {a / out, a * b / out, 0, 2 * kRounding};
     case Op::squared_diff: {
       const double unit = std::sqrt(out);
       const double error = sum_error(unit);
-      return {a / unit, -b / unit, error * (2 * std::sqrt(largest_steps) + error), 3 * kRounding};
+      return {a / unit, -b / unit, error * (2 * std::sqrt(largest_steps(cell, recipe)) + error),
+              2 * kRounding};
     }
-    default: return {a / out, b / out, 0, 2 * kRounding};
+    default: return {a / out, b / out, 0, kRounding};
   }
 }
 
-// Far enough inside f32's range that no product with codes overflows or underflows.
-bool is_moderate(double factor) { return std::abs(factor) > 0x1p-40 && std::abs(factor) < 0x1p40; }
+// The factors must be so far inside f32's range that no product with codes overflows or
+// underflows, and the error so small that most vectors need no repair.
+bool is_usable(const Formula& f) {
+  const auto moderate = [](double factor) {
+    return std::abs(factor) > 0x1p-40 && std::abs(factor) < 0x1p40;
+  };
+  return moderate(f.factor_a) && moderate(f.factor_b) && f.absolute < 0x1p-6;
+}
 
 }  // namespace
 
 std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe) {
-  const double largest_steps = reach(cell.out, recipe.out) + 1;
-  const Formula f = formula(cell, recipe, largest_steps);
+  const Formula f = formula(cell, recipe);
+  if (!is_usable(f)) return std::nullopt;
   // The last term covers the rounding of the guard's own sum, and of `safe_distance`.
-  const double margin =
-      f.absolute + (size_of(cell.a) == 1 ? f.relative * largest_steps : 0) + 0x1p-23;
-  // Past this margin, most vectors would be repaired.
-  if (!is_moderate(f.factor_a) || !is_moderate(f.factor_b) || margin > 0x1p-6) return std::nullopt;
   return Estimate{recipe, static_cast<float>(f.factor_a), static_cast<float>(f.factor_b),
-                  static_cast<float>(f.relative), static_cast<float>(0.5 - margin)};
+                  static_cast<float>(f.relative + kRounding),
+                  static_cast<float>(0.5 - f.absolute - 0x1p-23)};
+}
+
+std::optional<ScaledEstimate> make_scaled_estimate(const Cell& cell, const Recipe& recipe) {
+  const Formula f = formula(cell, recipe);
+  if (!is_usable(f)) return std::nullopt;
+  // A sum that does not saturate is below 2^24, where every integer is an f32. So its last rounding
+  // and its truncation move it by at most 1 in all.
+  const auto error = static_cast<std::int32_t>(
+      std::ceil(0x1p16 * (f.absolute + f.relative * largest_steps(cell, recipe)) + 1));
+  const double scale = cell.op == Op::squared_diff ? 0x1p8 : 0x1p16;
+  return ScaledEstimate{
+      recipe, static_cast<float>(f.factor_a * scale), static_cast<float>(f.factor_b * scale),
+      static_cast<float>(0x1p16 * (recipe.out.zero_point + 0.5) + error), window_for(error)};
 }
 
 }  // namespace ew::cpu

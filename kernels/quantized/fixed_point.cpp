@@ -1,6 +1,6 @@
 // The params of ops/quantized/fixed_point.hpp.
-#include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "kernels/quantized/prepare.hpp"
 
@@ -8,7 +8,7 @@ namespace ew::cpu {
 namespace {
 
 constexpr int kMostFractionBits = 22;
-constexpr int kFewestFractionBits = 14;
+constexpr int kFewestFractionBits = 16;
 
 // The most fraction bits with which the weights and every sum fit.
 int fraction_bits(double factor_a, double factor_b) {
@@ -25,39 +25,43 @@ bool guard_fires_often(const FixedPoint& params) {
     const std::uint32_t mixed = i * i * 0x9E3779B1U;
     const std::int64_t sum = params.sum.bias + std::int64_t{mixed >> 24U} * params.sum.a +
                              std::int64_t{(mixed >> 16U) & 255U} * params.sum.b;
-    fired += (sum & params.guard) == 0 ? 1 : 0;
+    fired += (sum & ((1 << params.guard.shift) - params.guard.window)) == 0 ? 1 : 0;
   }
   return fired > 2;
 }
 
 // Fills in what kFixedTies needs, if that method is exact for these scales.
 //
-// In units of the smallest scale's last bit, the scales are integers A, B and O. While those are
-// below 2^40, the recipe's sum is exact, and its quotient is a tie only if (x A + y B) / O is one.
-// The excess 2 (x A + y B) - (2 steps - 1) O is 2 O times the distance above the tie.
-bool add_exact_excess(const Cell& cell, FixedPoint& params, double guarded_distance) {
+// In some common unit, the scales are integers A, B and O. While those are below 2^40, the recipe's
+// sum is exact, and its quotient is a tie only if (x A + y B) / O is one. The excess
+// 2 (x A + y B) - (2 steps - 1) O is 2 O times the distance above the tie; within the guard's
+// window it has to fit 16 bits.
+bool add_exact_excess(const Cell& cell, FixedPoint& params) {
   const Recipe& recipe = params.recipe;
-  const int unit = std::ilogb(std::min({recipe.a.scale, recipe.b.scale, recipe.out.scale})) - 23;
-  const auto in_units = [&](double scale) { return std::ldexp(scale, -unit); };
-  if (in_units(std::max({recipe.a.scale, recipe.b.scale, recipe.out.scale})) >= 0x1p40 ||
-      2 * in_units(recipe.out.scale) * guarded_distance >= 0x1p31) {
-    return false;
-  }
-  const auto a = static_cast<std::int64_t>(in_units(recipe.a.scale));
-  const auto b =
-      static_cast<std::int64_t>(in_units(recipe.b.scale)) * (cell.op == Op::sub ? -1 : 1);
-  const auto out = static_cast<std::int64_t>(in_units(recipe.out.scale));
+  const auto [least, most] = std::minmax({recipe.a.scale, recipe.b.scale, recipe.out.scale});
+  const int last_bit = std::ilogb(least) - 23;
+  if (std::ilogb(most) - last_bit >= 40) return false;
+  const auto whole = [&](double scale) {
+    return static_cast<std::int64_t>(std::ldexp(scale, -last_bit));
+  };
+  const std::int64_t unit =
+      std::gcd(std::gcd(whole(recipe.a.scale), whole(recipe.b.scale)), whole(recipe.out.scale));
+  const std::int64_t a = whole(recipe.a.scale) / unit;
+  const std::int64_t b = whole(recipe.b.scale) / unit * (cell.op == Op::sub ? -1 : 1);
+  const std::int64_t out = whole(recipe.out.scale) / unit;
+  if ((2 * out * params.guard.window) >> params.guard.shift >= 1 << 15) return false;
+
   const std::int64_t lowest = info(cell.a).min;
   const std::int64_t zero_point = recipe.out.zero_point;
-  const auto low_bits = [](std::int64_t value) { return static_cast<std::uint32_t>(value); };
+  const auto low_bits = [](std::int64_t value) { return static_cast<std::uint16_t>(value); };
   params.excess = {
       low_bits(2 * ((lowest - recipe.a.zero_point) * a + (lowest - recipe.b.zero_point) * b) +
                (2 * zero_point + 1) * out),
       low_bits(2 * a), low_bits(2 * b), low_bits(2 * out)};
   switch (recipe.rounding) {
-    case Rounding::half_even: params.tie_down = {low_bits(-zero_point), 0, 1}; break;
-    case Rounding::half_away: params.tie_down = {low_bits(-zero_point - 1), 31, 1}; break;
-    case Rounding::half_up: params.tie_down = {0, 0, 0}; break;
+    case Rounding::half_even: params.tie_down = {low_bits(-zero_point), 1}; break;
+    case Rounding::half_away: params.tie_down = {low_bits(-zero_point - 1), 0x8000}; break;
+    case Rounding::half_up: params.tie_down = {0, 0}; break;
   }
   return true;
 }
@@ -75,13 +79,12 @@ std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& r
   const double exact_b = std::ldexp(factor_b, shift);
   const double weight_a = std::round(exact_a);
   const double weight_b = std::round(exact_b);
-  // More than the sum's error, the recipe's own roundings included. Adding it to the bias puts the
-  // true sum within twice this below the computed one, so only one side needs a guard.
+  // More than the sum's error, the recipe's own roundings included.
   const auto error =
-      static_cast<std::int64_t>(reach(cell.a, recipe.a) * std::abs(weight_a - exact_a) +
+      static_cast<std::int32_t>(reach(cell.a, recipe.a) * std::abs(weight_a - exact_a) +
                                 reach(cell.b, recipe.b) * std::abs(weight_b - exact_b) + 1.01);
-  const auto window =
-      static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(2 * error + 1)));
+  // Some instruction sets keep only 16 bits of the fraction.
+  const Guard guard{shift, std::max(window_for(error), 1 << (shift - 16))};
 
   const auto a = static_cast<std::int32_t>(weight_a);
   const auto b = static_cast<std::int32_t>(weight_b);
@@ -89,13 +92,9 @@ std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& r
   const std::int64_t bias = (lowest - recipe.a.zero_point) * a +
                             (lowest - recipe.b.zero_point) * b + recipe.out.zero_point * one +
                             one / 2 + error;
-  FixedPoint params{recipe, {static_cast<std::int32_t>(bias), a, b},
-                    shift,  static_cast<std::int32_t>(one - window),
-                    {},     {}};
-  if (!guard_fires_often(params)) return FixedPointPlan{params, false};
-  if (!add_exact_excess(cell, params, std::ldexp(static_cast<double>(window), -shift)))
-    return std::nullopt;
-  return FixedPointPlan{params, true};
+  FixedPoint params{recipe, {static_cast<std::int32_t>(bias), a, b}, guard, {}, {}};
+  const bool tie_heavy = guard_fires_often(params) && add_exact_excess(cell, params);
+  return FixedPointPlan{params, tie_heavy};
 }
 
 }  // namespace ew::cpu

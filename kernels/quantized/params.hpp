@@ -19,8 +19,20 @@ struct Recipe {
 struct Estimate {
   Recipe recipe;
   float factor_a, factor_b;
-  float relative_error;  // Counted into `safe_distance` instead for 8-bit types.
-  float safe_distance;
+  float relative_error, safe_distance;
+};
+
+// A sum with `shift` fraction bits, whose whole part is the output code or, only if its fraction is
+// below `window`, possibly one above it. `window` is a power of two, and `shift` at least 16.
+struct Guard {
+  std::int32_t shift, window;
+};
+
+// For 8-bit types, the estimate is scaled by 2^16 and offset by `bias` to become such a sum.
+struct ScaledEstimate {
+  Recipe recipe;
+  float factor_a, factor_b, bias;
+  std::int32_t window;
 };
 
 // bias + u * a + v * b, where u and v are 8-bit codes counted from their type's lowest.
@@ -29,21 +41,20 @@ struct Weights {
   std::int32_t bias, a, b;
 };
 
-// 8-bit add and sub. `sum >> shift` is the output code or, only if `sum & guard` is 0, possibly
-// one above it.
+// 8-bit add and sub.
 struct FixedPoint {
   Recipe recipe;
   Weights sum;
-  std::int32_t shift, guard;
+  Guard guard;
 
-  // For kFixedTies. With n = sum >> shift, bias + u * a + v * b - n * out is, modulo 2^32, a
+  // For kFixedTies. With n the sum's whole part, bias + u * a + v * b - n * out is, modulo 2^16, a
   // multiple of the exact result's distance above the tie under n.
   struct {
-    std::uint32_t bias, a, b, out;
+    std::uint16_t bias, a, b, out;
   } excess;
-  // A tie goes down if ((n + offset) >> shift) & mask, unsigned, is 1.
+  // A tie goes down if n + offset has the bit `mask`.
   struct {
-    std::uint32_t offset, shift, mask;
+    std::uint16_t offset, mask;
   } tie_down;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <optional>
 
 #include "core/cells.hpp"
@@ -19,11 +20,19 @@ Ratio make_ratio(const Cell& cell, const Recipe& recipe);
 
 std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe);
 
+std::optional<ScaledEstimate> make_scaled_estimate(const Cell& cell, const Recipe& recipe);
+
 struct FixedPointPlan {
   FixedPoint params;
   bool tie_heavy;  // For kFixedTies, not kFixedPoint.
 };
 std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& recipe);
+
+// Adding a bound on a sum's error to its bias puts the true sum within twice that bound below the
+// computed one, so that only one side of a whole number needs a guard: this window.
+inline std::int32_t window_for(std::int32_t error) {
+  return static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(2 * error + 1)));
+}
 
 // The largest size of a code less its zero point.
 inline double reach(Type type, Quantization quantization) {

@@ -34,11 +34,15 @@ inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1, Vec<u8> m2, Vec<u8> m3) {
   return as<u8>(_mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 }
 
+// Whether every lane of the four vectors has one of `bits` set.
+inline bool all_meet(Vec<s32> bits, Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
+  return !any(eq(min(min(v0 & bits, v1 & bits), min(v2 & bits, v3 & bits)), Vec<s32>{}));
+}
+
 // Floats
 
 inline Vec<f32> fma(Vec<f32> a, Vec<f32> b, Vec<f32> c) { return _mm256_fmadd_ps(a, b, c); }
 inline Vec<f64> fma(Vec<f64> a, Vec<f64> b, Vec<f64> c) { return _mm256_fmadd_pd(a, b, c); }
-inline Vec<f32> sqrt(Vec<f32> v) { return _mm256_sqrt_ps(v); }
 inline Vec<f32> abs(Vec<f32> v) { return as<f32>(as<s32>(v) & kHighest<s32>); }
 inline Vec<f64> abs(Vec<f64> v) { return as<f64>(as<s64>(v) & kHighest<s64>); }
 inline Vec<f32> round_even(Vec<f32> v) { return _mm256_round_ps(v, _MM_FROUND_NO_EXC); }
@@ -58,6 +62,17 @@ inline Vec<f32> min(Vec<f32> a, Vec<f32> b) {
 inline Vec<f32> max(Vec<f32> a, Vec<f32> b) {
   return _mm256_or_ps(_mm256_and_ps(quick_max(a, b), quick_max(b, a)),
                       _mm256_cmp_ps(a, b, _CMP_UNORD_Q));
+}
+
+inline constexpr bool kHasScale = false;
+inline constexpr int kRsqrtEstimateBits = 11;
+// The instruction reads a subnormal as zero.
+inline Vec<f32> rsqrt_estimate(Vec<f32> v) {
+  const Vec<u8> small = lt(v, splat(0x1p-126F));
+  if (!any(small)) [[likely]]
+    return _mm256_rsqrt_ps(v);
+  const Vec<f32> root = select(small, splat(0x1p12F), splat(1.0F));
+  return root * _mm256_rsqrt_ps(v * (root * root));
 }
 
 template <int side>

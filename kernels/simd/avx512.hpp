@@ -87,6 +87,7 @@ inline Vec<u8> mask_bytes(__mmask16 m0, __mmask16 m1, __mmask16 m2, __mmask16 m3
   return mask_bytes(_mm512_kunpackw(m1, m0), _mm512_kunpackw(m3, m2));
 }
 
+// Whether every lane of the four vectors has one of `bits` set.
 inline bool all_meet(Vec<s32> bits, Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
   __mmask16 met = _mm512_test_epi32_mask(raw(v0), raw(bits));
   met = _mm512_mask_test_epi32_mask(met, raw(v1), raw(bits));
@@ -99,7 +100,6 @@ inline bool all_meet(Vec<s32> bits, Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s
 
 inline Vec<f32> fma(Vec<f32> a, Vec<f32> b, Vec<f32> c) { return _mm512_fmadd_ps(a, b, c); }
 inline Vec<f64> fma(Vec<f64> a, Vec<f64> b, Vec<f64> c) { return _mm512_fmadd_pd(a, b, c); }
-inline Vec<f32> sqrt(Vec<f32> v) { return _mm512_sqrt_ps(v); }
 inline Vec<f32> abs(Vec<f32> v) { return _mm512_abs_ps(v); }
 inline Vec<f64> abs(Vec<f64> v) { return _mm512_abs_pd(v); }
 inline Vec<f32> round_even(Vec<f32> v) { return _mm512_roundscale_ps(v, _MM_FROUND_NO_EXC); }
@@ -115,15 +115,17 @@ inline Vec<f64> quick_min(Vec<f64> a, Vec<f64> b) { return _mm512_min_pd(a, b); 
 inline Vec<f32> quick_max(Vec<f32> a, Vec<f32> b) { return _mm512_max_ps(a, b); }
 inline Vec<f64> quick_max(Vec<f64> a, Vec<f64> b) { return _mm512_max_pd(a, b); }
 
-// VRANGEPS orders the zeros but skips a quiet NaN. Its modes: 4 minimum, 5 maximum, 11 the larger
-// absolute value.
+// VRANGEPS orders the zeros but skips a quiet NaN. Its modes: 4 minimum, 5 maximum.
 template <int mode>
 Vec<f32> range_or_nan(Vec<f32> a, Vec<f32> b) {
   return _mm512_mask_range_ps(as<f32>(splat(-1)), _mm512_cmp_ps_mask(a, b, _CMP_ORD_Q), a, b, mode);
 }
 inline Vec<f32> min(Vec<f32> a, Vec<f32> b) { return range_or_nan<4>(a, b); }
 inline Vec<f32> max(Vec<f32> a, Vec<f32> b) { return range_or_nan<5>(a, b); }
-inline Vec<f32> larger_size(Vec<f32> size, Vec<f32> v) { return _mm512_range_ps(size, v, 11); }
+
+inline constexpr bool kHasScale = true;
+inline constexpr int kRsqrtEstimateBits = 14;
+inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return _mm512_rsqrt14_ps(v); }
 
 template <int side>
 Vec<f64> widen(Vec<f32> v, Side<side>) {

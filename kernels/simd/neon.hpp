@@ -29,7 +29,6 @@ inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1, Vec<u8> m2, Vec<u8> m3) {
 
 inline Vec<f32> fma(Vec<f32> a, Vec<f32> b, Vec<f32> c) { return vfmaq_f32(c, a, b); }
 inline Vec<f64> fma(Vec<f64> a, Vec<f64> b, Vec<f64> c) { return vfmaq_f64(c, a, b); }
-inline Vec<f32> sqrt(Vec<f32> v) { return vsqrtq_f32(v); }
 inline Vec<f32> abs(Vec<f32> v) { return vabsq_f32(v); }
 inline Vec<f64> abs(Vec<f64> v) { return vabsq_f64(v); }
 inline Vec<f32> round_even(Vec<f32> v) { return vrndnq_f32(v); }
@@ -40,6 +39,10 @@ inline Vec<f32> min(Vec<f32> a, Vec<f32> b) { return vminq_f32(a, b); }
 inline Vec<f64> min(Vec<f64> a, Vec<f64> b) { return vminq_f64(a, b); }
 inline Vec<f32> max(Vec<f32> a, Vec<f32> b) { return vmaxq_f32(a, b); }
 inline Vec<f64> max(Vec<f64> a, Vec<f64> b) { return vmaxq_f64(a, b); }
+
+inline constexpr bool kHasScale = false;
+inline constexpr int kRsqrtEstimateBits = 8;
+inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return vrsqrteq_f32(v); }
 
 inline Vec<f64> widen(Vec<f32> v, Side<0>) { return vcvt_f64_f32(vget_low_f32(v)); }
 inline Vec<f64> widen(Vec<f32> v, Side<1>) { return vcvt_high_f64_f32(v); }
@@ -115,6 +118,13 @@ Vec<T> narrow(V left, V right) {
     return vqmovun_high_s32(vqmovun_s32(left), right);
   else
     return vqmovn_high_u32(vqmovn_u32(left), right);
+}
+
+inline Vec<u16> low_halves(Vec<s32> left, Vec<s32> right) {
+  return vuzp1q_u16(as<u16>(left), as<u16>(right));
+}
+inline Vec<u16> high_halves(Vec<s32> left, Vec<s32> right) {
+  return vuzp2q_u16(as<u16>(left), as<u16>(right));
 }
 
 // Bytes

@@ -49,12 +49,6 @@ V clamp(V v, LaneOf<V> low, LaneOf<V> high) {
   return quick_min(splat(high), quick_max(splat(low), v));
 }
 
-// max(size, |v|), for a `size` that is not negative and no NaN.
-template <class V>
-V larger_size(V size, V v) {
-  return quick_max(size, abs(v));
-}
-
 template <class V>
 V less_nearest_integer(V v) {
   return sub(v, round_even(v));
@@ -120,12 +114,32 @@ Vec<s32> weigh(const Weights& weights, V u, V v, Side<side> which) {
   return add(with_u, mul(as<s32>(widen(v, which)), splat(weights.b)));
 }
 
-// Whether every lane of the four vectors has one of `bits` set.
+// Fixed-point sums, whose whole parts fit 16 bits. `left` and `right` are the sides of one vector.
+
 template <class V>
-bool all_meet(V bits, V v0, V v1, V v2, V v3) {
-  const V least =
-      min(min(bit_and(v0, bits), bit_and(v1, bits)), min(bit_and(v2, bits), bit_and(v3, bits)));
-  return !any(eq(least, like<V>(0)));
+Vec<s16> whole_parts(Guard guard, V left, V right) {
+  return as<s16>(
+      high_halves(shift_right(left, guard.shift - 16), shift_right(right, guard.shift - 16)));
+}
+
+template <class V>
+Vec<u16> fractions(Guard guard, V left, V right) {
+  return low_halves(shift_right(left, guard.shift - 16), shift_right(right, guard.shift - 16));
+}
+
+template <class V>
+auto below_window(Guard guard, V fraction) {
+  return lt(fraction, like<V>(guard.window >> (guard.shift - 16)));
+}
+
+template <class V>
+auto in_window(Guard guard, V left, V right) {
+  return below_window(guard, fractions(guard, left, right));
+}
+
+template <class V>
+bool any_in_window(Guard guard, V s0, V s1, V s2, V s3) {
+  return any(below_window(guard, min(fractions(guard, s0, s1), fractions(guard, s2, s3))));
 }
 
 // Applies `f` to 8- or 16-bit lanes as s32 ones, and saturates its results to `Out`.

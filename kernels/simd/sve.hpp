@@ -76,7 +76,6 @@ template <class V>
 V round_even(V v) {
   return svrintn_x(all(), v);
 }
-inline Vec<f32> sqrt(Vec<f32> v) { return svsqrt_x(all(), v); }
 inline Vec<f32> to_float(Vec<s32> v) { return svcvt_f32_x(all(), v); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return svcvt_s32_x(all(), v); }
 inline Vec<s32> round_to_int(Vec<f32> v) { return truncate_to_int(round_even(v)); }
@@ -85,6 +84,10 @@ inline Vec<f32> scale(Vec<f32> v, Vec<f32> exponent) {
 }
 inline Vec<f32> round_to_half(Vec<f32> v) { return svcvt_f32_x(all(), svcvt_f16_x(all(), v)); }
 inline Vec<f64> widen(Vec<f32> v, Side<0>) { return svcvt_f64_x(all(), v); }
+
+inline constexpr bool kHasScale = true;
+inline constexpr int kRsqrtEstimateBits = 8;
+inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return svrsqrte(v); }
 
 // Integers
 
@@ -182,6 +185,13 @@ Vec<T> narrow(V left, V right) {
     return svqxtunt(svqxtunb(left), right);
 }
 
+inline Vec<u16> low_halves(Vec<s32> left, Vec<s32> right) {
+  return svtrn1(as<u16>(left), as<u16>(right));
+}
+inline Vec<u16> high_halves(Vec<s32> left, Vec<s32> right) {
+  return svtrn2(as<u16>(left), as<u16>(right));
+}
+
 #else
 
 inline Vec<f64> widen(Vec<f32> v, Side<1>) { return svcvt_f64_x(all(), svtrn2(v, v)); }
@@ -201,6 +211,13 @@ Vec<T> narrow(V left, V right) {
     return as<T>(min(max(v, splat<Lane>(kLowest<T>)), splat<Lane>(kHighest<T>)));
   };
   return svuzp1(fit(left), fit(right));
+}
+
+inline Vec<u16> low_halves(Vec<s32> left, Vec<s32> right) {
+  return svuzp1(as<u16>(left), as<u16>(right));
+}
+inline Vec<u16> high_halves(Vec<s32> left, Vec<s32> right) {
+  return svuzp2(as<u16>(left), as<u16>(right));
 }
 
 #endif

@@ -44,6 +44,19 @@ Vec<s32> mul_wide(Vec<s16> a, Vec<s16> b, Side<side> which) {
   return as<s32>(interleave(mul(a, b), mul_high_16(a, b), which));
 }
 
+// The bits of a fixed-point sum that are all zero when its fraction is in the window.
+inline Vec<s32> guard_bits(Guard guard) { return splat((1 << guard.shift) - guard.window); }
+
+inline Vec<s16> whole_parts(Guard guard, Vec<s32> left, Vec<s32> right) {
+  return pack<s16>(left >> guard.shift, right >> guard.shift);
+}
+inline auto in_window(Guard guard, Vec<s32> left, Vec<s32> right) {
+  return eq(pack<s16>(left & guard_bits(guard), right & guard_bits(guard)), Vec<s16>{});
+}
+inline bool any_in_window(Guard guard, Vec<s32> s0, Vec<s32> s1, Vec<s32> s2, Vec<s32> s3) {
+  return !all_meet(guard_bits(guard), s0, s1, s2, s3);
+}
+
 // A 22-bit weight does not fit a 16-bit multiply, so its top 15 bits meet the codes times 2^7.
 template <int side>
 Vec<s32> weigh(const Weights& weights, Vec<u16> u, Vec<u16> v, Side<side> which) {

@@ -92,8 +92,10 @@ constexpr const Kernel* quantized_kernel() {
     return &kKernel<ByRatio<kOp, T>>;
   else if constexpr (method == kRecipe && kArithmetic)
     return &kKernel<ByRecipe<kOp, T>>;
+  else if constexpr (method == kEstimate && kArithmetic && sizeof(T) == 2)
+    return &kKernel<ByEstimate<kOp>>;
   else if constexpr (method == kEstimate && kArithmetic && !kSum)
-    return &kKernel<ByEstimate<kOp, T>>;
+    return &kKernel<ByScaledEstimate<kOp, T>>;
   else if constexpr (method == kFixedPoint && kSum)
     return &kKernel<ByFixedPoint<kOp, T>>;
   else if constexpr (method == kFixedTies && kSum)

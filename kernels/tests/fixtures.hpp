@@ -56,7 +56,9 @@ inline ::testing::AssertionResult equals_reference(const Operation& operation, c
     options.grain = 1;
     const Operator op = Operator::configure(operation, options).value();
     Memory got = blank;
-    op.run(a.data(), b.data(), got.data(), range.value_or(problem.all())).check();
+    (range ? op.run(a.data(), b.data(), got.data(), *range)
+           : op.run(a.data(), b.data(), got.data()))
+        .check();
     if (got == expected) continue;
     const auto word = std::mismatch(got.begin(), got.end(), expected.begin());
     return ::testing::AssertionFailure()

@@ -41,10 +41,10 @@ TEST_F(PlanTest, RandomShapesStridesRangesAndThreadsEqualTheReference) {
                         random_input(a, shape, random), random_input(b, shape, random)};
     shape = infer_output(operation).value().shape;
     if (random() % 4 == 0) operation.out.strides = loose_strides(shape, random);
-    Range range{0, element_count(shape)};
-    if (random() % 2 == 0) {
-      range.begin = static_cast<std::int64_t>(random()) % range.end;
-      range.end -= static_cast<std::int64_t>(random()) % (range.end - range.begin + 1);
+    std::optional<Range> range;
+    if (const std::int64_t count = element_count(shape); random() % 2 == 0) {
+      const std::int64_t begin = static_cast<std::int64_t>(random()) % count;
+      range = {begin, count - static_cast<std::int64_t>(random()) % (count - begin + 1)};
     }
     const Memory x = random_memory(operation.a, random);
     const Memory y = random_memory(*operation.b, random);

@@ -9,10 +9,12 @@ Result<std::unique_ptr<Prepared>> as_prepared(Result<Operator> configured);
 
 class PreparedOperator : public Prepared {
  public:
-  explicit PreparedOperator(Operator configured) : operator_(std::move(configured)) {}
+  explicit PreparedOperator(Operator configured)
+      : operator_(std::move(configured)), all_{0, element_count(operator_.output().shape)} {}
 
   std::string kernel_name() const override { return operator_.kernel_name(); }
   RunResult run(const Buffers& buffers, Range range) override {
+    if (range == all_) return {operator_.run(buffers.a, buffers.b, buffers.out)};
     return {operator_.run(buffers.a, buffers.b, buffers.out, range)};
   }
   Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
@@ -22,6 +24,7 @@ class PreparedOperator : public Prepared {
 
  private:
   Operator operator_;
+  Range all_;
 };
 
 Result<std::unique_ptr<Prepared>> as_prepared(Result<Operator> configured) {

@@ -4,21 +4,44 @@
 
 namespace ew::cpu::EW_TARGET {
 
-// e^x for every f32, with no slow path. Worst error: TBD
-//
-// x = n ln 2 + r with |r| <= ln 2 / 2, and e^x = 2^n e^r. Coefficients: coefficients.sollya.
-inline Vec<f32> exp(Vec<f32> x) {
+// Adding this leaves a whole number in the low bits.
+inline constexpr f32 kExpShift = 0x1.8p23F;
+
+// Calls `use(e^r, n + kExpShift)`, where x = n ln 2 + r and |r| <= ln 2 / 2.
+// Coefficients: coefficients.sollya.
+template <class Use>
+Vec<f32> with_exp_parts(Vec<f32> x, Use use) {
   constexpr f32 kLog2E = 0x1.715476p0F;
   constexpr f32 kLn2High = 0x1.62e43p-1F;   // ln 2 rounded to f32,
   constexpr f32 kLn2Low = -0x1.05c61p-29F;  // and what that leaves.
-  constexpr f32 kNoFraction = 0x1.8p23F;    // Adding this rounds to a whole number.
-
-  x = clamp(x, -104.0F, 89.0F);  // These already give 0 and infinity.
-  const Vec<f32> n = sub(fma(x, splat(kLog2E), splat(kNoFraction)), splat(kNoFraction));
+  const Vec<f32> shifted = fma(x, splat(kLog2E), splat(kExpShift));
+  const Vec<f32> n = sub(shifted, splat(kExpShift));
   const Vec<f32> r = fma(n, splat(-kLn2Low), fma(n, splat(-kLn2High), x));
-  return scale(
+  return use(
       horner(r, 1.0F, 0x1.fffff6p-1F, 0x1.fffdc4p-2F, 0x1.555a8p-3F, 0x1.573afep-5F, 0x1.0fa0ap-7F),
-      n);
+      shifted);
+}
+
+inline Vec<f32> exp_of_anything(Vec<f32> x) {
+  // These limits already give 0 and infinity.
+  return with_exp_parts(clamp(x, -104.0F, 89.0F), [](Vec<f32> mantissa, Vec<f32> shifted) {
+    return scale(mantissa, sub(shifted, splat(kExpShift)));
+  });
+}
+
+[[gnu::noinline, gnu::flatten]] static inline Vec<f32> exp_out_of_line(Vec<f32> x) {
+  return exp_of_anything(x);
+}
+
+// e^x for every f32, all in vector code. Worst error: TBD
+inline Vec<f32> exp(Vec<f32> x) {
+  if constexpr (kHasScale) return exp_of_anything(x);
+  // While the result is normal, scaling is an addition to its exponent field.
+  if (any(lt(as<s32>(splat(87.0F)), as<s32>(abs(x))))) [[unlikely]]
+    return exp_out_of_line(x);
+  return with_exp_parts(x, [](Vec<f32> mantissa, Vec<f32> shifted) {
+    return as<f32>(add(as<s32>(mantissa), shift_left(as<s32>(shifted), 23)));
+  });
 }
 
 }  // namespace ew::cpu::EW_TARGET

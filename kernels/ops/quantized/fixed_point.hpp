@@ -16,60 +16,57 @@ auto with_wide_codes(V a, V b, Use use) {
              widen(from_lowest(b), kLeft), widen(from_lowest(b), kRight));
 }
 
-template <class T>
-Vec<T> narrow_twice(Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
-  return narrow<T>(narrow<s16>(v0, v1), narrow<s16>(v2, v3));
+// The whole parts of four sums if the guard vouches for every lane, and otherwise the recipe.
+template <Op op, class T>
+Vec<T> round_or_repair(Guard guard, Vec<s32> s0, Vec<s32> s1, Vec<s32> s2, Vec<s32> s3, Vec<T> a,
+                       Vec<T> b, const Recipe& recipe) {
+  if (any_in_window(guard, s0, s1, s2, s3)) [[unlikely]]
+    return follow_recipe<op, T>(a, b, recipe);
+  return narrow<T>(whole_parts(guard, s0, s1), whole_parts(guard, s2, s3));
 }
 
-// Estimate, guard and repair.
 template <Op op, class T>
 struct ByFixedPoint : Step<T, T, T, T, true> {
   using Params = FixedPoint;
-  explicit ByFixedPoint(const FixedPoint& params) : local(params), recipe(params.recipe) {}
+  explicit ByFixedPoint(const FixedPoint& params)
+      : sum(params.sum), guard(params.guard), recipe(params.recipe) {}
 
   Vec<T> operator()(Vec<T> a, Vec<T> b) const {
     return with_wide_codes(a, b, [&](Vec<u16> u0, Vec<u16> u1, Vec<u16> v0, Vec<u16> v1) {
-      const Vec<s32> s0 = weigh(local.sum, u0, v0, kLeft);
-      const Vec<s32> s1 = weigh(local.sum, u0, v0, kRight);
-      const Vec<s32> s2 = weigh(local.sum, u1, v1, kLeft);
-      const Vec<s32> s3 = weigh(local.sum, u1, v1, kRight);
-      if (!all_meet(splat(local.guard), s0, s1, s2, s3)) [[unlikely]]
-        return follow_recipe<op, T>(a, b, recipe);
-      return narrow_twice<T>(shift_right(s0, local.shift), shift_right(s1, local.shift),
-                             shift_right(s2, local.shift), shift_right(s3, local.shift));
+      return round_or_repair<op, T>(guard, weigh(sum, u0, v0, kLeft), weigh(sum, u0, v0, kRight),
+                                    weigh(sum, u1, v1, kLeft), weigh(sum, u1, v1, kRight), a, b,
+                                    recipe);
     });
   }
 
-  const FixedPoint local;  // Kept in registers, as long as its address is not passed on.
+  const Weights sum;
+  const Guard guard;
   const Recipe& recipe;
 };
 
 // For scales under which the guard would fire all the time: every lane is settled in integers.
-// Near a tie the exact excess over it is small, so its low 32 bits are all of it.
+// Near a tie the exact excess over it is small, so its low 16 bits are all of it.
 template <class T>
 struct ByFixedTies : Step<T, T, T, T, true> {
   using Params = FixedPoint;
   explicit ByFixedTies(const FixedPoint& params) : local(params) {}
 
-  template <int side>
-  Vec<s32> settle(Vec<u16> u, Vec<u16> v, Side<side> which) const {
-    const Vec<s32> sum = weigh(local.sum, u, v, which);
-    const Vec<u32> n = as<u32>(shift_right(sum, local.shift));
-    Vec<u32> excess = add(splat(local.excess.bias), mul(widen(u, which), splat(local.excess.a)));
-    excess = add(excess, mul(widen(v, which), splat(local.excess.b)));
-    excess = sub(excess, mul(n, splat(local.excess.out)));
-    const Vec<u32> tie_down = bit_and(
-        shift_right(add(n, splat(local.tie_down.offset)), static_cast<int>(local.tie_down.shift)),
-        splat(local.tie_down.mask));
-    const auto down = both(eq(bit_and(sum, splat(local.guard)), splat(0)),
-                           lt(as<s32>(excess), as<s32>(tie_down)));
-    return as<s32>(select(down, sub(n, splat(1U)), n));
+  Vec<s16> settle(Vec<u16> u, Vec<u16> v) const {
+    const Vec<s32> left = weigh(local.sum, u, v, kLeft);
+    const Vec<s32> right = weigh(local.sum, u, v, kRight);
+    const Vec<u16> n = as<u16>(whole_parts(local.guard, left, right));
+    Vec<u16> excess = add(splat(local.excess.bias), mul(u, splat(local.excess.a)));
+    excess = sub(add(excess, mul(v, splat(local.excess.b))), mul(n, splat(local.excess.out)));
+    const Vec<u16> tie_down = min(
+        bit_and(add(n, splat(local.tie_down.offset)), splat(local.tie_down.mask)), splat<u16>(1));
+    const auto down =
+        both(in_window(local.guard, left, right), lt(as<s16>(excess), as<s16>(tie_down)));
+    return as<s16>(select(down, sub(n, splat<u16>(1)), n));
   }
 
   Vec<T> operator()(Vec<T> a, Vec<T> b) const {
     return with_wide_codes(a, b, [&](Vec<u16> u0, Vec<u16> u1, Vec<u16> v0, Vec<u16> v1) {
-      return narrow_twice<T>(settle(u0, v0, kLeft), settle(u0, v0, kRight), settle(u1, v1, kLeft),
-                             settle(u1, v1, kRight));
+      return narrow<T>(settle(u0, v0), settle(u1, v1));
     });
   }
 

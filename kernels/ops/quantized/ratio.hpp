@@ -16,9 +16,11 @@ struct ByRatio : MaskStep<T, T> {
   Vec<Signed<T>> difference(Vec<T> a, Vec<T> b) const {
     if constexpr (sizeof(T) == 1) {
       const Weights weights{ratio.bias, ratio.a, -ratio.b};
+      const auto side = [&](Vec<u16> u, Vec<u16> v) {
+        return narrow<s16>(weigh(weights, u, v, kLeft), weigh(weights, u, v, kRight));
+      };
       return with_wide_codes(a, b, [&](Vec<u16> u0, Vec<u16> u1, Vec<u16> v0, Vec<u16> v1) {
-        return narrow_twice<s8>(weigh(weights, u0, v0, kLeft), weigh(weights, u0, v0, kRight),
-                                weigh(weights, u1, v1, kLeft), weigh(weights, u1, v1, kRight));
+        return narrow<s8>(side(u0, v0), side(u1, v1));
       });
     } else {
       return in_s32_lanes<s16>(a, b, [&](Vec<s32> x, Vec<s32> y) {
