@@ -31,6 +31,7 @@ function(ew_test target)
   # Optimising GoogleTest's macros takes longer than running them.
   target_compile_options(${target} PRIVATE -O0)
   target_link_libraries(${target} PRIVATE ${arg_LINK} GTest::gtest_main GTest::gmock)
+  add_dependencies(unit_tests ${target})
   add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
   set_tests_properties(${target} PROPERTIES LABELS "unit;${arg_LABELS}" TIMEOUT 600)
 endfunction()

@@ -26,8 +26,8 @@ function(ew_cpu_target name simd)
   # Unoptimised, a kernel is a call for each instruction. Link-time optimisation could move one
   # target's instructions into another's code. Tensors are read as whatever lanes suit the op.
   target_compile_options(${target} PRIVATE -O2 -fno-lto -fno-strict-aliasing ${ARGN})
-  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
-    # These checks keep every lambda's captures in memory, and quadruple the time to compile.
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    # These checks keep every lambda's captures in memory, and multiply the time to compile.
     target_compile_options(${target} PRIVATE -O1 -g0 -fno-sanitize-address-use-after-scope
       -fno-sanitize=null,alignment,pointer-overflow,object-size,nonnull-attribute)
   endif()
