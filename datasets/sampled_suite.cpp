@@ -1,6 +1,7 @@
 #include "datasets/sampled_suite.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "core/shapes.hpp"
@@ -44,9 +45,12 @@ class SampledSuite {
     add_tiles();
     add_large();
     // Threaded cases go last, by team size: resizing a thread pool costs more than a case does.
-    std::stable_sort(cases_.begin(), cases_.end(),
-                     [](const Case& x, const Case& y) { return x.threads < y.threads; });
-    return {std::move(cases_), portable};
+    std::multimap<int, Case*> by_team;
+    for (Case& test : cases_) by_team.emplace(test.threads, &test);
+    CaseList list{{}, portable};
+    list.cases.reserve(cases_.size());
+    for (const auto& [team, test] : by_team) list.cases.push_back(std::move(*test));
+    return list;
   }
 
  private:
@@ -182,32 +186,35 @@ class SampledSuite {
     }
   }
 
-  // Outputs that cross a tile: periodic and repeated operands with short and longer rows, long
-  // rows against one value, and layouts that have to be gathered.
+  // An output that crosses a tile, with the inputs in either order; in `full`, in both.
+  void add_tiled(Form first, std::int64_t columns, bool gathered) {
+    const std::int64_t length = (full_ ? 3 : 1) * kTileBytes / narrowest(cell_);
+    for (int order = 0; order < (full_ ? 2 : 1); ++order) {
+      const int swapped = full_ ? order : static_cast<int>(random_.below(2));
+      const auto form = unary_ || first == Form::same
+                            ? Form::same
+                            : static_cast<Form>(static_cast<int>(first) + swapped);
+      Levels levels = order == 1 ? any_levels() : any_arithmetic();
+      levels[kThreadsAxis] = random_.below(axes_.counts()[kThreadsAxis]);
+      if (gathered) levels[kLayoutAxis] = 1 + random_.below(axes_.counts()[kLayoutAxis] - 1);
+      add(shapes_in_form(form, {length / columns + 1, columns}), levels);
+    }
+  }
+
+  // Layouts that have to be gathered, long rows against one value, and periodic and repeated
+  // operands with short and longer rows.
   void add_tiles() {
     const std::int64_t tile = kTileBytes / narrowest(cell_);
-    const auto add_form = [&](Form first, std::int64_t columns, bool gathered) {
-      for (int order = 0; order < (full_ ? 2 : 1); ++order) {
-        const int swapped = full_ ? order : static_cast<int>(random_.below(2));
-        const auto form = unary_ || first == Form::same
-                              ? Form::same
-                              : static_cast<Form>(static_cast<int>(first) + swapped);
-        Levels levels = full_ && order == 1 ? any_levels() : any_arithmetic();
-        levels[kThreadsAxis] = random_.below(axes_.counts()[kThreadsAxis]);
-        if (gathered) levels[kLayoutAxis] = 1 + random_.below(axes_.counts()[kLayoutAxis] - 1);
-        add(shapes_in_form(form, {(full_ ? 3 : 1) * tile / columns + 1, columns}), levels);
-      }
-    };
     for (int i = 0; i < (full_ ? 8 : 1); ++i) {
-      add_form(Form::same, random_.between(2, 40), true);
-      add_form(Form::column_b, tile / 2 + random_.between(0, 70), false);
+      add_tiled(Form::same, random_.between(2, 40), true);
+      add_tiled(Form::column_b, tile / 2 + random_.between(0, 70), false);
       if (unary_) continue;
-      add_form(Form::row_b, i == 0 ? 3 : random_.between(2, 70), false);
-      add_form(Form::column_b, random_.between(2, 15), false);
-      add_form(Form::column_b, random_.between(16, 70), false);
+      add_tiled(Form::row_b, i == 0 ? 3 : random_.between(2, 70), false);
+      add_tiled(Form::column_b, random_.between(2, 15), false);
+      add_tiled(Form::column_b, random_.between(16, 70), false);
       if (!full_) continue;
-      add_form(Form::scalar_b, random_.between(2, 70), false);
-      add_form(Form::row_b, tile + random_.between(1, 70), true);
+      add_tiled(Form::scalar_b, random_.between(2, 70), false);
+      add_tiled(Form::row_b, tile + random_.between(1, 70), true);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "datasets/shape_sets.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ew {
 namespace {
@@ -43,8 +44,8 @@ std::int64_t narrowest(const Cell& cell) {
 }
 
 std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes) {
-  std::vector<std::int64_t> lengths;
-  for (std::int64_t length = 0; length < 16; ++length) lengths.push_back(length);
+  std::vector<std::int64_t> lengths(16);
+  std::iota(lengths.begin(), lengths.end(), 0);
   for (std::int64_t lane = narrowest(cell); lane <= 4; lane *= 2) {
     const auto lanes = std::max<std::int64_t>(static_cast<std::int64_t>(vector_bytes) / lane, 1);
     for (std::int64_t whole = lanes; whole <= 4 * lanes; whole += lanes) {

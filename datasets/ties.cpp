@@ -65,7 +65,7 @@ std::vector<Pair> search_ties(const Problem& problem) {
         narrow ? Pair{shuffled & 255U, (shuffled >> 8U) & 255U} : sample_codes(problem, random);
     const double steps =
         reference::unrounded_steps(problem, to_value(type, pair.a), to_value(type, pair.b));
-    if (!(steps > low && steps < high)) continue;
+    if (std::isnan(steps) || steps <= low || steps >= high) continue;
     const double distance = 0.5 - std::fabs(steps - std::rint(steps));
     (distance == 0 ? exact : near).offer(distance, pair);
   }

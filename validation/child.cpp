@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "validation/arena.hpp"
 
@@ -44,6 +45,13 @@ void isolate(pid_t parent) {
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP}) {
     sigaction(signal, &action, nullptr);
   }
+}
+
+int kill_and_reap(pid_t pid) {
+  int status = 0;
+  kill(pid, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+  return status;
 }
 
 [[noreturn]] void cannot_start() {
@@ -92,15 +100,12 @@ Child::Child(const std::function<void(const Channel&)>& body) {
 }
 
 Child::~Child() {
-  if (pid_ > 0) stop();
+  if (pid_ > 0) kill_and_reap(pid_);
   close(channel_.descriptor());
 }
 
 std::string Child::stop() {
-  int status = 0;
-  kill(pid_, SIGKILL);
-  TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
-  pid_ = 0;
+  const int status = kill_and_reap(std::exchange(pid_, 0));
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - kSignalStatus;
   if (signal <= 0 || signal > SIGSYS)
     return fmt::format("exited with status {}", WEXITSTATUS(status));

@@ -1,13 +1,14 @@
-ew_library(ew_cli_sweep SOURCES list.cpp matrix.cpp progress.cpp run.cpp summary.cpp
-  LINK ew_plugin ew_results)
-# Printing is never hot.
-target_compile_options(ew_cli_sweep PRIVATE -O0)
-
-# run.cpp says why GCC's OpenMP runtime is linked statically.
+# run.cpp says why GCC's OpenMP runtime is linked statically. It comes before the kernels, so that
+# the shared copy that they ask for is not needed.
 find_library(EW_STATIC_GOMP libgomp.a PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
 if(EW_STATIC_GOMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_link_libraries(ew_cli_sweep INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${EW_STATIC_GOMP}>")
-  target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
+  set(openmp_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,${EW_STATIC_GOMP}>")
 endif()
+
+ew_library(ew_cli_sweep SOURCES list.cpp matrix.cpp progress.cpp run.cpp summary.cpp
+  LINK ${openmp_runtime} ew_plugin ew_results)
+target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
+# Printing is never hot.
+target_compile_options(ew_cli_sweep PRIVATE -O0)
 
 ew_pytest(ew_sweep_tests tests/test_run.py)

@@ -36,8 +36,11 @@ std::string format_table(const std::map<std::string, MatrixEntry>& entries, bool
   });
   if (cells.empty()) return "";
   for (const Cell& cell : cells) position_in(ops, op_label(cell));
-  std::stable_sort(cells.begin(), cells.end(), [](Cell x, Cell y) { return x.a < y.a; });
-  for (const Cell& cell : cells) position_in(types, type_label(cell));
+  for (const TypeInfo& type : kTypes) {
+    for (const Cell& cell : cells) {
+      if (cell.a == type.type) position_in(types, type_label(cell));
+    }
+  }
 
   std::vector<Labels> rows(ops.size(), Labels(types.size(), "-"));
   rows[0] = types;

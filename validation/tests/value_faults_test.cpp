@@ -64,7 +64,7 @@ Kernel lane_by_lane(double (*compute)(const Lane&)) {
 }
 
 double in_f32_unless_a_tie(const Lane& x) {
-  if (std::fabs(x.steps() - std::rint(x.steps())) == 0.5) return x.right;
+  if (std::isnan(x.steps()) || std::fabs(x.steps() - std::rint(x.steps())) == 0.5) return x.right;
   return x.rounded(static_cast<float>(std::clamp(x.steps(), -1e9, 1e9)));
 }
 
