@@ -7,6 +7,7 @@ ew_library(ew_validation
 
 add_subdirectory(results)
 add_subdirectory(plugin)
+add_subdirectory(adapters)
 
 ew_test(ew_validation_tests
   SOURCES tests/conduct_faults_test.cpp tests/results_test.cpp tests/value_faults_test.cpp

@@ -23,7 +23,10 @@ struct Adapter {
 std::vector<Adapter> adapters() {
   return {{"acl", "libarm-compute-dev, for AArch64", "acl", {"acl"}},
           {"xnnpack", "libxnnpack-dev", "xnnpack", {"xnnpack"}},
-          {"eigen", "libeigen3-dev", "eigen", {"eigen-avx512", "eigen-avx2", "eigen"}},
+          {"eigen",
+           "libeigen3-dev",
+           "eigen",
+           {"eigen-avx512", "eigen-avx2", "eigen-fp16", "eigen-neon"}},
           {"eigen-avx2", "libeigen3-dev, for x86-64", "eigen", {"eigen-avx2"}}};
 }
 

@@ -1,0 +1,115 @@
+# Other people's libraries as plug-ins, each a module that ewcheck finds by its name.
+option(EW_BUILD_ADAPTERS "Build an adapter for each of ACL, XNNPACK and Eigen that is found" ON)
+add_custom_target(ew_adapters)
+if(NOT EW_BUILD_ADAPTERS)
+  return()
+endif()
+
+# A cross build must not take the host's libraries for the target's.
+if(CMAKE_CROSSCOMPILING)
+  set(EW_PEERS_ROOT ${PROJECT_SOURCE_DIR}/build/peers/${CMAKE_SYSTEM_PROCESSOR} CACHE PATH
+    "Where the target's packages are unpacked")
+  if(NOT EXISTS ${EW_PEERS_ROOT})
+    message(STATUS "The adapters are off: ci/peers fetches their libraries")
+    return()
+  endif()
+  set(search PATHS ${EW_PEERS_ROOT}/usr/include ${EW_PEERS_ROOT}/usr/lib
+    PATH_SUFFIXES ${CMAKE_LIBRARY_ARCHITECTURE} NO_DEFAULT_PATH)
+endif()
+
+# XNNPACK's headers have no version, nor have ACL's as Debian builds it.
+function(ew_package_version result package)
+  if(CMAKE_CROSSCOMPILING)
+    set(query cat ${EW_PEERS_ROOT}/versions/${package})
+  else()
+    set(query dpkg-query -W -f "\${Version}" ${package})
+  endif()
+  execute_process(COMMAND ${query} OUTPUT_VARIABLE version ERROR_QUIET)
+  set(${result} "${version}" PARENT_SCOPE)
+endfunction()
+
+# ew_peer(name INCLUDE dir LINK library...): what code that calls the library needs.
+function(ew_peer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "INCLUDE;LINK")
+  add_library(ew_peer_${name} INTERFACE)
+  target_include_directories(ew_peer_${name} SYSTEM INTERFACE ${arg_INCLUDE})
+  target_link_libraries(ew_peer_${name} INTERFACE ${arg_LINK})
+  # Unlike a RUNPATH, an RPATH also finds what the library itself needs.
+  target_link_options(ew_peer_${name} INTERFACE LINKER:--disable-new-dtags)
+endfunction()
+
+function(ew_adapter build library version)
+  set(target ew_adapter_${build})
+  add_library(${target} MODULE ${library}.cpp)
+  ew_set_options(${target})
+  target_link_libraries(${target} PRIVATE ew::plugin ew_peer_${library})
+  target_compile_definitions(${target} PRIVATE EW_LIBRARY_VERSION="${version}")
+  # Zero is the default of each field of an ew_backend.
+  target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
+  # Hidden symbols keep one build of Eigen from calling into another.
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ew-${build}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden)
+  add_dependencies(ew_adapters ${target})
+  if(EW_INSTALL AND PROJECT_IS_TOP_LEVEL)
+    install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ewcheck)
+  endif()
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(is_arm TRUE)
+  find_path(EW_ACL_DIR arm_compute/runtime/Tensor.h ${search})
+  find_library(EW_ACL arm_compute ${search})
+  find_library(EW_ACL_CORE arm_compute_core ${search})
+  if(EW_ACL_DIR AND EW_ACL AND EW_ACL_CORE)
+    ew_peer(acl INCLUDE ${EW_ACL_DIR} LINK ${EW_ACL} ${EW_ACL_CORE})
+    ew_package_version(version libarm-compute-dev)
+    ew_adapter(acl acl "${version}")
+  else()
+    message(STATUS "The acl adapter is off: it needs Arm Compute Library")
+  endif()
+endif()
+
+find_path(EW_XNNPACK_DIR xnnpack.h ${search})
+find_library(EW_XNNPACK XNNPACK ${search})
+find_library(EW_PTHREADPOOL pthreadpool ${search})
+if(EW_XNNPACK_DIR)
+  file(STRINGS ${EW_XNNPACK_DIR}/xnnpack.h later_interface REGEX "xnn_caches_t|xnn_reshape_")
+endif()
+if(EW_XNNPACK_DIR AND EW_XNNPACK AND EW_PTHREADPOOL AND NOT later_interface)
+  ew_peer(xnnpack INCLUDE ${EW_XNNPACK_DIR} LINK ${EW_XNNPACK} ${EW_PTHREADPOOL})
+  ew_package_version(version libxnnpack-dev)
+  ew_adapter(xnnpack xnnpack "${version}")
+else()
+  message(STATUS "The xnnpack adapter is off: it needs XNNPACK with its interface of February 2022")
+endif()
+
+# -O3, since Eigen leaves comparisons and narrow integers to the compiler's vectoriser; -fwrapv,
+# since it leaves signed overflow to the compiler too.
+function(ew_eigen_adapter build features)
+  ew_adapter(eigen-${build} eigen ${Eigen3_VERSION})
+  target_compile_options(ew_adapter_eigen-${build} PRIVATE -O3 -fwrapv ${ARGN})
+  target_compile_definitions(ew_adapter_eigen-${build}
+    PRIVATE EW_EIGEN_BUILD="${build}" EW_CPU_FEATURES="${features}")
+  target_link_libraries(ew_adapter_eigen-${build} PRIVATE OpenMP::OpenMP_CXX)
+endfunction()
+
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(NOT Eigen3_FOUND OR NOT OpenMP_CXX_FOUND)
+  message(STATUS "The eigen adapter is off: it needs Eigen 3.4 and OpenMP")
+else()
+  ew_peer(eigen LINK Eigen3::Eigen)
+  # GCC 12 warns of its own AVX-512 intrinsics.
+  target_compile_options(ew_peer_eigen INTERFACE
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
+  if(is_arm)
+    ew_eigen_adapter(neon "")
+    ew_eigen_adapter(fp16 "fp16" -march=armv8.2-a+fp16)
+  else()
+    # Eigen 3.4.0 notices -mf16c under Clang alone, and otherwise converts f16 in software.
+    set(avx2 -mavx2 -mfma -mf16c -DEIGEN_HAS_FP16_C=)
+    ew_eigen_adapter(avx2 "avx2 fma f16c" ${avx2})
+    ew_eigen_adapter(avx512 "avx2 fma f16c avx512f avx512bw avx512dq avx512vl" ${avx2}
+      -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+  endif()
+endif()

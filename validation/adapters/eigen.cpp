@@ -1,0 +1,120 @@
+// Eigen's arrays, mapped over the tensors. It is compiled once for each set of vector flags.
+#include <algorithm>
+#include <utility>
+
+#include "validation/adapters/eigen_kernels.hpp"
+
+namespace ew::adapter {
+namespace {
+
+constexpr std::int64_t kDefaultGrain = 1 << 15;
+
+// Whether the span of `tensor` has an element that, as a divisor, could trap.
+template <class T>
+bool has_undefined_divisor(const ew_tensor& tensor, const void* data) {
+  std::int64_t span = 1;
+  for (int i = 0; i < tensor.rank; ++i) span += (tensor.shape[i] - 1) * tensor.strides[i];
+  const auto minus_one = static_cast<T>(tensor.type == EW_TYPE_S32 ? -1 : 0);
+  T found = 0;
+  for (const T *at = static_cast<const T*>(data), *end = at + span; at != end; ++at) {
+    found |= static_cast<T>(*at == 0) | static_cast<T>(*at == minus_one);
+  }
+  return found != 0;
+}
+
+class EigenJob {
+ public:
+  std::int32_t prepare(ew_job& job) {
+    // Eigen itself defines a > b as b < a.
+    swapped_ = job.op == EW_OP_GREATER || job.op == EW_OP_GREATER_EQUAL;
+    kernel_ = find_kernel(job, swapped_ ? job.op - EW_OP_GREATER + EW_OP_LESS : job.op);
+    if (kernel_ == nullptr) return decline(job, "Eigen has no quantized types");
+    if (job.overflow != EW_OVERFLOW_WRAP) return decline(job, "Eigen does not saturate");
+    axes_ = merged_axes(job);
+    const Axis& row = axes_[0];
+    if (row.out != 1 || std::max(row.a, row.b) != 1) {
+      return decline(job, "Eigen has vector code for contiguous rows only");
+    }
+    for (Axis& axis : axes_) {
+      if (swapped_) std::swap(axis.a, axis.b);
+    }
+    bytes_ = {0, job.a->element_bytes, job.b == nullptr ? 0 : job.b->element_bytes,
+              job.out->element_bytes};
+    if (job.op == EW_OP_DIV && job.a->type >= EW_TYPE_S8) {
+      scan_ = bytes_.b == 1   ? has_undefined_divisor<std::uint8_t>
+              : bytes_.b == 2 ? has_undefined_divisor<std::uint16_t>
+                              : has_undefined_divisor<std::uint32_t>;
+    }
+    const std::int64_t worthwhile = job.out->count / (job.grain > 0 ? job.grain : kDefaultGrain);
+    parts_ = static_cast<int>(std::clamp<std::int64_t>(worthwhile, 1, job.threads));
+    job.kernel = EW_EIGEN_BUILD;
+    return EW_OK;
+  }
+
+  std::int32_t run(ew_job& job, Pointers at) const {
+    if (job.out->count == 0) return EW_OK;
+    if (scan_ != nullptr && scan_(*job.b, at.b)) {
+      return decline(job, "C++ leaves integer division by 0, and of INT_MIN by -1, undefined");
+    }
+    if (swapped_) std::swap(at.a, at.b);
+    if (parts_ > 1) {
+      run_parts(at);
+    } else {
+      walk(axes_, axes_.size() - 1, at);
+    }
+    return EW_OK;
+  }
+
+ private:
+  Pointers advanced(const Pointers& at, const Axis& axis, std::int64_t steps) const {
+    return {static_cast<const char*>(at.a) + steps * axis.a * bytes_.a,
+            static_cast<const char*>(at.b) + steps * axis.b * bytes_.b,
+            static_cast<char*>(at.out) + steps * axis.out * bytes_.out};
+  }
+
+  template <class Axes>
+  void walk(const Axes& axes, std::size_t outer, const Pointers& at) const {
+    if (outer == 1) return kernel_({at, axes[0], axes[1]});
+    for (std::int64_t i = 0; i < axes[outer].extent; ++i) {
+      walk(axes, outer - 1, advanced(at, axes[outer], i));
+    }
+  }
+
+  // Eigen's arrays have no threads of their own, so OpenMP divides the outermost axis.
+  void run_parts(const Pointers& at) const {
+    const std::size_t outer = axes_.size() - 1;
+    const std::size_t divided = axes_[outer].extent > 1 ? outer : 0;
+    const Axis& whole = axes_[divided];
+#pragma omp parallel for num_threads(parts_)
+    for (int part = 0; part < parts_; ++part) {
+      std::array<Axis, 8> axes;
+      std::copy(axes_.begin(), axes_.end(), axes.begin());
+      const std::int64_t begin = whole.extent * part / parts_;
+      axes[divided].extent = whole.extent * (part + 1) / parts_ - begin;
+      if (axes[divided].extent > 0) walk(axes, outer, advanced(at, whole, begin));
+    }
+  }
+
+  EigenKernel kernel_ = nullptr;
+  bool (*scan_)(const ew_tensor&, const void*) = nullptr;
+  bool swapped_ = false;
+  std::vector<Axis> axes_;
+  Axis bytes_;  // Of each tensor's element.
+  int parts_ = 1;
+};
+
+constexpr ew_backend kEigen = with_steps_of<EigenJob>({
+    .name = "eigen",
+    .cpu_features = EW_CPU_FEATURES,
+    .version = EW_LIBRARY_VERSION,
+    .takes = EW_TAKES_BROADCASTS | EW_TAKES_STRIDES | EW_TAKES_IN_PLACE | EW_TAKES_THREADS,
+    .vector_bytes = sizeof(Eigen::internal::packet_traits<float>::type),
+    .true_value = 1,
+});
+
+}  // namespace
+}  // namespace ew::adapter
+
+const ew_backend* ew_plugin_backend(uint32_t index) {
+  return index == 0 ? &ew::adapter::kEigen : nullptr;
+}
