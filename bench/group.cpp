@@ -7,12 +7,16 @@
 namespace ew::bench {
 namespace {
 
-Subject kernel_subject(std::string name, Backend& backend, const Problem& problem,
+Subject kernel_subject(std::string name, const Contender& contender, const Problem& problem,
                        const Tensors& tensors, int threads) {
-  Result<std::unique_ptr<Prepared>> prepared = backend.prepare(problem, {threads});
+  Result<std::unique_ptr<Prepared>> prepared = contender.backend->prepare(problem, {threads});
   if (!prepared) return {std::move(name), "", prepared.status()};
   const std::shared_ptr<Prepared> kernel = std::move(*prepared);
-  return {std::move(name), kernel->kernel_name(), tensors.check(*kernel),
+  const Result<std::string> wrong = tensors.check(*kernel, contender.backend->info().true_value);
+  const bool exact = wrong && wrong->empty();
+  const bool rejected = wrong && !exact && !contender.is_peer;
+  return {std::move(name), kernel->kernel_name() + (exact ? "" : ", inexact"),
+          rejected ? Status(Code::failed, *wrong) : wrong.status(),
           [kernel, buffers = tensors.buffers(), all = problem.all()](std::int64_t times) {
             while (times-- > 0) kernel->run(buffers, all).status.check();
           }};
@@ -50,7 +54,7 @@ Group measure(const Problem& problem, const Workload& workload,
   Group group{problem.all().end, tensors.bytes(), {}};
   for (const Contender& contender : contenders) {
     group.subjects.push_back(
-        kernel_subject(name_on(contender.name), *contender.backend, problem, tensors, threads));
+        kernel_subject(name_on(contender.name), contender, problem, tensors, threads));
   }
   group.subjects.push_back({name_on("copy"), "memcpy", {}, [&](std::int64_t times) {
                               while (times-- > 0) copy.run();

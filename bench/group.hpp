@@ -10,6 +10,7 @@ namespace ew::bench {
 struct Contender {
   std::string name;
   std::unique_ptr<Backend> backend;
+  bool is_peer = false;  // Another library, which is timed even where it is inexact.
 };
 
 struct Group {

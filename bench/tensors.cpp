@@ -76,18 +76,19 @@ Tensors::Tensors(const Problem& problem)
       b_(problem.unary() ? PageAlignedBytes(0) : draw_tensor(problem.cell.op, Side::b, problem.b)),
       out_(static_cast<std::size_t>(span_bytes(problem.out))) {}
 
-Status Tensors::check(Prepared& kernel) const {
+Result<std::string> Tensors::check(Prepared& kernel, int true_value) const {
   // Otherwise the output of the kernel before would pass for this one's.
   std::memset(out_.data(), 0x5A, out_.size());
   if (Status status = kernel.run(buffers(), problem_.all()).status; !status) return status;
   set_fp_mode(kDefaultFpMode);
   for (const Range range : checked_ranges(problem_.all().end)) {
-    const reference::Comparison comparison = reference::compare(problem_, buffers(), range);
+    const reference::Comparison comparison =
+        reference::compare(problem_, buffers(), range, true_value);
     if (comparison.mismatches > 0) {
-      return {Code::failed, "wrong " + sample_text(problem_, comparison.first.front())};
+      return "wrong " + sample_text(problem_, comparison.first.front());
     }
   }
-  return {};
+  return std::string();
 }
 
 }  // namespace ew::bench

@@ -17,7 +17,8 @@ class Tensors {
 
   // Runs the kernel once and holds its output to the strict contract: all of it up to 2^18
   // elements, and beyond that 64 stretches of 4096 from the first element to the last.
-  Status check(Prepared& kernel) const;
+  // Returns the first wrong element, as text that is empty if there is none.
+  Result<std::string> check(Prepared& kernel, int true_value) const;
 
  private:
   Problem problem_;

@@ -7,11 +7,13 @@
 
 namespace ew {
 
-// Uninitialised bytes at the start of a page, so that timings do not depend on the allocator.
+// Uninitialised bytes at the start of a page, so that timings do not depend on the allocator. A
+// spare page follows them, for a plug-in that declares that it reads past its inputs.
 class PageAlignedBytes {
  public:
   explicit PageAlignedBytes(std::size_t size)
-      : data_(static_cast<char*>(::operator new(size, kPage))), size_(size) {}
+      : data_(static_cast<char*>(::operator new(size + static_cast<std::size_t>(kPage), kPage))),
+        size_(size) {}
 
   char* data() const { return data_.get(); }
   std::size_t size() const { return size_; }

@@ -49,7 +49,7 @@ std::vector<bench::Contender> open_contenders(const BenchOptions& options) {
   std::vector<bench::Contender> contenders;
   for (const BackendEntry& entry : entries) {
     if (lists(options.backends, entry.name)) {
-      contenders.push_back({entry.name, open_backend(entry)});
+      contenders.push_back({entry.name, open_backend(entry), entry.origin == Origin::adapter});
     } else if (options.backends.empty() && entry.name != "opencl") {
       if (auto backend = entry.open()) {
         contenders.push_back({entry.name, std::move(*backend)});
@@ -79,8 +79,8 @@ Exit run_benchmarks(const std::vector<Benchmark>& benchmarks, const BenchOptions
   const Request request{.suite = "bench", .ops = options.ops, .types = options.types};
   bench::Header header{start_results(request, options.device), options.workloads, options.threads,
                        options.repetitions, options.min_time};
-  for (const auto& [backend_name, backend] : contenders) {
-    header.backends.emplace_back(backend_name, backend->info());
+  for (const bench::Contender& contender : contenders) {
+    header.backends.emplace_back(contender.name, contender.backend->info());
   }
   fmt::print(
       "Timed on {}{}\n", header.run.device.label,

@@ -12,8 +12,11 @@ Exit evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions
   const auto check = [&](const Status& status) {
     if (!status) throw Error({status.code(), entry.name + ": " + status.reason()});
   };
-  const Problem& problem = request.problem();
   const auto backend = open_backend(entry);
+  Problem problem = request.problem();
+  if (!options.data.op_options.rounding) {
+    problem.rounding = backend->info().rounding.value_or(problem.rounding);
+  }
   const auto prepared = backend->prepare(problem, {options.threads});
   check(prepared.status());
 
