@@ -1,3 +1,7 @@
+#include <unistd.h>
+
+#include <cstdio>
+
 #include "cli/commands.hpp"
 #include "cli/common/worker.hpp"
 #include "cli/data/request.hpp"
@@ -8,7 +12,8 @@
 namespace ew::cli {
 namespace {
 
-Exit evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions& options) {
+PageAlignedBytes compute(const BackendEntry& entry, DataRequest& request,
+                         const EvalOptions& options) {
   const auto check = [&](const Status& status) {
     if (!status) throw Error({status.code(), entry.name + ": " + status.reason()});
   };
@@ -21,8 +26,20 @@ Exit evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions
   check(prepared.status());
 
   const DataRequest::Inputs inputs = request.load();
-  const PageAlignedBytes out(static_cast<std::size_t>(span_bytes(problem.out)));
+  PageAlignedBytes out(static_cast<std::size_t>(span_bytes(problem.out)));
   check((*prepared)->run({inputs.a.data(), inputs.b.data(), out.data()}, problem.all()).status);
+  return out;
+}
+
+Exit evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions& options) {
+  // What a plug-in prints must not mix with the result.
+  const int output = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const PageAlignedBytes out = compute(entry, request, options);
+  std::fflush(stdout);
+  dup2(output, STDOUT_FILENO);
+
+  const Problem& problem = request.problem();
   if (options.output) {
     npy::write(*options.output, problem.out, out.data()).check();
   } else {

@@ -1,0 +1,133 @@
+// Plug-ins that are already built depend on every number here. Add to them, and change none.
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "core/cells.hpp"
+#include "ew/plugin.h"
+
+namespace ew {
+namespace {
+
+#define EW_PIN(type, field, offset, bytes)  \
+  EXPECT_EQ(offsetof(type, field), offset); \
+  EXPECT_EQ(sizeof(type::field), bytes)
+
+TEST(PluginAbi, FieldsStayWhereTheyAre) {
+  // NOLINTBEGIN(bugprone-sizeof-expression)
+  EW_PIN(ew_tensor, size, 0, 4);
+  EW_PIN(ew_tensor, type, 4, 4);
+  EW_PIN(ew_tensor, element_bytes, 8, 4);
+  EW_PIN(ew_tensor, rank, 12, 4);
+  EW_PIN(ew_tensor, shape, 16, 8);
+  EW_PIN(ew_tensor, strides, 24, 8);
+  EW_PIN(ew_tensor, broadcast_strides, 32, 8);
+  EW_PIN(ew_tensor, count, 40, 8);
+  EW_PIN(ew_tensor, scale, 48, 4);
+  EW_PIN(ew_tensor, zero_point, 52, 4);
+
+  EW_PIN(ew_job, size, 0, 4);
+  EW_PIN(ew_job, op, 4, 4);
+  EW_PIN(ew_job, overflow, 8, 4);
+  EW_PIN(ew_job, rounding, 12, 4);
+  EW_PIN(ew_job, threads, 16, 8);
+  EW_PIN(ew_job, grain, 24, 8);
+  EW_PIN(ew_job, a, 32, 8);
+  EW_PIN(ew_job, b, 40, 8);
+  EW_PIN(ew_job, out, 48, 8);
+  EW_PIN(ew_job, backend, 56, 8);
+  EW_PIN(ew_job, state, 64, 8);
+  EW_PIN(ew_job, kernel, 72, 8);
+  EW_PIN(ew_job, reason, 80, 8);
+
+  EW_PIN(ew_backend, size, 0, 4);
+  EW_PIN(ew_backend, abi, 4, 4);
+  EW_PIN(ew_backend, name, 8, 8);
+  EW_PIN(ew_backend, prepare, 16, 8);
+  EW_PIN(ew_backend, run, 24, 8);
+  EW_PIN(ew_backend, destroy, 32, 8);
+  EW_PIN(ew_backend, open, 40, 8);
+  EW_PIN(ew_backend, cpu_features, 48, 8);
+  EW_PIN(ew_backend, version, 56, 8);
+  EW_PIN(ew_backend, user, 64, 8);
+  EW_PIN(ew_backend, takes, 72, 4);
+  EW_PIN(ew_backend, loop_elements, 76, 4);
+  EW_PIN(ew_backend, vector_bytes, 80, 4);
+  EW_PIN(ew_backend, true_value, 84, 4);
+  EW_PIN(ew_backend, rounding, 88, 4);
+  EW_PIN(ew_backend, overread_bytes, 92, 4);
+  // NOLINTEND(bugprone-sizeof-expression)
+}
+
+// Padding at an end would count towards `size`, and pass for a field that is added there later.
+TEST(PluginAbi, NoStructEndsInPadding) {
+  EXPECT_EQ(sizeof(ew_tensor), offsetof(ew_tensor, zero_point) + 4);
+  EXPECT_EQ(sizeof(ew_job), offsetof(ew_job, reason) + 8);
+  EXPECT_EQ(sizeof(ew_backend), offsetof(ew_backend, overread_bytes) + 4);
+}
+
+TEST(PluginAbi, TellsWhetherAFieldIsThere) {
+  ew_job job{};
+  job.size = offsetof(ew_job, reason);
+  EXPECT_TRUE(EW_HAS_FIELD(&job, ew_job, kernel));
+  EXPECT_FALSE(EW_HAS_FIELD(&job, ew_job, reason));
+}
+
+using Constants = std::vector<std::pair<int, std::string_view>>;
+
+template <class Enum>
+void expect_constants(const Constants& constants, int first = 0) {
+  for (int i = 0; i < std::ssize(constants); ++i) {
+    const auto& [constant, spelling] = constants[static_cast<std::size_t>(i)];
+    EXPECT_EQ(constant, first + i) << spelling;
+    EXPECT_EQ(name(static_cast<Enum>(i)), spelling);
+  }
+}
+
+TEST(PluginAbi, ConstantsKeepTheirValuesAndMeanings) {
+  const Constants ops = {{EW_OP_ADD, "add"},
+                         {EW_OP_SUB, "sub"},
+                         {EW_OP_MUL, "mul"},
+                         {EW_OP_DIV, "div"},
+                         {EW_OP_MIN, "min"},
+                         {EW_OP_MAX, "max"},
+                         {EW_OP_SQUARED_DIFF, "squared_diff"},
+                         {EW_OP_PRELU, "prelu"},
+                         {EW_OP_POW, "pow"},
+                         {EW_OP_EQUAL, "equal"},
+                         {EW_OP_NOT_EQUAL, "not_equal"},
+                         {EW_OP_GREATER, "greater"},
+                         {EW_OP_GREATER_EQUAL, "greater_equal"},
+                         {EW_OP_LESS, "less"},
+                         {EW_OP_LESS_EQUAL, "less_equal"},
+                         {EW_OP_RSQRT, "rsqrt"},
+                         {EW_OP_EXP, "exp"},
+                         {EW_OP_LOG, "log"},
+                         {EW_OP_SIN, "sin"},
+                         {EW_OP_ROUND, "round"},
+                         {EW_OP_NEG, "neg"},
+                         {EW_OP_ABS, "abs"}};
+  const Constants types = {{EW_TYPE_F32, "f32"},         {EW_TYPE_F16, "f16"},
+                           {EW_TYPE_S8, "s8"},           {EW_TYPE_U8, "u8"},
+                           {EW_TYPE_S16, "s16"},         {EW_TYPE_U16, "u16"},
+                           {EW_TYPE_S32, "s32"},         {EW_TYPE_U32, "u32"},
+                           {EW_TYPE_QASYMM8, "qasymm8"}, {EW_TYPE_QASYMM8_SIGNED, "qasymm8_signed"},
+                           {EW_TYPE_QSYMM16, "qsymm16"}};
+  EXPECT_EQ(ops.size(), kOps.size()) << "each op needs a constant in plugin.h";
+  EXPECT_EQ(types.size(), kTypes.size()) << "each type needs a constant in plugin.h";
+  expect_constants<Op>(ops);
+  expect_constants<Type>(types);
+  expect_constants<Overflow>({{EW_OVERFLOW_WRAP, "wrap"}, {EW_OVERFLOW_SATURATE, "saturate"}});
+  expect_constants<Rounding>({{EW_ROUNDING_HALF_EVEN, "half_even"},
+                              {EW_ROUNDING_HALF_AWAY, "half_away"},
+                              {EW_ROUNDING_HALF_UP, "half_up"}},
+                             1);
+  EXPECT_EQ((std::vector<int>{EW_PLUGIN_ABI, EW_OK, EW_UNSUPPORTED, EW_FAILED, EW_ROUNDING_ANY}),
+            (std::vector{1, 0, 1, 2, 0}));
+  EXPECT_EQ((std::vector<int>{EW_TAKES_BROADCASTS, EW_TAKES_STRIDES, EW_TAKES_IN_PLACE,
+                              EW_TAKES_THREADS}),
+            (std::vector{1, 2, 4, 8}));
+}
+
+}  // namespace
+}  // namespace ew
