@@ -1,2 +1,3 @@
-ew_library(ew_support SOURCES elements.cpp files.cpp LINK ew_core ew_tool_headers)
-ew_test(ew_support_tests SOURCES tests/files_test.cpp LINK ew_support)
+ew_library(ew_support SOURCES elements.cpp files.cpp json_document.cpp user_json.cpp
+  LINK ew_core ew_tool_headers)
+ew_test(ew_support_tests SOURCES tests/files_test.cpp tests/user_json_test.cpp LINK ew_support)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -25,6 +26,24 @@ bool write_parts(const fs::path& path, std::initializer_list<std::string_view> p
 }
 
 }  // namespace
+
+Result<std::string> read_file(const fs::path& path, std::size_t limit) {
+  std::error_code error;
+  std::uintmax_t size = fs::is_regular_file(path, error) ? fs::file_size(path, error) : 0;
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (file && size <= limit) {
+    file.read(block.data(), block.size());
+    size = text.append(block.data(), static_cast<std::size_t>(file.gcount())).size();
+  }
+  if (size > limit) {
+    return invalid(fmt::format("{} is over the limit of {} MiB", path.string(), limit >> 20U));
+  }
+  if (file.eof()) return text;
+  return invalid(
+      fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+}
 
 Status check_writable(const fs::path& path) {
   std::error_code error;

@@ -1,4 +1,4 @@
-// Writing files so that a failure loses nothing.
+// Reading files within a limit, and writing them so that a failure loses nothing.
 #pragma once
 
 #include <filesystem>
@@ -8,6 +8,9 @@
 #include "ew/status.hpp"
 
 namespace ew {
+
+// The whole of a file or a pipe. One of over `limit` bytes, a whole number of MiB, is refused.
+Result<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
 
 // Whether `write_file` could succeed, so that long work is not done for nothing.
 Status check_writable(const std::filesystem::path& path);

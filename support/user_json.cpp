@@ -1,0 +1,139 @@
+#include "support/user_json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/names.hpp"
+#include "support/files.hpp"
+#include "support/json_document.hpp"
+
+namespace ew {
+
+UserJson::Kind UserJson::kind() const { return document_->nodes[index_].kind; }
+
+void UserJson::require(Kind wanted) const {
+  constexpr std::array kNames = {"null",     "true or false", "a number",
+                                 "a string", "a list",        "an object"};
+  if (kind() == wanted) return;
+  fail(fmt::format("expected {}, found {}", kNames[static_cast<std::size_t>(wanted)],
+                   kNames[static_cast<std::size_t>(kind())]));
+}
+
+bool UserJson::boolean() const {
+  require(Kind::boolean);
+  return document_->text(index_) == "true";
+}
+
+std::string UserJson::number_text() const {
+  require(Kind::number);
+  return std::string(document_->text(index_));
+}
+
+double UserJson::number() const { return std::strtod(number_text().c_str(), nullptr); }
+
+std::int64_t UserJson::integer(std::int64_t low, std::int64_t high) const {
+  const double value = number();
+  if (value != std::trunc(value) || value < static_cast<double>(low) ||
+      value > static_cast<double>(high)) {
+    fail(fmt::format("expected a whole number from {} to {}, found {}", low, high, value));
+  }
+  return static_cast<std::int64_t>(value);
+}
+
+std::string UserJson::string() const {
+  require(Kind::string);
+  return std::string(document_->text(index_));
+}
+
+std::vector<UserJson> UserJson::children() const {
+  std::vector<UserJson> list;
+  const auto& nodes = document_->nodes;
+  for (std::uint32_t i = index_ + 1; i < nodes[index_].end; i = nodes[i].end) {
+    list.emplace_back(*document_, i);
+  }
+  return list;
+}
+
+std::vector<UserJson> UserJson::items() const {
+  require(Kind::array);
+  return children();
+}
+
+std::vector<UserJson> UserJson::members() const {
+  require(Kind::object);
+  return children();
+}
+
+std::string UserJson::key() const { return std::string(document_->key(index_)); }
+
+std::optional<UserJson> UserJson::find(std::string_view key) const {
+  for (const UserJson& member : members()) {
+    if (document_->key(member.index_) == key) return member;
+  }
+  return {};
+}
+
+UserJson UserJson::at(std::string_view key) const {
+  const std::optional<UserJson> member = find(key);
+  if (!member) fail(fmt::format("the key '{}' is missing", key));
+  return *member;
+}
+
+void UserJson::allow_keys(const std::vector<std::string>& known) const {
+  for (const UserJson& member : members()) {
+    if (std::find(known.begin(), known.end(), member.key()) != known.end()) continue;
+    member.fail(unknown_name("key", member.key(), known).reason());
+  }
+}
+
+int UserJson::check_format(std::string_view format, int newest) const {
+  const std::optional<UserJson> named = find("format");
+  if (!named || named->string() != format) {
+    named.value_or(*this).fail(fmt::format(R"(this file needs "format": "{}")", format));
+  }
+  const UserJson version = at("version");
+  if (version.number() > newest) {
+    version.fail(
+        fmt::format("a newer ewcheck wrote this file; this one reads up to version {}", newest));
+  }
+  return static_cast<int>(version.integer(1, newest));
+}
+
+std::string UserJson::path() const {
+  if (index_ == 0) return {};
+  const UserJson parent(*document_, document_->nodes[index_].parent);
+  if (parent.kind() == Kind::object) {
+    return fmt::format("{}{}{:.100}", parent.path(), parent.index_ == 0 ? "" : ".", key());
+  }
+  const std::vector<UserJson> list = parent.children();
+  const auto before = [&](const UserJson& item) { return item.index_ < index_; };
+  return fmt::format("{}[{}]", parent.path(), std::count_if(list.begin(), list.end(), before));
+}
+
+void UserJson::fail(std::string_view reason) const {
+  throw Error(invalid(fmt::format("{}:{}: {}{}{}", document_->name, document_->nodes[index_].line,
+                                  path(), index_ == 0 ? "" : ": ", reason)));
+}
+
+Status parse_user_json(std::string_view text, const std::string& name,
+                       const std::function<void(UserJson)>& interpret) {
+  try {
+    const JsonDocument document = parse_document(text, name);
+    interpret(UserJson(document, 0));
+    return {};
+  } catch (const Error& error) {
+    return {error.code(), error.what()};
+  }
+}
+
+Status read_user_json(const std::filesystem::path& path,
+                      const std::function<void(UserJson)>& interpret) {
+  const Result<std::string> text = read_file(path, kMaxUserJsonBytes);
+  return text ? parse_user_json(*text, path.string(), interpret) : text.status();
+}
+
+}  // namespace ew

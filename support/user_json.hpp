@@ -1,0 +1,81 @@
+// The one reader of the JSON files that users edit: contracts, own cases and expectations. They
+// may have comments, a byte-order mark and any line ending.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ew/status.hpp"
+
+namespace ew {
+
+inline constexpr std::size_t kMaxUserJsonBytes = std::size_t{256} << 20U;
+inline constexpr std::size_t kMaxUserJsonDepth = 64;
+
+struct JsonDocument;
+
+// A value of a file that is being read. Each accessor throws `Error` if the value is not what it
+// asks for, with the place: "my.json:7: cases[2].shape: expected a string, found a number".
+class UserJson {
+ public:
+  enum class Kind : std::uint8_t { null, boolean, number, string, array, object };
+
+  UserJson(const JsonDocument& document, std::uint32_t index)
+      : document_(&document), index_(index) {}
+
+  Kind kind() const;
+
+  bool boolean() const;
+  double number() const;
+  // 3, 3.0 and 3e0 are all whole. The bounds are within 2^53.
+  std::int64_t integer(std::int64_t low, std::int64_t high) const;
+  std::string string() const;
+  // A number as it was written, so that it can be rounded just once to a narrower type.
+  std::string number_text() const;
+
+  std::vector<UserJson> items() const;
+  // The members of an object, in the file's order, and the key of such a member.
+  std::vector<UserJson> members() const;
+  std::string key() const;
+
+  std::optional<UserJson> find(std::string_view key) const;
+  UserJson at(std::string_view key) const;
+  // Names any other key of the object, and suggests the nearest of these.
+  void allow_keys(const std::vector<std::string>& known) const;
+
+  // Requires "format" to be `format` and "version" to be from 1 to `newest`, which it returns.
+  int check_format(std::string_view format, int newest) const;
+
+  [[noreturn]] void fail(std::string_view reason) const;
+
+  // The result's value, or its reason with this value's place.
+  template <class T>
+  T checked(Result<T> result) const {
+    if (!result) fail(result.status().reason());
+    return std::move(result).value();
+  }
+
+ private:
+  void require(Kind wanted) const;
+  std::vector<UserJson> children() const;
+  std::string path() const;
+
+  const JsonDocument* document_;
+  std::uint32_t index_;
+};
+
+// Parses the file and hands its top value, which lives only that long, to `interpret`. An `Error`
+// that this throws becomes the status. A key that one object has twice is an error.
+Status read_user_json(const std::filesystem::path& path,
+                      const std::function<void(UserJson)>& interpret);
+
+// The same for text in memory, which messages call `name`.
+Status parse_user_json(std::string_view text, const std::string& name,
+                       const std::function<void(UserJson)>& interpret);
+
+}  // namespace ew
