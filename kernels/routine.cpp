@@ -26,7 +26,17 @@ std::optional<Cell> cell_on_codes(const Cell& cell, const Recipe& recipe) {
   return std::nullopt;
 }
 
-Choice choose(const Problem& problem) {
+Choice choose_for_sum(const Cell& cell, const Recipe& recipe, const Target& base) {
+  const std::optional<FixedPointPlan> plan = make_fixed_point(cell, recipe);
+  if (!plan) return {cell, kRecipe, recipe};
+  if (plan->tie_heavy) return {cell, kFixedTies, plan->params};
+  if (base.kernels[index_of(cell)][kDigits] != nullptr) {
+    if (const auto digits = make_digits(cell, recipe)) return {cell, kDigits, *digits};
+  }
+  return {cell, kFixedPoint, plan->params};
+}
+
+Choice choose(const Problem& problem, const Target& base) {
   const Cell& cell = problem.cell;
   if (!is_quantized(cell.a)) return {cell};
   const Recipe recipe{problem.a.quantization, problem.b.quantization, problem.out.quantization,
@@ -34,11 +44,8 @@ Choice choose(const Problem& problem) {
   if (const std::optional<Cell> on_codes = cell_on_codes(cell, recipe)) return {*on_codes};
   if (is_unary(cell.op)) return {cell, kTable, make_table(cell, recipe)};
   if (is_comparison(cell.op)) return {cell, kRatio, make_ratio(cell, recipe)};
-  if (has_fixed_point(cell)) {
-    if (const std::optional<FixedPointPlan> plan = make_fixed_point(cell, recipe)) {
-      return {cell, plan->tie_heavy ? kFixedTies : kFixedPoint, plan->params};
-    }
-  } else if (size_of(cell.a) == 1) {
+  if (has_fixed_point(cell)) return choose_for_sum(cell, recipe, base);
+  if (size_of(cell.a) == 1) {
     if (const auto estimate = make_scaled_estimate(cell, recipe))
       return {cell, kEstimate, *estimate};
   } else if (const auto estimate = make_estimate(cell, recipe)) {
@@ -60,7 +67,7 @@ const NamedTarget& best_target(std::span<const NamedTarget> targets, std::size_t
 Routine::Routine(const Problem& problem, const UsableIsa& isa, bool extensions)
     : base_(isa.targets.front().target), isa_(isa.isa) {
   const std::span targets(isa.targets.data(), extensions ? isa.targets.size() : 1);
-  const Choice choice = choose(problem);
+  const Choice choice = choose(problem, *base_);
   const std::size_t cell = index_of(choice.cell);
   const NamedTarget& named = best_target(targets, cell, choice.method);
   kernel_ = named.target->kernels[cell][choice.method];
@@ -99,7 +106,7 @@ void Routine::run_by_table(Form form, const void* a, const void* b, void* out, s
 
 std::string Routine::name() const {
   static constexpr std::array<const char*, kMethodCount> kSuffixes = {
-      "", "/table", "/f64", "/estimate", "/fixed-point", "/fixed-ties", "/ratio"};
+      "", "/table", "/f64", "/estimate", "/fixed-point", "/fixed-ties", "/digits", "/ratio"};
   std::string text(ew::name(isa_));
   if (*extension_ != '\0') text.append(".").append(extension_);
   return text + kSuffixes[method_];

@@ -10,8 +10,8 @@
 
 namespace ew::cpu {
 
-using Params =
-    std::variant<std::monostate, Table, Recipe, Estimate, ScaledEstimate, FixedPoint, Ratio>;
+using Params = std::variant<std::monostate, Table, Recipe, Estimate, ScaledEstimate, FixedPoint,
+                            Digits, Ratio>;
 
 class Routine {
  public:

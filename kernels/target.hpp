@@ -42,11 +42,12 @@ enum Method {
   kEstimate,    // Estimate, or ScaledEstimate for 8-bit types
   kFixedPoint,  // FixedPoint
   kFixedTies,   // FixedPoint
+  kDigits,      // Digits; only where the instruction set has a long multiply-add
   kRatio,       // Ratio
   kMethodCount
 };
 
-// These cells have kFixedPoint and kFixedTies in place of kEstimate.
+// These cells have kFixedPoint, kFixedTies and kDigits in place of kEstimate.
 constexpr bool has_fixed_point(const Cell& cell) {
   return kQuantized8.has(cell.a) && (cell.op == Op::add || cell.op == Op::sub);
 }

@@ -39,10 +39,10 @@ V float_op(V a, V b) {
   }
 }
 
-template <Op op, class V>
+template <Op op, class T, class V>
 V float_op(V a) {
   if constexpr (op == Op::rsqrt)
-    return rsqrt(a);
+    return rsqrt<T>(a);
   else if constexpr (op == Op::exp)
     return exp(a);
   else if constexpr (op == Op::log)
@@ -60,7 +60,7 @@ struct FloatBinary : Step<Lane, T, T, T, op == Op::pow> {
 
 template <Op op, class Lane, class T>
 struct FloatUnary : Step<Lane, T, void, T, has_trait(op, kApproximate), 4> {
-  Vec<Lane> operator()(Vec<Lane> a) const { return float_op<op>(a); }
+  Vec<Lane> operator()(Vec<Lane> a) const { return float_op<op, T>(a); }
 };
 
 // neg and abs touch only the sign bit, so they need no float lanes.

@@ -44,7 +44,7 @@ void fill_row(typename S::Out* out, std::size_t length, Compute compute) {
   using Lane = typename S::Lane;
   const std::size_t n = lanes<Lane>();
   std::size_t i = 0;
-  for (; i + S::kUnroll * n <= length; i += S::kUnroll * n) {
+  for (const std::size_t end = length - length % (S::kUnroll * n); i != end; i += S::kUnroll * n) {
     const auto r0 = compute(i, Whole{});
     if constexpr (S::kUnroll == 1) {
       store(out + i, r0, Whole{});

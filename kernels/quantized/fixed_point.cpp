@@ -69,8 +69,7 @@ bool add_exact_excess(const Cell& cell, FixedPoint& params) {
 }  // namespace
 
 std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& recipe) {
-  const double factor_a = double{recipe.a.scale} / recipe.out.scale;
-  const double factor_b = double{recipe.b.scale} / recipe.out.scale * (cell.op == Op::sub ? -1 : 1);
+  const auto [factor_a, factor_b] = sum_factors(cell, recipe);
   const int shift = fraction_bits(factor_a, factor_b);
   if (shift < kFewestFractionBits) return std::nullopt;
 

@@ -58,6 +58,17 @@ struct FixedPoint {
   } tie_down;
 };
 
+// 8-bit add and sub, with each weight as three signed digits in base 256.
+struct Digits {
+  struct Pair {
+    std::int8_t a, b;
+  };
+  Recipe recipe;
+  Pair low, middle, high;
+  std::int16_t middle_bias, high_bias;
+  std::uint16_t guard;  // The bits of the 13-bit fraction of which a safe lane has one.
+};
+
 // Comparisons: x * a - y * b has the sign of the difference of the dequantized inputs.
 struct Ratio {
   std::int32_t a, b;

@@ -28,6 +28,14 @@ struct FixedPointPlan {
 };
 std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& recipe);
 
+std::optional<Digits> make_digits(const Cell& cell, const Recipe& recipe);
+
+// Output steps for one step of each input of add or sub.
+inline std::array<double, 2> sum_factors(const Cell& cell, const Recipe& recipe) {
+  const double out = recipe.out.scale;
+  return {recipe.a.scale / out, (cell.op == Op::sub ? -recipe.b.scale : recipe.b.scale) / out};
+}
+
 // Adding a bound on a sum's error to its bias puts the true sum within twice that bound below the
 // computed one, so that only one side of a whole number needs a guard: this window.
 inline std::int32_t window_for(std::int32_t error) {

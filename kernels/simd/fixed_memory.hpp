@@ -28,6 +28,10 @@ Vec<Lane> load_as(const T* from, Part part) {
   Vec<u8, kSize> bytes;
   if constexpr (std::is_same_v<Part, Whole>) {
     __builtin_memcpy(&bytes, from, kSize);
+#ifdef __x86_64__
+    // Otherwise GCC loads it again for every instruction that uses it.
+    if constexpr (kSize == kBytes) asm("" : "+v"(bytes));
+#endif
   } else {
     bytes = resize<kSize>(load_bytes<kSize>(from, part.count * sizeof(T)));
   }

@@ -127,6 +127,40 @@ inline Vec<u16> high_halves(Vec<s32> left, Vec<s32> right) {
   return vuzp2q_u16(as<u16>(left), as<u16>(right));
 }
 
+// Long multiplication
+
+template <Integers V, int side>
+Vec<Wider<LaneOf<V>>> mul_wide(V a, V b, Side<side>) {
+  using T = LaneOf<V>;
+  if constexpr (OneOf<T, s8>)
+    return side == 0 ? vmull_s8(vget_low_s8(a), vget_low_s8(b)) : vmull_high_s8(a, b);
+  else if constexpr (OneOf<T, u8>)
+    return side == 0 ? vmull_u8(vget_low_u8(a), vget_low_u8(b)) : vmull_high_u8(a, b);
+  else if constexpr (OneOf<T, s16>)
+    return side == 0 ? vmull_s16(vget_low_s16(a), vget_low_s16(b)) : vmull_high_s16(a, b);
+  else
+    return side == 0 ? vmull_u16(vget_low_u16(a), vget_low_u16(b)) : vmull_high_u16(a, b);
+}
+
+#define EW_HAS_LONG_MULTIPLY_ADD
+
+template <int side>
+Vec<s16> add_products(Vec<s16> sum, Vec<s8> a, Vec<s8> b, Side<side>) {
+  return side == 0 ? vmlal_s8(sum, vget_low_s8(a), vget_low_s8(b)) : vmlal_high_s8(sum, a, b);
+}
+
+inline Vec<u16> join_low_bytes(Vec<s16> low, Vec<s16> high) {
+  return as<u16>(vtrn1q_u8(as<u8>(low), as<u8>(high)));
+}
+
+template <class T, int bits>
+Vec<T> shift_and_narrow(Vec<s16> left, Vec<s16> right) {
+  if constexpr (OneOf<T, s8>)
+    return vqshrn_high_n_s16(vqshrn_n_s16(left, bits), right, bits);
+  else
+    return vqshrun_high_n_s16(vqshrun_n_s16(left, bits), right, bits);
+}
+
 // Bytes
 
 inline Vec<u8> shuffle_block(const u8* block, Vec<u8> indices) {

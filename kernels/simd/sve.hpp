@@ -192,6 +192,25 @@ inline Vec<u16> high_halves(Vec<s32> left, Vec<s32> right) {
   return svtrn2(as<u16>(left), as<u16>(right));
 }
 
+#define EW_HAS_LONG_MULTIPLY_ADD
+
+template <int side>
+Vec<s16> add_products(Vec<s16> sum, Vec<s8> a, Vec<s8> b, Side<side>) {
+  return side == 0 ? svmlalb(sum, a, b) : svmlalt(sum, a, b);
+}
+
+inline Vec<u16> join_low_bytes(Vec<s16> low, Vec<s16> high) {
+  return as<u16>(svtrn1(as<u8>(low), as<u8>(high)));
+}
+
+template <class T, int bits>
+Vec<T> shift_and_narrow(Vec<s16> left, Vec<s16> right) {
+  if constexpr (OneOf<T, s8>)
+    return svqshrnt(svqshrnb(left, bits), right, bits);
+  else
+    return svqshrunt(svqshrunb(left, bits), right, bits);
+}
+
 #else
 
 inline Vec<f64> widen(Vec<f32> v, Side<1>) { return svcvt_f64_x(all(), svtrn2(v, v)); }

@@ -12,6 +12,10 @@
 #include "kernels/ops/quantized/fixed_point.hpp"
 #include "kernels/ops/quantized/ratio.hpp"
 
+#ifdef EW_HAS_LONG_MULTIPLY_ADD
+#include "kernels/ops/quantized/digits.hpp"
+#endif
+
 namespace ew::cpu::EW_TARGET {
 namespace {
 
@@ -100,6 +104,10 @@ constexpr const Kernel* quantized_kernel() {
     return &kKernel<ByFixedPoint<kOp, T>>;
   else if constexpr (method == kFixedTies && kSum)
     return &kKernel<ByFixedTies<T>>;
+#ifdef EW_HAS_LONG_MULTIPLY_ADD
+  else if constexpr (method == kDigits && kSum)
+    return &kKernel<ByDigits<kOp, T>>;
+#endif
   else
     return nullptr;
 }

@@ -20,7 +20,9 @@ std::string method(const Operation& operation) {
 TEST_F(Quantized, ScalesChooseTheMethod) {
   constexpr Type kType = Type::qasymm8;
   const Quantization a{0.0253469F, 22}, b{0.0358099F, 8}, out{0.0365859F, 23};
-  EXPECT_EQ(method(quantized(Op::add, kType, a, b, out)), "/fixed-point");
+  const bool has_digits = probe()->isa == Isa::neon || probe()->isa == Isa::sve2;
+  EXPECT_EQ(method(quantized(Op::add, kType, a, b, out)), has_digits ? "/digits" : "/fixed-point");
+  EXPECT_EQ(method(quantized(Op::add, kType, a, b, {0.0123456F})), "/fixed-point");
   EXPECT_EQ(method(quantized(Op::add, kType, {0.5F}, {0.5F}, {1})), "/fixed-ties");
   EXPECT_EQ(method(quantized(Op::sub, kType, {0.1F}, {0.3F}, {0.2F})), "/fixed-ties");
   EXPECT_EQ(method(quantized(Op::add, kType, {1}, {1}, {0x1p-20F})), "/f64");
