@@ -77,7 +77,7 @@ Axes::Axes(const Cell& cell, const Abilities& abilities, std::size_t sets, Rando
   counts_[kRangeAxis] = abilities.ranges ? 2 : 1;
   counts_[kReshapeAxis] = abilities.reshapes ? 2 : 1;
   counts_[kQuantizationAxis] = quantized ? kQuantizationKinds : 1;
-  counts_[kRoundingAxis] = is_quantized(cell.out) ? 3 : 1;
+  counts_[kRoundingAxis] = is_quantized(cell.out) && !abilities.rounding ? 3 : 1;
 
   quantizations_.resize(quantized ? sets * kQuantizationKinds : 1);
   for (std::size_t i = 0; quantized && i < quantizations_.size(); ++i) {

@@ -23,6 +23,10 @@ constexpr std::int64_t kTileBytes = 4096;
 // Threads divide an output at cache lines of up to 256 bytes, so a smaller one may stay whole.
 constexpr std::int64_t kSplitBytes = 768;
 
+// Running every length costs its square, so it stops here, in `smoke` and in `full`.
+constexpr std::int64_t kEveryLengthInSmoke = 260;
+constexpr std::int64_t kEveryLengthInFull = 2048;
+
 class SampledSuite {
  public:
   SampledSuite(bool full, const Cell& cell, const Abilities& abilities, std::uint64_t seed)
@@ -32,7 +36,7 @@ class SampledSuite {
         abilities_(abilities),
         random_(mix(seed, cell)),
         axes_(cell, abilities, full ? 3 : 1, random_),
-        lengths_(lengths_around_vectors(cell, abilities.vector_bytes)) {}
+        lengths_(lengths_around_vectors(cell, abilities.vector_bytes, abilities.loop_elements)) {}
 
   CaseList build() && {
     add_values();
@@ -55,7 +59,9 @@ class SampledSuite {
 
  private:
   Case& add(ShapePair shapes, const Levels& levels) {
-    return cases_.emplace_back(axes_.make(std::move(shapes), levels, random_));
+    Case& test = cases_.emplace_back(axes_.make(std::move(shapes), levels, random_));
+    fit_to(abilities_, test);
+    return test;
   }
 
   Case& add_dense(Form form, std::int64_t length, Values values, const Levels& levels) {
@@ -63,6 +69,8 @@ class SampledSuite {
     test.values = values;
     return test;
   }
+
+  std::int64_t loop() const { return static_cast<std::int64_t>(abilities_.loop_elements); }
 
   Levels any_arithmetic() {
     return axes_.sample({kValuesAxis, kQuantizationAxis, kRoundingAxis}, random_);
@@ -112,16 +120,21 @@ class SampledSuite {
 
   // Contiguous tensors that end, or start, at a guard page.
   void add_lengths() {
-    std::vector<std::int64_t> lengths = lengths_;
-    if (full_) {
-      lengths.resize(static_cast<std::size_t>(lengths_.back()) + 1);
-      std::iota(lengths.begin(), lengths.end(), 0);
-    }
+    const std::int64_t every = full_ ? std::min(lengths_.back(), kEveryLengthInFull)
+                                     : std::min(2 * loop(), kEveryLengthInSmoke);
+    std::vector<std::int64_t> lengths(static_cast<std::size_t>(every) + 1);
+    std::iota(lengths.begin(), lengths.end(), 0);
+    lengths.insert(lengths.end(), std::upper_bound(lengths_.begin(), lengths_.end(), every),
+                   lengths_.end());
     for (const std::int64_t length : lengths) {
       add(shapes_in_form(Form::same, {length}), any_arithmetic());
       add(shapes_in_form(Form::same, {length}), any_arithmetic()).placement = Placement::start;
       if (full_) add(shapes_in_form(Form::same, {length}), any_levels());
-      if (unary_) continue;
+      if (!abilities_.broadcasts) {
+        add(shapes_in_form(Form::same, {length}), any_arithmetic()).placement =
+            Placement::misaligned;
+      }
+      if (unary_ || !abilities_.broadcasts) continue;
       const bool b_first = random_.one_in(2);
       if (full_ || b_first) add(shapes_in_form(Form::scalar_b, {length}), any_arithmetic());
       if (full_ || !b_first) add(shapes_in_form(Form::scalar_a, {length}), any_arithmetic());
@@ -135,7 +148,8 @@ class SampledSuite {
     add_dense(Form::same, tail, Values::special, any_arithmetic()).rounds =
         (unary_ ? count : count * count) / tail + 1;
     if (unary_) return;
-    const auto lanes = static_cast<std::int64_t>(abilities_.vector_bytes) / narrowest(cell_);
+    const std::int64_t lanes =
+        std::max(loop(), static_cast<std::int64_t>(abilities_.vector_bytes) / narrowest(cell_));
     for (const Form form : {Form::scalar_a, Form::scalar_b}) {
       add_dense(form, lanes + count + 1, Values::special, any_arithmetic()).rounds = count;
     }

@@ -43,16 +43,20 @@ std::int64_t narrowest(const Cell& cell) {
   return static_cast<std::int64_t>(std::min({size_of(cell.a), size_of(cell.b), size_of(cell.out)}));
 }
 
-std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes) {
+std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes,
+                                                 std::size_t loop_elements) {
   std::vector<std::int64_t> lengths(16);
   std::iota(lengths.begin(), lengths.end(), 0);
-  for (std::int64_t lane = narrowest(cell); lane <= 4; lane *= 2) {
-    const auto lanes = std::max<std::int64_t>(static_cast<std::int64_t>(vector_bytes) / lane, 1);
+  const auto add_around = [&](std::int64_t lanes) {
     for (std::int64_t whole = lanes; whole <= 4 * lanes; whole += lanes) {
       lengths.insert(lengths.end(), {whole - 1, whole, whole + 1});
     }
     lengths.push_back(5 * lanes + 3);
+  };
+  for (std::int64_t lane = narrowest(cell); lane <= 4; lane *= 2) {
+    add_around(std::max<std::int64_t>(static_cast<std::int64_t>(vector_bytes) / lane, 1));
   }
+  if (loop_elements > 0) add_around(static_cast<std::int64_t>(loop_elements));
   std::sort(lengths.begin(), lengths.end());
   lengths.erase(std::unique(lengths.begin(), lengths.end()), lengths.end());
   return lengths;

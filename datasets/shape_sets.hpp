@@ -18,8 +18,10 @@ ShapePair shapes_in_form(Form form, const Shape& out);
 std::int64_t narrowest(const Cell& cell);
 
 // In order: the short lengths, those next to one to four vectors in each lane size that a kernel
-// might work in, and for each lane size one with an unrolled part, a single vector and a tail.
-std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes);
+// might work in, and for each lane size one with an unrolled part, a single vector and a tail. A
+// loop of `loop_elements`, unless that is 0, counts as one more size of vector.
+std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes,
+                                                 std::size_t loop_elements);
 
 // Every way for the axes of one rank to belong to a, to b or to both; if `with_unit_axes`, also to
 // neither. Extents are 2 or 3, but the innermost is up to `inner`.

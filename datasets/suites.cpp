@@ -1,6 +1,7 @@
 #include "datasets/suites.hpp"
 
 #include "core/names.hpp"
+#include "core/shapes.hpp"
 #include "datasets/draws.hpp"
 #include "datasets/sampled_suite.hpp"
 
@@ -53,6 +54,19 @@ std::string_view name(Suite suite) {
 Result<Suite> parse_suite(std::string_view text) {
   return find_named("suite", text, std::array{Suite::smoke, Suite::full, Suite::exhaustive},
                     [](Suite suite) { return name(suite); });
+}
+
+void fit_to(const Abilities& abilities, Case& test) {
+  const auto spell_out = [](ShapePair& shapes) {
+    shapes.a = shapes.b = broadcast(shapes.a, shapes.b).value();
+  };
+  if (!abilities.broadcasts && !is_unary(test.cell.op)) {
+    spell_out(test.shapes);
+    if (test.reshaped_from) spell_out(*test.reshaped_from);
+  }
+  if (!abilities.strides) test.layouts = {};
+  if (!abilities.in_place) test.in_place = InPlace::no;
+  if (abilities.rounding && is_quantized(test.cell.out)) test.rounding = *abilities.rounding;
 }
 
 int slice_count(Suite suite, const Cell& cell) {

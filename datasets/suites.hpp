@@ -22,6 +22,11 @@ struct Abilities {
   bool threads = false;
   bool ranges = false;
   bool reshapes = false;
+  bool broadcasts = true;
+  bool strides = true;
+  bool in_place = true;
+  std::size_t loop_elements = 0;          // 0 if it does not say.
+  std::optional<Rounding> rounding = {};  // Its only mode.
 };
 
 struct CaseList {
@@ -30,6 +35,9 @@ struct CaseList {
   // between vector lengths.
   std::size_t portable = 0;
 };
+
+// The nearest case in a form that the back end takes.
+void fit_to(const Abilities& abilities, Case& test);
 
 // A cell's cases come in slices, which are what workers and shards divide among them. There are
 // none if the suite has nothing for the cell.

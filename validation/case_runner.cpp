@@ -70,8 +70,7 @@ void CaseRunner::run_rounds(const Case& test, bool with_digest, Accuracy& accura
     heartbeat_.fetch_add(1, std::memory_order_relaxed);
     source_.draw(trial_.inputs);
     if (!approximate) {
-      compute_expected(trial_.problem, trial_.in_range(trial_.inputs.a),
-                       trial_.in_range(trial_.inputs.b), expected_);
+      expect();
       const Bits flips = kPoisonFlips & mask_of(type);
       for (std::size_t i = 0; i < count; ++i) trial_.poison[i] = expected_[i] ^ flips;
     }
@@ -106,6 +105,13 @@ bool CaseRunner::execute(Prepared& prepared, Trial& trial) {
   return accept(run.status);
 }
 
+void CaseRunner::expect() {
+  compute_expected(trial_.problem, trial_.in_range(trial_.inputs.a),
+                   trial_.in_range(trial_.inputs.b), expected_);
+  if (!is_comparison(trial_.problem.cell.op) || info_.true_value == 255) return;
+  for (Bits& bits : expected_) bits &= static_cast<Bits>(info_.true_value);
+}
+
 void CaseRunner::check_fp_mode() {
   const std::uint64_t mode = fp_mode();
   if (mode == kDefaultFpMode) return;
@@ -127,7 +133,7 @@ void CaseRunner::check_written(Prepared& prepared) {
   const Bits mask = mask_of(trial_.problem.cell.out);
   const std::span<const Bits> a = trial_.in_range(trial_.inputs.a);
   const std::span<const Bits> b = trial_.in_range(trial_.inputs.b);
-  compute_expected(trial_.problem, a, b, expected_);
+  expect();
   Mismatches missed;
   for (std::size_t i = 0; i < got.size(); ++i) {
     if (got[i] != trial_.poison[i] || again.got[i] != (again.poison[i] & mask)) continue;

@@ -23,7 +23,11 @@ class CaseRunner {
  public:
   // `heartbeat` goes up with each round.
   CaseRunner(Backend& backend, std::uint64_t seed, std::atomic<std::uint64_t>& heartbeat)
-      : backend_(backend), info_(backend.info()), heartbeat_(heartbeat), source_(seed) {}
+      : backend_(backend),
+        info_(backend.info()),
+        heartbeat_(heartbeat),
+        source_(seed),
+        stage_(info_.overread_bytes) {}
 
   CaseResult run(const Case& test, bool with_digest, Accuracy& accuracy);
 
@@ -32,6 +36,7 @@ class CaseRunner {
   void run_rounds(const Case& test, bool with_digest, Accuracy& accuracy);
   bool accept(const Status& status);
   bool execute(Prepared& prepared, Trial& trial);
+  void expect();
   void check_fp_mode();
   void check_written(Prepared& prepared);
   void check_values(Accuracy& accuracy);

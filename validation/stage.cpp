@@ -42,13 +42,17 @@ void gather(Type type, const void* tensor, std::span<const std::uint32_t> offset
 }  // namespace
 
 void Stage::Region::place(const TensorInfo& info, Placement placement, std::size_t skew,
-                          std::byte canary) {
+                          std::size_t spare, std::byte canary) {
   const auto bytes = static_cast<std::size_t>(span_bytes(info));
   const std::size_t before = placement == Placement::start ? 0
                              : placement == Placement::end
                                  ? kMarginBytes
                                  : kMarginBytes + skew * size_of(info.type);
-  const std::size_t total = before + bytes + (placement == Placement::end ? 0 : kMarginBytes);
+  // The spare bytes grow to whole elements, so that the tensor stays aligned.
+  const std::size_t after =
+      (spare + size_of(info.type) - 1) / size_of(info.type) * size_of(info.type);
+  const std::size_t total =
+      before + bytes + after + (placement == Placement::end ? 0 : kMarginBytes);
   arena.reserve(total);
   watched = {placement == Placement::end ? arena.end() - total : arena.begin(), total};
   tensor = watched.subspan(before, bytes);
@@ -78,14 +82,16 @@ void Stage::Region::inspect(bool is_output, std::vector<Failure>& failures) {
 Buffers Stage::load(const Trial& trial, std::byte canary) {
   const Problem& problem = trial.problem;
   // Each tensor has its own canary, so that one copied from another shows.
-  out_.place(problem.out, trial.placement, 3, canary);
+  out_.place(problem.out, trial.placement, 3, trial.in_place == InPlace::no ? 0 : overread_bytes_,
+             canary);
   const auto load_input = [&](InPlace which, Region& own, const TensorInfo& info,
                               std::span<const Bits> values,
                               std::span<const std::uint32_t> offsets) {
     const bool first = which == InPlace::a;
     const bool shared = trial.in_place == which;
     if (!shared)
-      own.place(info, trial.placement, first ? 1 : 6, canary ^ std::byte(first ? 0x1B : 0x65));
+      own.place(info, trial.placement, first ? 1 : 6, overread_bytes_,
+                canary ^ std::byte(first ? 0x1B : 0x65));
     std::byte* tensor = (shared ? out_ : own).tensor.data();
     scatter(info.type, values, offsets, tensor);
     if (!shared) own.snapshot.assign(own.watched.begin(), own.watched.end());

@@ -32,6 +32,9 @@ struct Trial {
 
 class Stage {
  public:
+  // Each input is followed by `overread_bytes` that the back end may read.
+  explicit Stage(std::size_t overread_bytes) : overread_bytes_(overread_bytes) {}
+
   // Every byte around and between the elements gets `canary`.
   Buffers load(const Trial& trial, std::byte canary);
 
@@ -47,11 +50,13 @@ class Stage {
     std::span<std::byte> watched = {};
     std::vector<std::byte> snapshot = {};
 
-    void place(const TensorInfo& info, Placement placement, std::size_t skew, std::byte canary);
+    void place(const TensorInfo& info, Placement placement, std::size_t skew, std::size_t spare,
+               std::byte canary);
     std::string locate(const std::byte* address) const;
     void inspect(bool is_output, std::vector<Failure>& failures);
   };
 
+  std::size_t overread_bytes_;
   Region a_{"input a"}, b_{"input b"}, out_{"the output"};
 };
 

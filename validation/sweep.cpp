@@ -93,7 +93,8 @@ std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells, Sh
 }
 
 Abilities abilities_of(const BackendInfo& info) {
-  return {info.vector_bytes, info.threads, info.ranges, info.reshapes};
+  return {info.vector_bytes, info.threads,  info.ranges,        info.reshapes, info.broadcasts,
+          info.strides,      info.in_place, info.loop_elements, info.rounding};
 }
 
 BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const SweepPlan& plan,

@@ -155,6 +155,23 @@ TEST(Exhaustive, LeavesNoGap) {
   }
 }
 
+TEST(Smoke, KeepsToWhatABackEndTakesAndRunsEveryTailOfItsLoop) {
+  const Abilities plain{.broadcasts = false,
+                        .strides = false,
+                        .in_place = false,
+                        .loop_elements = 40,
+                        .rounding = Rounding::half_away};
+  std::set<std::pair<std::int64_t, Placement>> seen;
+  for (const Case& test : make_cases(Suite::smoke, *parse_cell("add/qasymm8"), 0, plain, 1).cases) {
+    ASSERT_TRUE(test.shapes.a == test.shapes.b && test.layouts == Layouts{} &&
+                test.in_place == InPlace::no && test.rounding == Rounding::half_away)
+        << case_id(test);
+    if (element_count(test.shapes.a) < 80)
+      seen.emplace(element_count(test.shapes.a), test.placement);
+  }
+  EXPECT_EQ(seen.size(), 80U * 3);
+}
+
 TEST(Suites, StartWithCasesThatDoNotDependOnTheBackEnd) {
   const Cell cell = parse_cell("sin/f32").value();
   const CaseList plain = make_cases(Suite::smoke, cell, 0, {}, 3);
