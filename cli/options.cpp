@@ -102,13 +102,24 @@ void add_verify(CLI::App& app, VerifyOptions& options) {
 }
 
 void add_bench(CLI::App& app, BenchOptions& options) {
-  add_selection(app, options, "Back ends (default: the plug-ins', or the vector ones of this CPU)");
-  app.add_option("--workload", options.workloads, "Workloads, or all (default: l2)")
+  add_selection(app, options, "Back ends (default: all here but reference and opencl)");
+  app.add_option("--workload", options.workloads, "Workloads, or all (default: l2, or l1 on QEMU)")
       ->delimiter(',');
+  app.add_option("--measure", options.measure, "timed (default), or for Arm counted or modelled");
+  app.add_option("--cpus", options.cpus, "Cores to run on, such as 4-7 (default: the fastest)")
+      ->type_name("LIST");
+  const std::string arm = "Counted and modelled";
+  app.add_option("--model", options.model, "cortex-a55, neoverse-n1 or neoverse-v2 (default)")
+      ->group(arm);
+  app.add_option("--qemu-cpu", options.qemu_cpu, "The CPU to count on (default: max)")->group(arm);
+  app.add_option("--sve-bits", options.sve_bits, "Its SVE length (default: 128)")->group(arm);
+  app.add_option("--arm-ewcheck", options.arm_ewcheck, "The aarch64 build of this program")
+      ->type_name("FILE")
+      ->group(arm);
   add_threads(app, options.threads);
   app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 5)")
       ->check(CLI::Range(1, 1000));
-  app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.01)")
+  app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.004)")
       ->check(CLI::Range(1e-6, 60.0));
   add_results(app, options);
   add_settings(app, options.settings);

@@ -63,10 +63,13 @@ struct VerifyOptions {
 struct BenchOptions {
   BackendSettings settings;
   std::vector<std::string> backends, ops, types;
-  std::vector<std::string> workloads = {"l2"};
+  std::vector<std::string> workloads;
+  std::string measure = "timed";
+  Text cpus, model, qemu_cpu, arm_ewcheck;
+  std::optional<int> sve_bits;
   int threads = 1;
   int repetitions = 5;
-  double min_time = 0.01;
+  double min_time = 0.004;
   Text device, json;
 };
 
