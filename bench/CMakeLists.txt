@@ -1,18 +1,38 @@
-if(NOT CMAKE_CROSSCOMPILING)
-  find_package(benchmark QUIET)
-endif()
-if(NOT benchmark_FOUND)
-  message(STATUS "ewcheck bench is off: it needs Google Benchmark, and a native build")
-  return()
-endif()
-
-ew_library(ew_bench SOURCES copy.cpp group.cpp header.cpp tensors.cpp timer.cpp workloads.cpp
+ew_library(ew_bench
+  SOURCES arm/model.cpp arm/process.cpp arm/trace.cpp copy.cpp cores.cpp file.cpp group.cpp
+    tensors.cpp workloads.cpp
   LINK ew_results ew_support)
-target_link_libraries(ew_bench PRIVATE benchmark::benchmark)
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   target_link_libraries(ew_bench PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
-ew_test(ew_bench_tests SOURCES tests/bench_test.cpp LINK ew_bench)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(benchmark QUIET)
+elseif(EW_PEERS_ROOT)
+  find_package(benchmark QUIET NO_DEFAULT_PATH PATHS ${EW_PEERS_ROOT}/usr)
+endif()
+if(benchmark_FOUND)
+  target_sources(ew_bench PRIVATE timer.cpp)
+  target_link_libraries(ew_bench PRIVATE benchmark::benchmark)
+  ew_test(ew_bench_tests SOURCES tests/bench_test.cpp LINK ew_bench)
+else()
+  target_sources(ew_bench PRIVATE timer_off.cpp)
+  message(STATUS "ewcheck bench can count but not time: that needs Google Benchmark")
+endif()
+
+# The plug-in for QEMU, which ewcheck finds beside itself or in its library folder.
+add_library(ew_trace MODULE arm/tcg_plugin.cpp)
+ew_set_options(ew_trace)
+set_target_properties(ew_trace PROPERTIES PREFIX "" OUTPUT_NAME ew-trace
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+# QEMU has no sanitizer's run time.
+target_compile_options(ew_trace PRIVATE -fno-sanitize=all)
+target_link_options(ew_trace PRIVATE -fno-sanitize=all)
+add_dependencies(ew_bench ew_trace)
+file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ewcheck)
+target_compile_definitions(ew_bench PRIVATE EW_MODULE_FOLDER="${module_folder}")
+if(EW_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  install(TARGETS ew_trace LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ewcheck)
+endif()

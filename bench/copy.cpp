@@ -1,7 +1,5 @@
 #include "bench/copy.hpp"
 
-#include <benchmark/benchmark.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -35,7 +33,7 @@ void Copy::run() const {
       std::memcpy(to_.data() + start, from_.data() + start, std::min(share, size - start));
     }
   }
-  benchmark::ClobberMemory();
+  asm volatile("" ::: "memory");  // Or repeated copies could be merged into one.
 }
 
 }  // namespace ew::bench

@@ -1,67 +1,104 @@
 #include "bench/group.hpp"
 
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "bench/arm/trace.hpp"
 #include "bench/copy.hpp"
 #include "bench/tensors.hpp"
-#include "validation/results/json.hpp"
+#include "bench/timer.hpp"
 
 namespace ew::bench {
 namespace {
 
-Subject kernel_subject(std::string name, const Contender& contender, const Problem& problem,
-                       const Tensors& tensors, int threads) {
-  Result<std::unique_ptr<Prepared>> prepared = contender.backend->prepare(problem, {threads});
-  if (!prepared) return {std::move(name), "", prepared.status()};
-  const std::shared_ptr<Prepared> kernel = std::move(*prepared);
-  const Result<std::string> wrong = tensors.check(*kernel, contender.backend->info().true_value);
-  const bool exact = wrong && wrong->empty();
-  const bool rejected = wrong && !exact && !contender.is_peer;
-  return {std::move(name), kernel->kernel_name() + (exact ? "" : ", inexact"),
-          rejected ? Status(Code::failed, *wrong) : wrong.status(),
-          [kernel, buffers = tensors.buffers(), all = problem.all()](std::int64_t times) {
-            while (times-- > 0) kernel->run(buffers, all).status.check();
-          }};
+// A library with one rounding mode is measured in that mode.
+Problem problem_for(const Contender& contender, Problem problem) {
+  problem.rounding = contender.backend->info().rounding.value_or(problem.rounding);
+  return problem;
 }
 
-Json facts_of(const Problem& problem, const Group& group) {
-  Json facts = {{"elements", group.elements}, {"bytes", group.bytes}};
-  facts["shapes"].push_back(problem.a.shape);
-  if (!problem.unary()) facts["shapes"].push_back(problem.b.shape);
-  const auto add_quantization = [&](const char* role, const TensorInfo& tensor) {
-    if (!is_quantized(tensor.type)) return;
-    facts["quantization"][role] = {tensor.quantization.scale, tensor.quantization.zero_point};
-  };
-  add_quantization("a", problem.a);
-  if (!problem.unary()) add_quantization("b", problem.b);
-  add_quantization("out", problem.out);
-  return facts;
+// Adds the contender's subject. Returns its kernel if that may be measured, and otherwise null.
+std::shared_ptr<Prepared> enter(Group& group, const Contender& contender, const Tensors& tensors,
+                                int threads) {
+  Subject& subject =
+      group.subjects.emplace_back(Subject{benchmark_name(contender.name, group.benchmark, threads),
+                                          contender.name, contender.origin != Origin::builtin});
+  const Problem problem = problem_for(contender, group.benchmark.problem);
+  Result<std::unique_ptr<Prepared>> kernel = contender.backend->prepare(problem, {threads});
+  subject.status = kernel.status();
+  if (!kernel) return nullptr;
+  subject.kernel = (*kernel)->kernel_name();
+  const Verdict verdict = tensors.check(**kernel, problem, contender.backend->info().true_value);
+  subject.status = verdict.status;
+  if (subject.peer) {
+    subject.inexact = verdict.miss;
+  } else if (subject.status && !verdict.miss.empty()) {
+    subject.status = {Code::failed, "wrong " + verdict.miss};
+  }
+  return subject.status ? std::move(*kernel) : nullptr;
+}
+
+// The fastest of up to 16 calls, fewer if they are slow.
+double configure_nanoseconds(Backend& backend, const Problem& problem, int threads) {
+  using Clock = std::chrono::steady_clock;
+  double best = INFINITY;
+  double total = 0;
+  for (int call = 0; call < 16 && total < 2e6; ++call) {
+    const Clock::time_point start = Clock::now();
+    const auto kernel = backend.prepare(problem, {threads});
+    const double taken = std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+    best = std::min(best, taken);
+    total += taken;
+  }
+  return best;
 }
 
 }  // namespace
 
-std::string benchmark_name(const std::string& backend, const Cell& cell, const Workload& workload,
-                           int threads) {
-  return backend + "/" + name(cell) + "/" + std::string(workload.name) +
-         (threads > 1 ? "/threads:" + std::to_string(threads) : "");
+Group time_group(const Benchmark& benchmark, const std::vector<Contender>& contenders,
+                 int threads) {
+  const Tensors tensors(benchmark.problem);
+  Group group{benchmark, tensors.bytes()};
+  std::vector<Repeat> repeats;
+  for (const Contender& contender : contenders) {
+    const std::shared_ptr<Prepared> kernel = enter(group, contender, tensors, threads);
+    if (kernel) {
+      group.subjects.back().configure_ns = configure_nanoseconds(
+          *contender.backend, problem_for(contender, benchmark.problem), threads);
+    }
+    repeats.emplace_back(
+        [kernel, buffers = tensors.buffers(), all = benchmark.problem.all()](std::int64_t times) {
+          Prepared& prepared = *kernel;
+          while (times-- > 0) prepared.run(buffers, all).status.check();
+        });
+  }
+  const Copy copy(tensors.bytes(), threads);
+  group.subjects.push_back({benchmark_name("copy", benchmark, threads), "copy", false, "memcpy"});
+  repeats.emplace_back([&](std::int64_t times) {
+    while (times-- > 0) copy.run();
+  });
+  time_subjects(group, repeats);
+  return group;
 }
 
-Group measure(const Problem& problem, const Workload& workload,
-              const std::vector<Contender>& contenders, int threads, Timer& timer) {
-  const auto name_on = [&](const std::string& backend) {
-    return benchmark_name(backend, problem.cell, workload, threads);
-  };
-  const Tensors tensors(problem);
-  const Copy copy(tensors.bytes(), threads);
-  Group group{problem.all().end, tensors.bytes(), {}};
+Group count_group(const Benchmark& benchmark, const std::vector<Contender>& contenders,
+                  Measure measure) {
+  const Tensors tensors(benchmark.problem);
+  Group group{benchmark, tensors.bytes()};
   for (const Contender& contender : contenders) {
-    group.subjects.push_back(
-        kernel_subject(name_on(contender.name), contender, problem, tensors, threads));
+    // The check's run has bound the library's symbols and done whatever else it does once.
+    const std::shared_ptr<Prepared> kernel = enter(group, contender, tensors, 1);
+    if (!kernel) continue;
+    Subject& subject = group.subjects.back();
+    Result<Trace> trace = trace_run(*kernel, tensors.buffers(), benchmark.problem.all(),
+                                    measure == Measure::modelled);
+    subject.status = trace.status();
+    if (!trace) continue;
+    subject.instructions = trace->instructions;
+    subject.cost = static_cast<double>(trace->instructions);
+    subject.stream = std::move(trace->stream);
   }
-  group.subjects.push_back({name_on("copy"), "memcpy", {}, [&](std::int64_t times) {
-                              while (times-- > 0) copy.run();
-                            }});
-  timer.time(group.subjects, facts_of(problem, group));
-  // They point at the tensors, which end here.
-  for (Subject& subject : group.subjects) subject.repeat = nullptr;
   return group;
 }
 

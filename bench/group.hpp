@@ -1,30 +1,14 @@
-// One problem, timed on several back ends and beside a copy.
+// One benchmark on several back ends: set up, checked, and then measured.
 #pragma once
 
-#include "bench/timer.hpp"
-#include "bench/workloads.hpp"
-#include "validation/backends/backend.hpp"
+#include "bench/subject.hpp"
 
 namespace ew::bench {
 
-struct Contender {
-  std::string name;
-  std::unique_ptr<Backend> backend;
-  bool is_peer = false;  // Another library, which is timed even where it is inexact.
-};
+Group time_group(const Benchmark& benchmark, const std::vector<Contender>& contenders, int threads);
 
-struct Group {
-  std::int64_t elements = 0;
-  std::size_t bytes = 0;
-  std::vector<Subject> subjects;  // One for each contender, then the copy.
-};
-
-// Such as "avx2/add.saturate/s8/l2/threads:2".
-std::string benchmark_name(const std::string& backend, const Cell& cell, const Workload& workload,
-                           int threads);
-
-// Sets up, checks and times. `problem` is the cell's problem on `workload`.
-Group measure(const Problem& problem, const Workload& workload,
-              const std::vector<Contender>& contenders, int threads, Timer& timer);
+// Under `enter_qemu` alone. For `Measure::modelled` it keeps the streams that `model_cycles` needs.
+Group count_group(const Benchmark& benchmark, const std::vector<Contender>& contenders,
+                  Measure measure);
 
 }  // namespace ew::bench

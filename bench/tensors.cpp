@@ -1,12 +1,14 @@
 #include "bench/tensors.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "core/element.hpp"
 #include "core/shapes.hpp"
 #include "datasets/random.hpp"
 #include "reference/compare.hpp"
+#include "reference/tensor.hpp"
 #include "support/elements.hpp"
 #include "validation/fp_mode.hpp"
 
@@ -68,27 +70,68 @@ std::vector<Range> checked_ranges(std::int64_t count) {
   return ranges;
 }
 
+// Far more than any approximation or fixed-point shortcut costs.
+bool plainly_differ(const Cell& cell, double expected, double got) {
+  if (got == expected || (std::isnan(got) && std::isnan(expected))) return false;
+  double allowed = 0;
+  if (is_float(cell.out)) allowed = 0.02 * (std::fabs(expected) + 1);
+  if (is_quantized(cell.out)) allowed = 2;
+  return !(std::fabs(got - expected) <= allowed);
+}
+
 }  // namespace
 
 Tensors::Tensors(const Problem& problem)
     : problem_(problem),
       a_(draw_tensor(problem.cell.op, Side::a, problem.a)),
       b_(problem.unary() ? PageAlignedBytes(0) : draw_tensor(problem.cell.op, Side::b, problem.b)),
-      out_(static_cast<std::size_t>(span_bytes(problem.out))) {}
+      out_(static_cast<std::size_t>(span_bytes(problem.out))),
+      expected_(out_.size()) {
+  for (const Range range : checked_ranges(problem.all().end)) {
+    reference::run(problem, {a_.data(), b_.data(), expected_.data()}, range).check();
+  }
+}
 
-Result<std::string> Tensors::check(Prepared& kernel, int true_value) const {
+Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value) const {
   // Otherwise the output of the kernel before would pass for this one's.
   std::memset(out_.data(), 0x5A, out_.size());
-  if (Status status = kernel.run(buffers(), problem_.all()).status; !status) return status;
+  Verdict verdict{kernel.run(buffers(), problem.all()).status};
   set_fp_mode(kDefaultFpMode);
-  for (const Range range : checked_ranges(problem_.all().end)) {
-    const reference::Comparison comparison =
-        reference::compare(problem_, buffers(), range, true_value);
-    if (comparison.mismatches > 0) {
-      return "wrong " + sample_text(problem_, comparison.first.front());
+  const auto element = static_cast<std::int64_t>(size_of(problem.out.type));
+  for (const Range range : checked_ranges(problem.all().end)) {
+    if (!verdict.status) return {verdict.status};
+    // Under QEMU the reference is most of the cost, so it runs again only for an output that
+    // differs.
+    const std::int64_t start = range.begin * element;
+    if (problem.rounding == problem_.rounding &&
+        std::memcmp(out_.data() + start, expected_.data() + start,
+                    static_cast<std::size_t>(range.end * element - start)) == 0) {
+      continue;
+    }
+    const reference::Comparison strict = reference::compare(problem, buffers(), range, true_value);
+    if (strict.mismatches == 0) continue;
+    if (verdict.miss.empty()) verdict.miss = sample_text(problem, strict.first.front());
+    verdict.status = check_loosely(range, true_value);
+  }
+  return verdict.status ? verdict : Verdict{verdict.status};
+}
+
+Status Tensors::check_loosely(Range range, int true_value) const {
+  const Cell& cell = problem_.cell;
+  // A comparison of quantized inputs that are nearly equal may go either way.
+  std::int64_t excused =
+      is_comparison(cell.op) && is_quantized(cell.a) ? (range.end - range.begin) / 100 : 0;
+  for (std::int64_t i = range.begin; i < range.end; ++i) {
+    double expected = read_element(cell.out, expected_.data(), i);
+    if (is_comparison(cell.op) && expected != 0) expected = true_value;
+    const double got = read_element(cell.out, out_.data(), i);
+    if (plainly_differ(cell, expected, got) && excused-- == 0) {
+      return {Code::failed, "wrong at " + index_text(problem_.out.shape, i) + ": expected " +
+                                element_text(cell.out, expected) + ", got " +
+                                element_text(cell.out, got)};
     }
   }
-  return std::string();
+  return {};
 }
 
 }  // namespace ew::bench

@@ -7,6 +7,11 @@
 
 namespace ew::bench {
 
+struct Verdict {
+  Status status;          // The run failed, or its output is plainly wrong.
+  std::string miss = {};  // Otherwise, the first element that misses the strict contract, if any.
+};
+
 class Tensors {
  public:
   // The problem must be contiguous. It always gets the same data.
@@ -15,14 +20,17 @@ class Tensors {
   Buffers buffers() const { return {a_.data(), b_.data(), out_.data()}; }
   std::size_t bytes() const { return a_.size() + b_.size() + out_.size(); }
 
-  // Runs the kernel once and holds its output to the strict contract: all of it up to 2^18
-  // elements, and beyond that 64 stretches of 4096 from the first element to the last.
-  // Returns the first wrong element, as text that is empty if there is none.
-  Result<std::string> check(Prepared& kernel, int true_value) const;
+  // Runs the kernel once and judges its output: all of it up to 2^18 elements, and beyond that 64
+  // stretches of 4096 from the first element to the last. `problem` is the kernel's, which may
+  // round in another mode.
+  Verdict check(Prepared& kernel, const Problem& problem, int true_value) const;
 
  private:
+  Status check_loosely(Range range, int true_value) const;
+
   Problem problem_;
   PageAlignedBytes a_, b_, out_;
+  PageAlignedBytes expected_;  // Written only where it is judged.
 };
 
 }  // namespace ew::bench

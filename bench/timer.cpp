@@ -11,19 +11,17 @@
 namespace ew::bench {
 namespace {
 
-void run_subject(benchmark::State& state, const Subject* subject) {
-  state.SetLabel(subject->kernel.c_str());
-  if (!subject->status) return state.SkipWithError(subject->status.reason().c_str());
-  while (state.KeepRunningBatch(state.max_iterations)) subject->repeat(state.max_iterations);
+void run_subject(benchmark::State& state, const Repeat* repeat) {
+  while (state.KeepRunningBatch(state.max_iterations)) (*repeat)(state.max_iterations);
 }
 
-Json run_registered() {
-  std::stringstream text;
+std::string run_registered() {
+  std::ostringstream text;
   benchmark::JSONReporter reporter;
   reporter.SetOutputStream(&text);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   benchmark::ClearRegisteredBenchmarks();
-  return Json::parse(text);
+  return text.str();
 }
 
 void summarise(const Json& records, Subject& subject) {
@@ -32,13 +30,13 @@ void summarise(const Json& records, Subject& subject) {
     if (record["name"] == subject.name) nanoseconds.push_back(record["real_time"]);
   }
   std::sort(nanoseconds.begin(), nanoseconds.end());
-  subject.seconds = nanoseconds.front() * 1e-9;
+  subject.cost = nanoseconds.front();
   subject.spread = nanoseconds[nanoseconds.size() / 2] / nanoseconds.front() - 1;
 }
 
 }  // namespace
 
-Timer::Timer(int repetitions, double min_seconds) : results_(std::make_unique<Json>()) {
+void set_up_timer(int repetitions, double min_seconds) {
   // Set on each benchmark instead, these would become suffixes of its name.
   static std::vector<std::string> flags;
   flags = {"ewcheck", fmt::format("--benchmark_repetitions={}", repetitions),
@@ -50,30 +48,17 @@ Timer::Timer(int repetitions, double min_seconds) : results_(std::make_unique<Js
   benchmark::Initialize(&argc, argv.data());
 }
 
-Timer::~Timer() = default;
-
-void Timer::time(std::vector<Subject>& subjects, const Json& facts) {
-  for (const Subject& subject : subjects) {
-    benchmark::RegisterBenchmark(subject.name.c_str(), run_subject, &subject)
+void time_subjects(Group& group, const std::vector<Repeat>& repeats) {
+  for (std::size_t i = 0; i < repeats.size(); ++i) {
+    if (!group.subjects[i].status) continue;
+    benchmark::RegisterBenchmark(group.subjects[i].name.c_str(), run_subject, &repeats[i])
         ->Unit(benchmark::kNanosecond);
   }
-  Json group = run_registered();
-  for (Subject& subject : subjects) {
-    if (subject.status) summarise(group["benchmarks"], subject);
+  group.timings = run_registered();
+  const Json timings = Json::parse(group.timings);
+  for (Subject& subject : group.subjects) {
+    if (subject.status) summarise(timings["benchmarks"], subject);
   }
-  (*results_)["context"] = group["context"];
-  for (Json& record : group["benchmarks"]) {
-    record["family_index"] = record["family_index"].get<std::int64_t>() + families_;
-    record.update(facts);
-    (*results_)["benchmarks"].push_back(std::move(record));
-  }
-  families_ += std::ssize(subjects);
-}
-
-std::string Timer::json(const Header& header) const {
-  Json results = *results_;
-  results["context"].update(to_json(header));
-  return json_text(results);
 }
 
 }  // namespace ew::bench

@@ -1,36 +1,126 @@
 #include "bench/workloads.hpp"
 
+#include <algorithm>
+#include <functional>
+
+#include "core/names.hpp"
 #include "datasets/quantizations.hpp"
+#include "datasets/ties.hpp"
+#include "datasets/workloads/networks.hpp"
 
 namespace ew::bench {
 namespace {
 
-ShapePair shapes_of(const Cell& cell, const Workload& workload) {
+struct Workload {
+  std::string_view name;
+  std::function<std::optional<ShapePair>(const Cell&)> shapes;  // None if it lacks the cell.
+  QuantizationKind scales = QuantizationKind::realistic;
+  bool of_network = false;
+
+  std::string_view family() const { return name.substr(0, name.find('.')); }
+  bool is_called(std::string_view wanted) const {
+    return wanted == name || wanted == family() || wanted == "all" ||
+           (wanted == "networks" && of_network);
+  }
+};
+
+// The most elements, in multiples of `step`, whose tensors fit in `kib` if none is broadcast.
+std::int64_t elements_in(std::int64_t kib, std::int64_t step, const Cell& cell) {
   const auto element_bytes = static_cast<std::int64_t>(
       size_of(cell.a) + (is_unary(cell.op) ? 0 : size_of(cell.b)) + size_of(cell.out));
-  // Rows of 256 and of 3 both divide 768, so workloads of one size have equally many elements.
-  const std::int64_t multiple = workload.bytes < 256 * kKiB ? 64 : 768;
-  const std::int64_t count = workload.bytes / element_bytes / multiple * multiple;
-  if (workload.pattern == Workload::Pattern::same) return {{count}, {count}};
-  if (workload.pattern == Workload::Pattern::scalar) return {{count}, {1}};
-  const std::int64_t rows = count / workload.columns;
-  return {{rows, workload.columns},
-          workload.pattern == Workload::Pattern::row ? Shape{workload.columns} : Shape{rows, 1}};
+  return kib * 1024 / element_bytes / step * step;
 }
 
-}  // namespace
+// Rows of 256 and of 3 both divide 768, so every broadcast has as many elements.
+std::int64_t l2_elements(const Cell& cell) { return elements_in(256, 768, cell); }
 
-std::optional<Problem> problem_on(const Cell& cell, const Workload& workload) {
-  if (is_unary(cell.op) && workload.pattern != Workload::Pattern::same) return {};
-  const ShapePair shapes = shapes_of(cell, workload);
+ShapePair flat(std::int64_t count) { return {{count}, {count}}; }
+
+// `shapes` takes the number of elements.
+Workload broadcasting(std::string_view name, ShapePair (*shapes)(std::int64_t)) {
+  return {name, [shapes](const Cell& cell) {
+            return is_unary(cell.op) ? std::nullopt : std::optional(shapes(l2_elements(cell)));
+          }};
+}
+
+std::optional<ShapePair> tie_shapes(const Cell& cell) {
+  return has_tie_search(cell) ? std::optional(flat(l2_elements(cell))) : std::nullopt;
+}
+
+std::vector<Workload> all_workloads() {
+  std::vector<Workload> workloads = {
+      {"tiny", [](const Cell&) { return flat(16); }},
+      {"l1", [](const Cell& cell) { return flat(elements_in(16, 64, cell)); }},
+      {"l2", [](const Cell& cell) { return flat(l2_elements(cell)); }},
+      {"dram", [](const Cell& cell) { return flat(elements_in(384 * 1024, 768, cell)); }},
+      broadcasting("scalar", [](std::int64_t n) { return ShapePair{{n}, {1}}; }),
+      broadcasting("row", [](std::int64_t n) { return ShapePair{{n / 256, 256}, {256}}; }),
+      broadcasting("column",
+                   [](std::int64_t n) { return ShapePair{{n / 256, 256}, {n / 256, 1}}; }),
+      broadcasting("rgb", [](std::int64_t n) { return ShapePair{{n / 3, 3}, {3}}; }),
+      {"ties", tie_shapes, QuantizationKind::halves},
+      {"ties.decimal", tie_shapes, QuantizationKind::decimal},
+  };
+  for (const Layer& layer : network_layers()) {
+    const auto shapes = [layer](const Cell& cell) {
+      return cell.op == layer.op && is_network_type(cell.a) ? std::optional(layer.shapes)
+                                                            : std::nullopt;
+    };
+    workloads.push_back({layer.name, shapes, QuantizationKind::realistic, true});
+  }
+  return workloads;
+}
+
+void check_workload_names(const std::vector<Workload>& table,
+                          const std::vector<std::string>& names) {
+  std::vector<std::string> families = {"all", "networks"};
+  std::vector<std::string> members;
+  for (const Workload& workload : table) {
+    if (families.back() != workload.family()) families.emplace_back(workload.family());
+    members.emplace_back(workload.name);
+  }
+  for (const std::string& wanted : names) {
+    const bool member = wanted.find('.') != std::string::npos;
+    find_named("workload", wanted, member ? members : families, std::identity()).status().check();
+  }
+}
+
+// The scales depend on the cell and their kind alone.
+Problem problem_on(const Cell& cell, const ShapePair& shapes, QuantizationKind scales) {
   Random random(1);
-  const Quantizations q = is_quantized(cell.a)
-                              ? draw_quantizations(cell, QuantizationKind::realistic, random)
-                              : Quantizations{};
+  const Quantizations q =
+      is_quantized(cell.a) ? draw_quantizations(cell, scales, random) : Quantizations{};
   Operation operation{
       cell.op, {cell.a, shapes.a, {}, q.a}, {}, {cell.out, {}, {}, q.out}, cell.overflow};
   if (!is_unary(cell.op)) operation.b = {cell.b, shapes.b, {}, q.b};
   return resolve(operation).value();
+}
+
+}  // namespace
+
+std::string benchmark_name(const std::string& backend, const Benchmark& benchmark, int threads) {
+  return backend + "/" + name(benchmark.problem.cell) + "/" + benchmark.workload +
+         (threads > 1 ? "/threads:" + std::to_string(threads) : "");
+}
+
+std::vector<Benchmark> benchmarks_on(const std::vector<Cell>& cells,
+                                     const std::vector<std::string>& workloads) {
+  std::vector<Workload> table = all_workloads();
+  check_workload_names(table, workloads);
+  std::erase_if(table, [&](const Workload& workload) {
+    return std::none_of(workloads.begin(), workloads.end(),
+                        [&](const std::string& wanted) { return workload.is_called(wanted); });
+  });
+  std::vector<Benchmark> benchmarks;
+  for (const Cell& cell : cells) {
+    for (const Workload& workload : table) {
+      if (const std::optional<ShapePair> shapes = workload.shapes(cell)) {
+        benchmarks.push_back(
+            {problem_on(cell, *shapes, workload.scales), std::string(workload.name)});
+      }
+    }
+  }
+  return benchmarks;
 }
 
 }  // namespace ew::bench

@@ -1,37 +1,24 @@
-// The shapes on which cells are timed.
+// The problems on which cells are measured.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <string_view>
+#include <string>
+#include <vector>
 
-#include "core/problem.hpp"
+#include "datasets/case.hpp"
 
 namespace ew::bench {
 
-struct Workload {
-  enum class Pattern { same, scalar, row, column };
-
-  std::string_view name;
-  std::int64_t bytes;  // About this much over all tensors, were none broadcast.
-  Pattern pattern = Pattern::same;
-  std::int64_t columns = 0;  // For `row` and `column`.
+struct Benchmark {
+  Problem problem;  // Contiguous.
+  std::string workload;
 };
 
-inline constexpr std::int64_t kKiB = 1024;
+// Such as "avx2/add.saturate/s8/l2/threads:2".
+std::string benchmark_name(const std::string& backend, const Benchmark& benchmark, int threads);
 
-inline constexpr auto kWorkloads = std::to_array<Workload>({
-    {"l1", 16 * kKiB},
-    {"l2", 256 * kKiB},
-    {"dram", 384 * kKiB* kKiB},
-    {"scalar", 256 * kKiB, Workload::Pattern::scalar},
-    {"row", 256 * kKiB, Workload::Pattern::row, 256},
-    {"column", 256 * kKiB, Workload::Pattern::column, 256},
-    {"rgb", 256 * kKiB, Workload::Pattern::row, 3},
-});
-
-// Contiguous, with realistic quantization that depends on the cell's types and op alone. A unary
-// cell has no problem on a workload that broadcasts.
-std::optional<Problem> problem_on(const Cell& cell, const Workload& workload);
+// Each cell on each of the named workloads that has it. A name also stands for those that continue
+// it after a dot, and there are "networks" and "all". Throws `Error` on an unknown name.
+std::vector<Benchmark> benchmarks_on(const std::vector<Cell>& cells,
+                                     const std::vector<std::string>& workloads);
 
 }  // namespace ew::bench

@@ -5,6 +5,7 @@
 
 #include "bench/group.hpp"
 #include "bench/tensors.hpp"
+#include "bench/timer.hpp"
 #include "core/element.hpp"
 #include "core/shapes.hpp"
 #include "reference/tensor.hpp"
@@ -39,39 +40,53 @@ class ShortBackend : public Backend {
   std::int64_t missed_;
 };
 
+Benchmark on(const Cell& cell, const char* workload) {
+  return benchmarks_on({cell}, {workload}).at(0);
+}
+
 TEST(Bench, AWrongKernelIsNotTimedEvenAfterARightOne) {
   std::vector<Contender> contenders;
   contenders.push_back({"right", std::make_unique<ShortBackend>(0)});
-  contenders.push_back({"wrong", std::make_unique<ShortBackend>(1)});
-  Timer timer(1, 1e-5);
+  contenders.push_back({"wrong", std::make_unique<ShortBackend>(1), Origin::plugin});
+  set_up_timer(1, 1e-5);
   // The larger one is checked in stretches.
-  for (const Workload& workload : {kWorkloads[0], Workload{"large", 4000 * kKiB}}) {
-    const Group group = measure(*problem_on({}, workload), workload, contenders, 1, timer);
-    EXPECT_GT(group.subjects[0].seconds, 0);
-    EXPECT_EQ(group.subjects[1].seconds, 0);
-    EXPECT_TRUE(group.subjects[1].status.reason().starts_with(
-        "wrong at [" + std::to_string(group.elements - 1) + "]"));
+  for (const auto& [workload, last] :
+       {std::pair("l1", "[1343]"), {"bert.ffn_bias", "[0,127,3071]"}}) {
+    const Group group = time_group(on({}, workload), contenders, 1);
+    EXPECT_GT(group.subjects[0].cost, 0);
+    EXPECT_EQ(group.subjects[1].cost, 0);
+    EXPECT_TRUE(group.subjects[1].status.reason().starts_with(std::string("wrong at ") + last));
+    EXPECT_EQ(group.best_peer(group.subjects[0]), nullptr);
   }
 }
 
 TEST(Bench, WorkloadsHaveTheirSizes) {
   for (const Cell& cell : kCells) {
-    for (const Workload& workload : kWorkloads) {
-      const std::optional<Problem> problem = problem_on(cell, workload);
-      if (workload.pattern == Workload::Pattern::same) {
-        const std::int64_t bytes = span_bytes(problem->a) + span_bytes(problem->out) +
-                                   (problem->unary() ? 0 : span_bytes(problem->b));
-        EXPECT_NEAR(bytes, workload.bytes, 0.05 * static_cast<double>(workload.bytes));
-      } else if (!is_unary(cell.op)) {
-        EXPECT_EQ(problem->all(), problem_on(cell, kWorkloads[1])->all());
-      }
+    for (const auto& [workload, kib] : {std::pair("l1", 16), {"l2", 256}, {"dram", 384 * 1024}}) {
+      const Problem problem = on(cell, workload).problem;
+      const std::int64_t bytes = span_bytes(problem.a) + span_bytes(problem.out) +
+                                 (problem.unary() ? 0 : span_bytes(problem.b));
+      EXPECT_NEAR(static_cast<double>(bytes) / 1024, kib, 0.05 * kib);
+    }
+    for (const Benchmark& other :
+         benchmarks_on({cell}, {"scalar", "row", "column", "rgb", "ties"})) {
+      EXPECT_EQ(other.problem.all(), on(cell, "l2").problem.all());
     }
   }
 }
 
+TEST(Bench, NamesAreUnique) {
+  std::set<std::string> names;
+  for (const Benchmark& benchmark : benchmarks_on({kCells.begin(), kCells.end()}, {"all", "l1"})) {
+    EXPECT_TRUE(names.insert(benchmark_name("x", benchmark, 1)).second);
+  }
+  EXPECT_TRUE(names.contains("x/rsqrt/f16/layernorm.rsqrt"));
+  EXPECT_FALSE(names.contains("x/add/f32/ties"));
+}
+
 TEST(Bench, ResultsAreFiniteAndVaried) {
   for (const Cell& cell : kCells) {
-    const Problem problem = *problem_on(cell, kWorkloads[0]);
+    const Problem problem = on(cell, "l1").problem;
     const Tensors tensors(problem);
     ASSERT_TRUE(reference::run(problem, tensors.buffers()));
     std::set<double> results;

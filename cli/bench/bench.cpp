@@ -2,6 +2,12 @@
 
 #include <algorithm>
 
+#include "bench/arm/model.hpp"
+#include "bench/arm/trace.hpp"
+#include "bench/cores.hpp"
+#include "bench/file.hpp"
+#include "bench/group.hpp"
+#include "bench/timer.hpp"
 #include "cli/bench/table.hpp"
 #include "cli/commands.hpp"
 #include "cli/common/selection.hpp"
@@ -13,46 +19,54 @@
 namespace ew::cli {
 namespace {
 
-struct Benchmark {
-  Problem problem;
-  bench::Workload workload;
-};
+using bench::Benchmark;
+using bench::Contender;
+using bench::Group;
+using bench::Measure;
 
 bool lists(const std::vector<std::string>& names, std::string_view wanted) {
   return std::find(names.begin(), names.end(), wanted) != names.end();
 }
 
+void refuse_stray_options(const BenchOptions& options, Measure measure) {
+  const auto only_for = [&](Measure its, bool given, const char* option) {
+    if (!given || measure == its) return;
+    throw Error(invalid(fmt::format("{} is for --measure {}", option, measure_name(its))));
+  };
+  only_for(Measure::timed, options.threads > 1, "--threads");
+  only_for(Measure::timed, options.cpus.has_value(), "--cpus");
+  only_for(Measure::counted, options.qemu_cpu.has_value(), "--qemu-cpu");
+  only_for(Measure::counted, options.sve_bits.has_value(), "--sve-bits");
+  only_for(Measure::modelled, options.model.has_value(), "--model");
+  if (measure == Measure::timed) {
+    only_for(Measure::counted, options.arm_ewcheck.has_value(), "--arm-ewcheck");
+  }
+}
+
+bench::CoreModel chosen_model(const BenchOptions& options) {
+  return find_named("model", options.model.value_or(bench::kCoreModels[0].name), bench::kCoreModels,
+                    [](const bench::CoreModel& row) { return row.name; })
+      .value();
+}
+
 std::vector<Benchmark> choose_benchmarks(const BenchOptions& options) {
-  for (const std::string& wanted : options.workloads) {
-    if (wanted == "all") continue;
-    find_named("workload", wanted, bench::kWorkloads, [](const auto& row) { return row.name; })
-        .status()
-        .check();
-  }
-  std::vector<Benchmark> benchmarks;
-  for (const Cell& cell :
-       select_cells({kCells.begin(), kCells.end()}, options.ops, options.types)) {
-    for (const bench::Workload& workload : bench::kWorkloads) {
-      if (!lists(options.workloads, workload.name) && !lists(options.workloads, "all")) continue;
-      if (const auto problem = problem_on(cell, workload))
-        benchmarks.push_back({*problem, workload});
-    }
-  }
-  if (benchmarks.empty()) throw Error(invalid("nothing selected: unary ops do not broadcast"));
+  std::vector<Benchmark> benchmarks = bench::benchmarks_on(
+      select_cells({kCells.begin(), kCells.end()}, options.ops, options.types), options.workloads);
+  if (benchmarks.empty())
+    throw Error(invalid("nothing selected: no such workload has such a cell"));
   return benchmarks;
 }
 
-std::vector<bench::Contender> open_contenders(const BenchOptions& options) {
-  std::vector<BackendEntry> entries = all_backends(options.settings).value();
-  if (options.backends.empty()) entries = default_backends(entries);
+std::vector<Contender> open_contenders(const BenchOptions& options) {
+  const std::vector<BackendEntry> entries = all_backends(options.settings).value();
   for (const std::string& wanted : options.backends) find_backend(entries, wanted).status().check();
-  std::vector<bench::Contender> contenders;
+  std::vector<Contender> contenders;
   for (const BackendEntry& entry : entries) {
     if (lists(options.backends, entry.name)) {
-      contenders.push_back({entry.name, open_backend(entry), entry.origin == Origin::adapter});
-    } else if (options.backends.empty() && entry.name != "opencl") {
+      contenders.push_back({entry.name, open_backend(entry), entry.origin});
+    } else if (options.backends.empty() && entry.name != "reference" && entry.name != "opencl") {
       if (auto backend = entry.open()) {
-        contenders.push_back({entry.name, std::move(*backend)});
+        contenders.push_back({entry.name, std::move(*backend), entry.origin});
       } else if (entry.origin == Origin::plugin) {
         fmt::print(stderr, "{} is unavailable: {}\n", entry.name, backend.status().reason());
       }
@@ -65,54 +79,154 @@ std::vector<bench::Contender> open_contenders(const BenchOptions& options) {
   return contenders;
 }
 
-std::size_t longest_name(const std::vector<Benchmark>& benchmarks, int threads) {
-  std::size_t longest = 0;
-  for (const auto& [problem, workload] : benchmarks) {
-    longest = std::max(longest,
-                       bench::benchmark_name("reference", problem.cell, workload, threads).size());
-  }
-  return longest;
-}
-
-Exit run_benchmarks(const std::vector<Benchmark>& benchmarks, const BenchOptions& options) {
-  const std::vector<bench::Contender> contenders = open_contenders(options);
-  const Request request{.suite = "bench", .ops = options.ops, .types = options.types};
-  bench::Header header{start_results(request, options.device), options.workloads, options.threads,
-                       options.repetitions, options.min_time};
-  for (const bench::Contender& contender : contenders) {
-    header.backends.emplace_back(contender.name, contender.backend->info());
-  }
-  fmt::print(
-      "Timed on {}{}\n", header.run.device.label,
-      header.run.device.emulated ? ", emulated: these times say nothing of real hardware" : "");
-  const std::size_t width = longest_name(benchmarks, options.threads);
-  print_bench_heading(width);
-
-  bench::Timer timer(options.repetitions, options.min_time);
-  int timed = 0;
-  int failed = 0;
-  for (const auto& [problem, workload] : benchmarks) {
-    const bench::Group group = measure(problem, workload, contenders, options.threads, timer);
-    print_bench_rows(group, width);
-    for (std::size_t i = 0; i < contenders.size(); ++i) {
-      const Code code = group.subjects[i].status.code();
-      if (code != Code::unsupported) ++(code == Code::ok ? timed : failed);
+// One run of the command, in its worker.
+class BenchRun {
+ public:
+  BenchRun(const BenchOptions& options, Measure measure, const std::vector<Benchmark>& benchmarks)
+      : options_(options),
+        benchmarks_(benchmarks),
+        contenders_(open_contenders(options)),
+        header_{start_results({.suite = "bench", .ops = options.ops, .types = options.types},
+                              options.device),
+                options.workloads,
+                measure,
+                options.threads,
+                options.repetitions,
+                options.min_time},
+        table_{measure, 0} {
+    if (options.settings.base_isa) header_.run.request.settings = {"--base-isa"};
+    for (const Contender& contender : contenders_) {
+      for (const Benchmark& benchmark : benchmarks) {
+        table_.width = std::max(table_.width,
+                                benchmark_name(contender.name, benchmark, options.threads).size());
+      }
     }
   }
-  if (timed + failed == 0) throw Error({Code::unsupported, "nothing could be timed"});
-  if (options.json) write_file(*options.json, {timer.json(header)}).check();
-  if (failed == 0) return kConforms;
-  fmt::print("{} of {} benchmarks FAILED\n", failed, timed + failed);
-  return kDoesNotConform;
-}
+
+  Exit run() {
+    switch (header_.measure) {
+      case Measure::timed: time(); break;
+      case Measure::counted: count(); break;
+      case Measure::modelled: model(); break;
+    }
+    print_peer_summary(groups_);
+    return conclude();
+  }
+
+ private:
+  void warn(const std::string& warning) {
+    std::fflush(stdout);
+    fmt::print(stderr, "warning: {}\n", header_.warnings.emplace_back(warning));
+  }
+
+  void warn_of_machine() {
+    if (header_.run.device.emulated)
+      warn("this CPU is emulated: its times say nothing of hardware");
+    const std::vector<bench::Core> cores = bench::allowed_cores();
+    if (options_.threads > std::ssize(cores)) warn("there are more threads than cores");
+    for (const bench::Core& core : cores) {
+      if (core.governor.empty() || core.governor == "performance") continue;
+      return warn(fmt::format("the clock may change: core {} has the governor {}", core.cpu,
+                              core.governor));
+    }
+  }
+
+  void time() {
+    bench::set_up_timer(options_.repetitions, options_.min_time);
+    fmt::print("Timed on {}\n", header_.run.device.label);
+    warn_of_machine();
+    table_.print_heading();
+    bench::ClockWatch clock;
+    for (const Benchmark& benchmark : benchmarks_) {
+      table_.print_rows(groups_.emplace_back(time_group(benchmark, contenders_, options_.threads)));
+      clock.sample();
+    }
+    if (clock.drift() > 0.1) {
+      warn(fmt::format("the core's speed changed by {:.0f}% during the run", 100 * clock.drift()));
+    }
+  }
+
+  void count() {
+    const Device& device = header_.run.device;
+    fmt::print("Counted, not timed: Arm instructions under QEMU, on {} with {}-bit vectors\n",
+               device.label, device.vector_bytes * 8);
+    table_.print_heading();
+    for (const Benchmark& benchmark : benchmarks_) {
+      table_.print_rows(
+          groups_.emplace_back(count_group(benchmark, contenders_, Measure::counted)));
+    }
+  }
+
+  void model() {
+    constexpr std::size_t kBatch = 200'000;  // Instructions: a few seconds of llvm-mca.
+    header_.model = chosen_model(options_).name;
+    header_.modeller = bench::modeller_version();
+    header_.run.device.label = options_.device.value_or(header_.model);
+    fmt::print("Modelled, not timed: cycles on {} by llvm-mca, with no cache or branch misses\n",
+               header_.model);
+    table_.print_heading();
+    std::size_t shown = 0;
+    std::size_t waiting = 0;
+    for (const Benchmark& benchmark : benchmarks_) {
+      groups_.push_back(count_group(benchmark, contenders_, Measure::modelled));
+      for (const bench::Subject& subject : groups_.back().subjects)
+        waiting += subject.stream.size();
+      if (waiting < kBatch && groups_.size() < benchmarks_.size()) continue;
+      bench::model_cycles(std::span(groups_).subspan(shown), header_.model);
+      for (; shown < groups_.size(); ++shown) table_.print_rows(groups_[shown]);
+      waiting = 0;
+    }
+  }
+
+  Exit conclude() const {
+    int measured = 0;
+    int failed = 0;
+    for (std::size_t i = 0; i < contenders_.size(); ++i) {
+      // An adapter that nobody asked for is there for comparison alone.
+      if (contenders_[i].origin == Origin::adapter && options_.backends.empty()) continue;
+      for (const Group& group : groups_) {
+        const Code code = group.subjects[i].status.code();
+        if (code != Code::unsupported) ++(code == Code::ok ? measured : failed);
+      }
+    }
+    if (measured + failed == 0) {
+      throw Error(
+          {Code::unsupported, fmt::format("nothing could be {}", measure_name(header_.measure))});
+    }
+    if (options_.json) {
+      write_file(*options_.json, {file_text(header_, contenders_, groups_)}).check();
+    }
+    if (failed == 0) return kConforms;
+    fmt::print("{} of {} benchmarks FAILED\n", failed, measured + failed);
+    return kDoesNotConform;
+  }
+
+  const BenchOptions& options_;
+  const std::vector<Benchmark>& benchmarks_;
+  std::vector<Contender> contenders_;
+  bench::Header header_;
+  BenchTable table_;
+  std::vector<Group> groups_;
+};
 
 }  // namespace
 
 Exit execute(const BenchOptions& options) {
-  const std::vector<Benchmark> benchmarks = choose_benchmarks(options);
+  const Measure measure =
+      find_named("measure", options.measure, bench::kMeasures, bench::measure_name).value();
+  refuse_stray_options(options, measure);
+  if (measure == Measure::timed) {
+    bench::pin_to_cores(options.cpus, options.threads);
+  } else {
+    bench::enter_qemu({options.qemu_cpu.value_or(chosen_model(options).qemu_cpu),
+                       options.sve_bits.value_or(128), options.arm_ewcheck});
+  }
+  BenchOptions filled = options;
+  if (filled.workloads.empty()) filled.workloads = {measure == Measure::timed ? "l2" : "l1"};
+  const std::vector<Benchmark> benchmarks = choose_benchmarks(filled);
   if (options.json) check_writable(*options.json).check();
   return run_in_worker("the benchmark after the last one shown",
-                       [&] { return run_benchmarks(benchmarks, options); });
+                       [&] { return BenchRun(filled, measure, benchmarks).run(); });
 }
 
 }  // namespace ew::cli

@@ -2,39 +2,102 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
+#include <map>
 
 namespace ew::cli {
 namespace {
 
-std::string duration_text(double seconds) {
-  if (seconds < 1e-6) return fmt::format("{:.1f} ns", seconds * 1e9);
-  if (seconds < 1e-3) return fmt::format("{:.2f} us", seconds * 1e6);
-  return fmt::format("{:.2f} ms", seconds * 1e3);
+using bench::Group;
+using bench::Measure;
+using bench::Subject;
+
+std::string duration_text(double nanoseconds) {
+  if (nanoseconds == 0) return "";
+  if (nanoseconds < 1e3) return fmt::format("{:.1f} ns", nanoseconds);
+  if (nanoseconds < 1e6) return fmt::format("{:.2f} us", nanoseconds * 1e-3);
+  return fmt::format("{:.2f} ms", nanoseconds * 1e-6);
+}
+
+std::string figures_heading(Measure measure) {
+  if (measure == Measure::timed) {
+    return fmt::format("{:>10} {:>7} {:>8} {:>8} {:>8} {:>10}", "time", "spread", "Gelem/s", "GB/s",
+                       "of copy", "configure");
+  }
+  return "instructions  per elem" +
+         std::string(measure == Measure::modelled ? "     cycles  per elem" : "");
+}
+
+std::string figures(Measure measure, const Group& group, const Subject& subject) {
+  const auto elements = static_cast<double>(group.benchmark.problem.all().end);
+  if (measure == Measure::timed) {
+    return fmt::format("{:>10} {:6.1f}% {:8.2f} {:8.1f} {:7.0f}% {:>10}",
+                       duration_text(subject.cost), 100 * subject.spread, elements / subject.cost,
+                       static_cast<double>(group.bytes) / subject.cost,
+                       100 * group.subjects.back().cost / subject.cost,
+                       duration_text(subject.configure_ns));
+  }
+  std::string text = fmt::format("{:12} {:9.3f}", subject.instructions,
+                                 static_cast<double>(subject.instructions) / elements);
+  if (measure == Measure::modelled) {
+    text += fmt::format(" {:10.0f} {:9.3f}", subject.cost, subject.cost / elements);
+  }
+  return text;
+}
+
+// The peer that a subject is held against, or null.
+const Subject* rival_of(const Group& group, const Subject& subject) {
+  return subject.status && subject.backend != "copy" ? group.best_peer(subject) : nullptr;
 }
 
 }  // namespace
 
-void print_bench_heading(std::size_t width) {
-  fmt::print("{:{}} {:>10} {:>7} {:>8} {:>8} {:>8}  kernel\n", "benchmark", width, "time", "spread",
-             "Gelem/s", "GB/s", "of copy");
+void BenchTable::print_heading() const {
+  fmt::print("{:{}} {}  {:18} kernel\n", "benchmark", width, figures_heading(measure),
+             "over best peer");
 }
 
-void print_bench_rows(const bench::Group& group, std::size_t width) {
-  for (const bench::Subject& subject : group.subjects) {
-    fmt::print("{:{}} ", subject.name, width);
+void BenchTable::print_rows(const Group& group) const {
+  for (const Subject& subject : group.subjects) {
     if (!subject.status) {
-      fmt::print("{}: {}\n", subject.status.code() == Code::unsupported ? "unsupported" : "FAILED",
+      fmt::print("{:{}} {}: {}\n", subject.name, width,
+                 subject.status.code() == Code::unsupported ? "unsupported" : "FAILED",
                  subject.status.reason());
       continue;
     }
-    const double per_nanosecond = 1e-9 / subject.seconds;
-    fmt::print("{:>10} {:6.1f}% {:8.2f} {:8.1f} {:7.0f}%  {}\n", duration_text(subject.seconds),
-               100 * subject.spread, static_cast<double>(group.elements) * per_nanosecond,
-               static_cast<double>(group.bytes) * per_nanosecond,
-               100 * group.subjects.back().seconds / subject.seconds, subject.kernel);
+    const Subject* peer = rival_of(group, subject);
+    fmt::print("{:{}} {}  {:18} {}{}\n", subject.name, width, figures(measure, group, subject),
+               peer ? fmt::format("{:5.2f}x {}", peer->cost / subject.cost, peer->backend) : "",
+               subject.kernel, subject.inexact.empty() ? "" : " (inexact)");
   }
   std::fflush(stdout);
+}
+
+void print_peer_summary(const std::vector<Group>& groups) {
+  using Ratio = std::pair<double, const Group*>;
+  std::map<std::pair<std::string, std::string>, std::vector<Ratio>> rows;
+  std::size_t width = 20;
+  for (const Group& group : groups) {
+    for (const Subject& subject : group.subjects) {
+      const Subject* peer = rival_of(group, subject);
+      if (peer == nullptr) continue;
+      rows[{subject.backend, group.benchmark.workload}].emplace_back(peer->cost / subject.cost,
+                                                                     &group);
+      width = std::max(width, subject.backend.size() + 1 + group.benchmark.workload.size());
+    }
+  }
+  if (rows.empty()) return;
+  fmt::print("\n{:{}} cells  geometric mean  lowest\n", "over the best peer", width);
+  for (const auto& [key, ratios] : rows) {
+    double logs = 0;
+    for (const Ratio& ratio : ratios) logs += std::log(ratio.first);
+    const Ratio lowest = *std::min_element(ratios.begin(), ratios.end());
+    fmt::print("{:{}} {:5} {:14.2f}x {:6.2f}x {}\n", key.first + " " + key.second, width,
+               ratios.size(), std::exp(logs / static_cast<double>(ratios.size())), lowest.first,
+               name(lowest.second->benchmark.problem.cell));
+  }
 }
 
 }  // namespace ew::cli

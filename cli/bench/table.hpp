@@ -1,12 +1,19 @@
 // The table that `ewcheck bench` prints as it goes.
 #pragma once
 
-#include "bench/group.hpp"
+#include "bench/subject.hpp"
 
 namespace ew::cli {
 
-// `width` is that of the longest name.
-void print_bench_heading(std::size_t width);
-void print_bench_rows(const bench::Group& group, std::size_t width);
+struct BenchTable {
+  bench::Measure measure;
+  std::size_t width;  // Of the longest name.
+
+  void print_heading() const;
+  void print_rows(const bench::Group& group) const;
+};
+
+// For each back end and workload, its speed over the best peer's. Prints nothing without a peer.
+void print_peer_summary(const std::vector<bench::Group>& groups);
 
 }  // namespace ew::cli

@@ -42,7 +42,7 @@ def test_policies_widening_forms_and_threads_have_their_own_names(ew):
     ("arguments", "message"),
     [
         ("--workload l3", "did you mean 'l1'"),
-        ("--op exp --workload rgb", "nothing"),
+        ("--op exp --workload rgb", "nothing selected"),
         ("--backend referense", "did you mean 'reference'"),
         ("--json gone/b.json", "cannot write gone/b.json"),
     ],

@@ -1,0 +1,108 @@
+#include "bench/cores.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <fstream>
+#include <sstream>
+
+#include "ew/status.hpp"
+
+namespace ew::bench {
+namespace {
+
+template <class T>
+T frequency_setting(int cpu, const char* file) {
+  T value{};
+  std::ifstream(fmt::format("/sys/devices/system/cpu/cpu{}/cpufreq/{}", cpu, file)) >> value;
+  return value;
+}
+
+std::vector<int> listed_cpus(const std::string& list) {
+  const auto number = [&](std::string_view text) {
+    int cpu = -1;
+    const char* const end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, cpu).ptr == end && cpu >= 0 && cpu < CPU_SETSIZE) {
+      return cpu;
+    }
+    throw Error(invalid(fmt::format("--cpus '{}' is not a list such as 0,4-7", list)));
+  };
+  std::vector<int> cpus;
+  std::istringstream items(list + ",");
+  for (std::string item; std::getline(items, item, ',');) {
+    const std::size_t dash = item.find('-');
+    const int first = number(item.substr(0, dash));
+    const int last = dash == std::string::npos ? first : number(item.substr(dash + 1));
+    if (last < first) throw Error(invalid(fmt::format("--cpus: {} runs backwards", item)));
+    for (int cpu = first; cpu <= last; ++cpu) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+std::vector<int> fastest_cpus(int threads) {
+  std::vector<Core> cores = allowed_cores();
+  std::sort(cores.begin(), cores.end(),
+            [](const Core& x, const Core& y) { return x.max_khz > y.max_khz; });
+  const std::int64_t least = cores[std::min<std::size_t>(threads, cores.size()) - 1].max_khz;
+  std::vector<int> cpus;
+  for (const Core& core : cores) {
+    if (core.max_khz >= least) cpus.push_back(core.cpu);
+  }
+  return cpus;
+}
+
+}  // namespace
+
+std::vector<Core> allowed_cores() {
+  cpu_set_t usable{};
+  sched_getaffinity(0, sizeof usable, &usable);
+  std::vector<Core> cores;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (!CPU_ISSET(cpu, &usable)) continue;
+    cores.push_back({cpu, frequency_setting<std::string>(cpu, "scaling_governor"),
+                     frequency_setting<std::int64_t>(cpu, "scaling_cur_freq"),
+                     frequency_setting<std::int64_t>(cpu, "cpuinfo_max_freq")});
+  }
+  return cores;
+}
+
+void pin_to_cores(const std::optional<std::string>& list, int threads) {
+  const std::vector<int> cpus = list ? listed_cpus(*list) : fastest_cpus(threads);
+  cpu_set_t set{};
+  for (const int cpu : cpus) CPU_SET(cpu, &set);
+  // The system drops the cores that it will not give, and fails only if that is all of them.
+  const bool pinned =
+      sched_setaffinity(0, sizeof set, &set) == 0 && sched_getaffinity(0, sizeof set, &set) == 0;
+  for (const int cpu : cpus) {
+    if (list && !(pinned && CPU_ISSET(cpu, &set))) {
+      throw Error(invalid(fmt::format("--cpus: this process cannot run on core {}", cpu)));
+    }
+  }
+}
+
+void ClockWatch::sample() {
+  using Clock = std::chrono::steady_clock;
+  double best = INFINITY;
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    const Clock::time_point start = Clock::now();
+    std::uint64_t chain = 3;
+    for (int i = 0; i < 10000; ++i) {
+      chain *= chain;
+      asm volatile("" : "+r"(chain));
+    }
+    best = std::min(best, std::chrono::duration<double>(Clock::now() - start).count());
+  }
+  seconds_.push_back(best);
+}
+
+double ClockWatch::drift() const {
+  if (seconds_.empty()) return 0;
+  const auto [fastest, slowest] = std::minmax_element(seconds_.begin(), seconds_.end());
+  return *slowest / *fastest - 1;
+}
+
+}  // namespace ew::bench

@@ -1,0 +1,122 @@
+#include "bench/file.hpp"
+
+#include "bench/cores.hpp"
+#include "validation/results/json.hpp"
+
+namespace ew::bench {
+namespace {
+
+Json describe_cores() {
+  Json cores = Json::array();
+  for (const Core& core : allowed_cores()) {
+    cores.push_back({{"cpu", core.cpu},
+                     {"governor", core.governor.empty() ? Json() : Json(core.governor)},
+                     {"khz", core.khz == 0 ? Json() : Json(core.khz)}});
+  }
+  return cores;
+}
+
+Json context_of(const Header& header, const std::vector<Contender>& contenders) {
+  Json json = {{"format", "ewcheck-bench"}, {"version", 1}};
+  const Json run = Json::parse(write_results(header.run));
+  for (const char* key : {"ewcheck_version", "compiler", "device"}) json[key] = run[key];
+  json["measure"] = measure_name(header.measure);
+  const Request& request = header.run.request;
+  json["request"] = {{"ops", request.ops},
+                     {"types", request.types},
+                     {"workloads", header.workloads},
+                     {"settings", request.settings},
+                     {"threads", header.threads}};
+  if (header.measure == Measure::timed) {
+    json["request"]["repetitions"] = header.repetitions;
+    json["request"]["min_time"] = header.min_time;
+    json["started"] = run["started"];
+    json["cores"] = describe_cores();
+    json["warnings"] = header.warnings;
+  } else {
+    json["device"]["cores"] = 1;
+    json["device"]["caches"] = Json::array();
+    json["device"]["emulated"] = true;
+  }
+  if (header.measure == Measure::modelled) {
+    json["model"] = header.model;
+    json["modeller"] = header.modeller;
+  }
+  for (const Contender& contender : contenders) {
+    const BackendInfo info = contender.backend->info();
+    json["backends"].push_back({{"name", contender.name},
+                                {"peer", contender.origin != Origin::builtin},
+                                {"version", info.version},
+                                {"vector_bytes", info.vector_bytes},
+                                {"features", info.features},
+                                {"device", info.device}});
+  }
+  return json;
+}
+
+Json facts_of(const Group& group, const Subject& subject) {
+  const Problem& problem = group.benchmark.problem;
+  Json facts = {{"backend", subject.backend},           {"cell", name(problem.cell)},
+                {"workload", group.benchmark.workload}, {"label", subject.kernel},
+                {"elements", problem.all().end},        {"bytes", group.bytes}};
+  facts["shapes"].push_back(problem.a.shape);
+  if (!problem.unary()) facts["shapes"].push_back(problem.b.shape);
+  const auto add_quantization = [&](const char* role, const TensorInfo& tensor) {
+    if (!is_quantized(tensor.type)) return;
+    facts["quantization"][role] = {tensor.quantization.scale, tensor.quantization.zero_point};
+  };
+  add_quantization("a", problem.a);
+  if (!problem.unary()) add_quantization("b", problem.b);
+  add_quantization("out", problem.out);
+  if (!subject.inexact.empty()) facts["inexact"] = subject.inexact;
+  if (subject.configure_ns > 0) facts["configure_ns"] = subject.configure_ns;
+  return facts;
+}
+
+// The one record of a subject that Google Benchmark has not run.
+Json untimed_record(const Subject& subject, Measure measure) {
+  Json record = {{"name", subject.name}, {"run_name", subject.name}, {"run_type", "iteration"}};
+  if (!subject.status) {
+    record["error_occurred"] = true;
+    record["error_message"] = subject.status.reason();
+    record["unsupported"] = subject.status.code() == Code::unsupported;
+    return record;
+  }
+  record["iterations"] = 1;
+  record["instructions"] = subject.instructions;
+  if (measure == Measure::modelled) {
+    record["cycles"] = static_cast<std::int64_t>(subject.cost);
+    record["unmodelled"] = subject.unmodelled;
+  }
+  return record;
+}
+
+}  // namespace
+
+std::string file_text(const Header& header, const std::vector<Contender>& contenders,
+                      const std::vector<Group>& groups) {
+  Json file = {{"context", Json::object()}, {"benchmarks", Json::array()}};
+  int family = 0;
+  for (const Group& group : groups) {
+    Json timings = group.timings.empty() ? Json::object() : Json::parse(group.timings);
+    if (timings.contains("context")) file["context"] = timings["context"];
+    for (const Subject& subject : group.subjects) {
+      Json facts = facts_of(group, subject);
+      facts["family_index"] = family++;
+      const auto add = [&](Json record) {
+        record.update(facts);
+        file["benchmarks"].push_back(std::move(record));
+      };
+      if (!subject.status || header.measure != Measure::timed) {
+        add(untimed_record(subject, header.measure));
+      }
+      for (const Json& record : timings["benchmarks"]) {
+        if (record["run_name"] == subject.name) add(record);
+      }
+    }
+  }
+  file["context"].update(context_of(header, contenders));
+  return json_text(file);
+}
+
+}  // namespace ew::bench

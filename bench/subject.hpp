@@ -1,0 +1,64 @@
+// What is measured, and what was found.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bench/workloads.hpp"
+#include "validation/backends/backend.hpp"
+
+namespace ew::bench {
+
+enum class Measure { timed, counted, modelled };
+inline constexpr std::array kMeasures = {Measure::timed, Measure::counted, Measure::modelled};
+
+constexpr const char* measure_name(Measure measure) {
+  return std::array{"timed", "counted", "modelled"}[static_cast<std::size_t>(measure)];
+}
+
+struct Contender {
+  std::string name;
+  std::unique_ptr<Backend> backend;
+  Origin origin = Origin::builtin;
+};
+
+// One benchmark on one back end, or its copy.
+struct Subject {
+  std::string name;
+  std::string backend;
+  bool peer = false;  // An adapter or a plug-in.
+  std::string kernel = {};
+  Status status = {};        // Why it is not measured.
+  std::string inexact = {};  // How a peer's output misses the strict contract, if it does.
+
+  // Of one run: nanoseconds in the fastest repetition, instructions or cycles.
+  double cost = 0;
+
+  double spread = 0;  // How much slower the median repetition was, as a fraction.
+  double configure_ns = 0;
+
+  std::int64_t instructions = 0;
+  std::int64_t unmodelled = 0;             // Those of them that the model lacks.
+  std::vector<std::uint32_t> stream = {};  // Their encodings, until they are modelled.
+};
+
+struct Group {
+  Benchmark benchmark;
+  std::size_t bytes = 0;
+  std::vector<Subject> subjects = {};  // One for each contender; then, if timed, the copy.
+  std::string timings = {};            // Google Benchmark's JSON.
+
+  // The cheapest measured peer other than `subject`, or null.
+  const Subject* best_peer(const Subject& subject) const {
+    const Subject* best = nullptr;
+    for (const Subject& other : subjects) {
+      if (!other.peer || !other.status || &other == &subject) continue;
+      if (best == nullptr || other.cost < best->cost) best = &other;
+    }
+    return best;
+  }
+};
+
+}  // namespace ew::bench

@@ -1,0 +1,13 @@
+// Stands in for timer.cpp in a build without Google Benchmark.
+#include "bench/timer.hpp"
+
+namespace ew::bench {
+
+void set_up_timer(int /*repetitions*/, double /*min_seconds*/) {
+  throw Error(
+      {Code::unavailable, "timing is off: this ewcheck was built without Google Benchmark"});
+}
+
+void time_subjects(Group& /*group*/, const std::vector<Repeat>& /*repeats*/) { set_up_timer(0, 0); }
+
+}  // namespace ew::bench
