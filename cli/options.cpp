@@ -37,6 +37,22 @@ void add_op_options(CLI::App& app, OpOptions& options) {
   add("--rounding", options.rounding, "MODE", "half_even (default), half_away or half_up");
 }
 
+void add_own_cases(CLI::App& app, OwnCaseOptions& own) {
+  const auto add = [&](const char* flag, Text& value, const char* form, const char* help) {
+    app.add_option(flag, value, help)->type_name(form)->group("Own cases (the other axes vary)");
+  };
+  OpOptions& op = own.op_options;
+  add("--shape", own.shape, "A[,B]", "Shapes of the inputs, such as 8x56x1,56x3");
+  add("--type-b", op.type_b, "TYPE", "Type of b");
+  add("--out-type", op.out_type, "TYPE", "Type of the output");
+  add("--qa", op.qa, "S,Z", "Scale and zero point of a");
+  add("--qb", op.qb, "S,Z", "Scale and zero point of b");
+  add("--qo", op.qo, "S,Z", "Scale and zero point of the output");
+  add("--overflow", op.overflow, "POLICY", "wrap or saturate");
+  add("--rounding", op.rounding, "MODE", "half_even, half_away or half_up");
+  add("--cases", own.file, "FILE", "A JSON file that lists many such");
+}
+
 void add_data(CLI::App& app, DataOptions& data) {
   app.add_option("op", data.op, "The op, such as add")->required();
   app.add_option("-a", data.a, "First input: a .npy file, or a list such as 1,-2.5,nan")
@@ -73,6 +89,7 @@ void add_list(CLI::App& app, ListOptions& options) {
 
 void add_run(CLI::App& app, RunOptions& options) {
   add_selection(app, options, "Back ends (default: the plug-ins', or every built-in one here)");
+  add_own_cases(app, options.own);
   app.add_option("--suite", options.suite, "smoke (default), full or exhaustive");
   app.add_option("--case", options.case_id, "Replay one case")->type_name("ID");
   app.add_option("--seed", options.seed, "Seed of the data (default: 1)");

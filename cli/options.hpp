@@ -21,6 +21,12 @@ struct OpOptions {
   Text overflow, rounding;
 };
 
+// The user's own cases for a sweep or a benchmark.
+struct OwnCaseOptions {
+  Text shape, file;
+  OpOptions op_options;  // Without `type`: there, --type selects cells.
+};
+
 // An op on the user's own data.
 struct DataOptions {
   std::string op;
@@ -38,6 +44,7 @@ struct ListOptions {
 struct RunOptions {
   BackendSettings settings;
   std::vector<std::string> backends, ops, types;
+  OwnCaseOptions own;
   std::string suite = "smoke";
   Text case_id, shard, device, json;
   std::uint64_t seed = 1;

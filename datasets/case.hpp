@@ -70,6 +70,9 @@ Result<Problem> problem_before_reshape(const Case& test);
 std::string case_id(const Case& test);
 Result<Case> parse_case(std::string_view id);
 
+// One shape or two, as an ID spells them: "8x56x1,56x3".
+Result<std::vector<Shape>> parse_shapes(std::string_view text);
+
 // Folds the cell into a hash.
 std::uint64_t mix(std::uint64_t hash, const Cell& cell);
 

@@ -66,15 +66,16 @@ std::string write_shapes(const Cell& cell, const ShapePair& shapes) {
   return is_unary(cell.op) ? write(shapes.a) : write(shapes.a) + "," + write(shapes.b);
 }
 
+Shape read_shape(Text extents) {
+  Shape shape;
+  if (extents == kRankZero) return shape;
+  for (const Text extent : split(extents, 'x')) shape.push_back(read_count(extent));
+  return shape;
+}
+
 ShapePair read_shapes(const Cell& cell, Text text) {
-  const auto read = [](Text extents) {
-    Shape shape;
-    if (extents == kRankZero) return shape;
-    for (const Text extent : split(extents, 'x')) shape.push_back(read_count(extent));
-    return shape;
-  };
   const std::vector<Text> parts = read_list(text, is_unary(cell.op) ? 1 : 2);
-  return {read(parts[0]), is_unary(cell.op) ? Shape{} : read(parts[1])};
+  return {read_shape(parts[0]), is_unary(cell.op) ? Shape{} : read_shape(parts[1])};
 }
 
 // A `key=value` part of an ID, which is left out where it has its default.
@@ -179,6 +180,17 @@ std::string case_id(const Case& test) {
     if (value != field.write(Case{})) id += fmt::format("/{}={}", field.key, value);
   }
   return id;
+}
+
+Result<std::vector<Shape>> parse_shapes(std::string_view text) {
+  try {
+    std::vector<Shape> shapes;
+    for (const Text part : split(text, ',')) shapes.push_back(read_shape(part));
+    if (shapes.size() > 2) throw Error(invalid("an op has at most two inputs"));
+    return shapes;
+  } catch (const Error& error) {
+    return invalid(fmt::format("bad shape: {}; write them as 8x56x1,56x3 or scalar", error.what()));
+  }
 }
 
 Result<Case> parse_case(std::string_view id) {

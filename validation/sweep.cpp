@@ -81,12 +81,11 @@ class Scheduler {
 
 }  // namespace
 
-std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells, Shard shard) {
+std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells) {
   std::vector<Slice> slices;
-  int position = 0;
   for (const Cell& cell : cells) {
     for (int index = 0; index < slice_count(suite, cell); ++index) {
-      if (position++ % shard.count == shard.index - 1) slices.push_back({cell, index});
+      slices.push_back({cell, index});
     }
   }
   return slices;

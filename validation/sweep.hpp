@@ -21,8 +21,7 @@ struct Slice {
   int index = 0;
 };
 
-// The slices of the cells that fall to one shard.
-std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells, Shard shard);
+std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells);
 
 Abilities abilities_of(const BackendInfo& info);
 

@@ -12,6 +12,7 @@ namespace {
 template <class Labels>
 void keep_named(std::vector<Cell>& cells, const char* kind, const std::vector<std::string>& names,
                 Labels labels) {
+  if (names.empty()) return;
   std::vector<std::string> known;
   for (const Cell& cell : kCells) {
     for (const std::string& label : labels(cell)) {
@@ -23,21 +24,26 @@ void keep_named(std::vector<Cell>& cells, const char* kind, const std::vector<st
   }
   std::erase_if(cells, [&](const Cell& cell) {
     const auto own = labels(cell);
-    return !names.empty() &&
-           std::find_first_of(own.begin(), own.end(), names.begin(), names.end()) == own.end();
+    return std::find_first_of(own.begin(), own.end(), names.begin(), names.end()) == own.end();
   });
 }
 
 }  // namespace
 
-std::vector<Cell> select_cells(std::vector<Cell> cells, const std::vector<std::string>& ops,
-                               const std::vector<std::string>& types) {
+std::vector<Cell> cells_named(std::vector<Cell> cells, const std::vector<std::string>& ops,
+                              const std::vector<std::string>& types) {
   keep_named(cells, "op", ops, [](const Cell& cell) {
     return std::array{std::string(name(cell.op)), op_label(cell)};
   });
   keep_named(cells, "type", types, [](const Cell& cell) {
     return std::array{std::string(name(cell.a)), type_label(cell)};
   });
+  return cells;
+}
+
+std::vector<Cell> select_cells(std::vector<Cell> cells, const std::vector<std::string>& ops,
+                               const std::vector<std::string>& types) {
+  cells = cells_named(std::move(cells), ops, types);
   if (cells.empty()) throw Error(invalid("nothing selected: no cell has such an op and type"));
   return cells;
 }

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <charconv>
-#include <cstdlib>
-
+#include "cli/common/quantization.hpp"
 #include "core/names.hpp"
 #include "core/shapes.hpp"
 
@@ -39,24 +37,9 @@ Type type_of_b(const OpOptions& options, const Operation& operation, const Tenso
 }
 
 Type quantized_form(Type type) {
-  for (const TypeInfo& row : kTypes) {
-    if (is_quantized(row.type) && row.storage == info(type).storage) return row.type;
-  }
+  if (const std::optional<Type> quantized = quantized_form_of(type)) return *quantized;
   refuse(fmt::format("--qa, --qb and --qo are for u8, s8 and s16 codes, not {}; see --type",
                      name(type)));
-}
-
-Quantization quantization_option(const char* flag, const std::string& text) {
-  Quantization quantization;
-  char* rest = nullptr;
-  quantization.scale = std::strtof(text.c_str(), &rest);
-  const char* const end = text.c_str() + text.size();
-  if (rest != text.c_str() && *rest == ',') {
-    const auto [stop, error] = std::from_chars(rest + 1, end, quantization.zero_point);
-    if (stop == end && error == std::errc()) return quantization;
-  }
-  refuse(fmt::format("{} takes a scale and a whole zero point, such as 0.05,128, not {:?}", flag,
-                     text));
 }
 
 void apply_quantization(const OpOptions& options, Operation& operation) {

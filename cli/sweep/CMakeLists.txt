@@ -6,9 +6,13 @@ if(EW_STATIC_GOMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 ew_library(ew_cli_sweep SOURCES list.cpp matrix.cpp progress.cpp run.cpp summary.cpp
-  LINK ${openmp_runtime} ew_plugin ew_results)
+  workload.cpp
+  LINK ${openmp_runtime} ew_cli_common ew_results)
 target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
 # Printing is never hot.
 target_compile_options(ew_cli_sweep PRIVATE -O0)
 
 ew_pytest(ew_sweep_tests tests/test_run.py)
+if(NOT CMAKE_CROSSCOMPILING)
+  ew_pytest(ew_sweep_file_tests tests/test_own_cases.py)
+endif()

@@ -1,15 +1,15 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 
 #include "cli/commands.hpp"
 #include "cli/sweep/progress.hpp"
 #include "cli/sweep/summary.hpp"
-#include "core/names.hpp"
+#include "cli/sweep/workload.hpp"
 #include "support/files.hpp"
 #include "validation/child.hpp"
 #include "validation/plugin/catalogue.hpp"
@@ -27,60 +27,21 @@ namespace {
   if (argc > 1 && std::string_view(argv[1]) == "run") setenv("OMP_WAIT_POLICY", "passive", 0);
 }
 
-Shard parse_shard(const Text& text) {
-  Shard shard;
-  if (!text) return shard;
-  const auto read = [](std::string_view digits, int& number) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    return error == std::errc() && end == digits.end();
-  };
-  const std::string_view both = *text;
-  const std::size_t slash = both.find('/');
-  if (slash == std::string_view::npos || !read(both.substr(0, slash), shard.index) ||
-      !read(both.substr(slash + 1), shard.count) || shard.index < 1 || shard.index > shard.count) {
-    throw Error(invalid(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", both)));
-  }
-  return shard;
+// A worker holds about this much for each element of a case, with the data, their places, the
+// results and a copy of each tensor.
+constexpr std::int64_t kBytesPerElement = 96;
+// The default timeout is for cases of up to this many elements.
+constexpr double kElementsPerTimeout = 1 << 22;
+
+int default_jobs(const Workload& workload) {
+  const std::int64_t half_of_ram = sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE);
+  const std::int64_t fit = half_of_ram / (kBytesPerElement * workload.largest() + 1);
+  return static_cast<int>(std::clamp<std::int64_t>(fit, 1, usable_cores()));
 }
 
-// The cells that one of the names fits, by `labels` of each. No names fit every cell.
-template <class Labels>
-void keep_named(std::vector<Cell>& cells, const char* kind, const std::vector<std::string>& names,
-                Labels labels) {
-  std::vector<std::string> known;
-  for (const Cell& cell : kCells) {
-    for (const std::string& label : labels(cell)) {
-      if (std::count(known.begin(), known.end(), label) == 0) known.push_back(label);
-    }
-  }
-  for (const std::string& wanted : names) {
-    find_named(kind, wanted, known, std::identity()).status().check();
-  }
-  std::erase_if(cells, [&](const Cell& cell) {
-    const auto own = labels(cell);
-    return !names.empty() &&
-           std::find_first_of(own.begin(), own.end(), names.begin(), names.end()) == own.end();
-  });
-}
-
-std::vector<Slice> choose_slices(const RunOptions& options, Suite suite, Shard shard,
-                                 const std::optional<Case>& only) {
-  std::vector<Cell> cells(kCells.begin(), kCells.end());
-  if (only) cells = {only->cell};
-  keep_named(cells, "op", options.ops, [](const Cell& cell) {
-    return std::array{std::string(name(cell.op)), op_label(cell)};
-  });
-  keep_named(cells, "type", options.types, [](const Cell& cell) {
-    return std::array{std::string(name(cell.a)), type_label(cell)};
-  });
-  if (cells.empty()) throw Error(invalid("nothing selected: no cell has such an op and type"));
-  if (only) suite = Suite::smoke;  // Which has one slice for each cell.
-  if (select_slices(suite, cells, {}).empty()) {
-    throw Error(invalid("nothing selected: exhaustive has only f16, f32 unary ops and f32 pow"));
-  }
-  std::vector<Slice> slices = select_slices(suite, cells, shard);
-  if (slices.empty()) throw Error(invalid("nothing selected: this shard is empty; use fewer"));
-  return slices;
+double default_timeout(const Workload& workload) {
+  return kDefaultTimeout *
+         std::max(std::ceil(static_cast<double>(workload.largest()) / kElementsPerTimeout), 1.0);
 }
 
 struct ChosenBackend {
@@ -165,24 +126,19 @@ Exit verdict(const Results& results) {
 }  // namespace
 
 Exit execute(const RunOptions& options) {
-  const Suite suite = parse_suite(options.suite).value();
-  std::optional<Case> only;
-  if (options.case_id) only = parse_case(*options.case_id).value();
-  const Request request{.suite = only ? "case" : options.suite,
-                        .suite_version = kSuiteVersion,
-                        .seed = options.seed,
-                        .backends = options.backends,
-                        .ops = options.ops,
-                        .types = options.types,
-                        .case_id = only ? case_id(*only) : "",
-                        .settings = settings_flags(options.settings),
-                        .shard = parse_shard(options.shard),
-                        .timeout = options.timeout.value_or(kDefaultTimeout)};
+  const Workload workload(options);
+  Request request{.suite = options.suite,
+                  .backends = options.backends,
+                  .ops = options.ops,
+                  .types = options.types,
+                  .settings = settings_flags(options.settings),
+                  .timeout = options.timeout.value_or(default_timeout(workload))};
+  workload.describe(request);
   if (!std::isfinite(request.timeout)) throw Error(invalid("--timeout takes a finite number"));
-  SweepPlan plan{.slices = choose_slices(options, suite, request.shard, only),
+  SweepPlan plan{.slices = workload.slices(),
                  .cases = {},
                  .seed = request.seed,
-                 .jobs = options.jobs.value_or(usable_cores()),
+                 .jobs = options.jobs.value_or(default_jobs(workload)),
                  .timeout = request.timeout};
   if (options.json) check_writable(*options.json).check();
   const std::vector<ChosenBackend> backends = choose_backends(options);
@@ -191,9 +147,7 @@ Exit execute(const RunOptions& options) {
   Results results = start_results(request, options.device);
   for (const ChosenBackend& backend : backends) {
     plan.cases = [&](const Slice& slice) {
-      return only ? CaseList{{*only}}
-                  : make_cases(suite, slice.cell, slice.index, abilities_of(backend.info),
-                               plan.seed);
+      return workload.cases(slice, abilities_of(backend.info));
     };
     BackendResult& result = results.backends.emplace_back();
     {
@@ -205,7 +159,7 @@ Exit execute(const RunOptions& options) {
     }
     if (result.counts().skipped == result.counts().total()) continue;
     fmt::print("{}{}", results.backends.size() > 1 ? "\n" : "",
-               format_summary(result, only || suite == Suite::exhaustive));
+               format_summary(result, options.case_id || request.suite == "exhaustive"));
   }
   results.complete = !interrupted();
   if (options.json) write_file(*options.json, {write_results(results)}).check();

@@ -56,8 +56,8 @@ EW_JSON_FIELDS(Counts, passed, failed, unsupported, skipped)
 EW_JSON_FIELDS(Cache, level, type, bytes)
 EW_JSON_FIELDS(Device, label, architecture, cpu, features, vector_bytes, cores, caches, emulated)
 EW_JSON_FIELDS(Shard, index, count)
-EW_JSON_FIELDS(Request, suite, suite_version, seed, backends, ops, types, case_id, settings, shard,
-               timeout, contract, oracle)
+EW_JSON_FIELDS(Request, suite, suite_version, seed, backends, ops, types, case_id, own_cases,
+               settings, shard, timeout, contract, oracle)
 
 static void to_json(Json& json, const Example& example) {
   json = {{"index", example.index}, {"a", example.a},

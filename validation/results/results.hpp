@@ -111,6 +111,7 @@ struct Request {
   std::uint64_t seed = 0;
   std::vector<std::string> backends = {}, ops = {}, types = {};
   std::string case_id = {};
+  std::vector<std::map<std::string, std::string>> own_cases = {};
   std::vector<std::string> settings = {};
   Shard shard = {};
   double timeout = 0;

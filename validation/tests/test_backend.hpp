@@ -79,8 +79,7 @@ inline BackendResult run_smoke(const Kernel& kernel, const std::vector<Cell>& ce
     return make_cases(Suite::smoke, slice.cell, slice.index, abilities_of(backend.info()), 1);
   };
   return sweep({"test", open}, backend.info(),
-               {select_slices(Suite::smoke, cells, {}), cases, 1, 2, options.timeout},
-               [](double) {});
+               {select_slices(Suite::smoke, cells), cases, 1, 2, options.timeout}, [](double) {});
 }
 
 inline std::vector<std::string> causes_of(const BackendResult& result) {

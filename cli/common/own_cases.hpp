@@ -1,0 +1,25 @@
+// What --op, --type, --shape, the op options and --cases select, for `run` and `bench` alike.
+#pragma once
+
+#include <map>
+
+#include "cli/options.hpp"
+#include "datasets/own_cases.hpp"
+
+namespace ew::cli {
+
+struct OwnCase {
+  std::string name;         // From the cases file; may be empty.
+  std::vector<Cell> cells;  // Never empty. `pinned` gives a valid case for each.
+  Pins pins;
+  // What was asked, under the keys of a cases file, for the results. Empty if only --op and --type.
+  std::map<std::string, std::string> text;
+};
+
+// One for each entry of the cases file that `ops` and `types` leave, or else one for the command
+// line, whose pins may be empty. Throws `Error` on bad input, or if nothing is selected.
+std::vector<OwnCase> select_own_cases(const std::vector<std::string>& ops,
+                                      const std::vector<std::string>& types,
+                                      const OwnCaseOptions& options);
+
+}  // namespace ew::cli

@@ -1,0 +1,94 @@
+#include "cli/sweep/workload.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "cli/common/selection.hpp"
+
+namespace ew::cli {
+namespace {
+
+Shard parse_shard(const Text& text) {
+  Shard shard;
+  if (!text) return shard;
+  const auto read = [](std::string_view digits, int& number) {
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return error == std::errc() && end == digits.end();
+  };
+  const std::string_view both = *text;
+  const std::size_t slash = both.find('/');
+  if (slash == std::string_view::npos || !read(both.substr(0, slash), shard.index) ||
+      !read(both.substr(slash + 1), shard.count) || shard.index < 1 || shard.index > shard.count) {
+    throw Error(invalid(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", both)));
+  }
+  return shard;
+}
+
+}  // namespace
+
+Workload::Workload(const RunOptions& options)
+    : suite_(parse_suite(options.suite).value()),
+      seed_(options.seed),
+      shard_(parse_shard(options.shard)),
+      own_(select_own_cases(options.ops, options.types, options.own)) {
+  if (options.case_id) {
+    if (options.own.file || !own_.front().text.empty()) {
+      throw Error(invalid("--case takes no --shape, --cases or op options: its ID says all that"));
+    }
+    only_ = parse_case(*options.case_id).value();
+    own_.front().cells = select_cells({only_->cell}, options.ops, options.types);
+    suite_ = Suite::smoke;  // Which has one slice for each cell.
+  }
+  for (const OwnCase& own : own_) {
+    if (suite_ == Suite::exhaustive && !own.pins.shapes.empty()) {
+      throw Error(invalid("exhaustive has shapes of its own; use smoke or full with yours"));
+    }
+  }
+  choose_slices();
+}
+
+void Workload::choose_slices() {
+  std::vector<std::vector<Part>> by_cell(kCellCount);
+  for (std::size_t own = 0; own < own_.size(); ++own) {
+    for (const Slice& slice : select_slices(suite_, own_[own].cells)) {
+      by_cell[index_of(slice.cell)].push_back({own, slice.index});
+    }
+  }
+  for (std::size_t cell = 0; cell < kCellCount; ++cell) {
+    for (const Part& part : by_cell[cell]) {
+      const auto position = static_cast<int>(parts_.size());
+      parts_.push_back(part);
+      if (position % shard_.count == shard_.index - 1) slices_.push_back({kCells[cell], position});
+    }
+  }
+  if (parts_.empty()) {
+    throw Error(invalid("nothing selected: exhaustive has only f16, f32 unary ops and f32 pow"));
+  }
+  if (slices_.empty()) throw Error(invalid("nothing selected: this shard is empty; use fewer"));
+}
+
+void Workload::describe(Request& request) const {
+  request.suite = only_ ? "case" : name(suite_);
+  request.suite_version = kSuiteVersion;
+  request.seed = seed_;
+  request.case_id = only_ ? case_id(*only_) : "";
+  request.shard = shard_;
+  for (const OwnCase& own : own_) {
+    if (!own.text.empty()) request.own_cases.push_back(own.text);
+  }
+}
+
+CaseList Workload::cases(const Slice& slice, const Abilities& abilities) const {
+  if (only_) return {{*only_}};
+  const Part& part = parts_[static_cast<std::size_t>(slice.index)];
+  return make_own_cases(suite_, slice.cell, part.slice, own_[part.own].pins, abilities, seed_);
+}
+
+std::int64_t Workload::largest() const {
+  std::int64_t most = only_ ? problem_of(*only_).value().all().end : 0;
+  for (const OwnCase& own : own_) most = std::max(most, pinned_elements(own.pins));
+  return most;
+}
+
+}  // namespace ew::cli

@@ -1,0 +1,41 @@
+// Which cases a run has: a suite, the user's own or one alone, and this shard's part of them.
+#pragma once
+
+#include "cli/common/own_cases.hpp"
+#include "validation/sweep.hpp"
+
+namespace ew::cli {
+
+class Workload {
+ public:
+  // Throws `Error` on bad options, or if nothing is selected.
+  explicit Workload(const RunOptions& options);
+
+  // Records the selection.
+  void describe(Request& request) const;
+
+  const std::vector<Slice>& slices() const { return slices_; }
+  CaseList cases(const Slice& slice, const Abilities& abilities) const;
+
+  // The most elements in the output of a case whose shape the user gave, or 0.
+  std::int64_t largest() const;
+
+ private:
+  // What a slice's index stands for.
+  struct Part {
+    std::size_t own = 0;
+    int slice = 0;
+  };
+
+  void choose_slices();
+
+  Suite suite_;
+  std::uint64_t seed_;
+  Shard shard_;
+  std::optional<Case> only_;
+  std::vector<OwnCase> own_;
+  std::vector<Part> parts_;
+  std::vector<Slice> slices_;
+};
+
+}  // namespace ew::cli

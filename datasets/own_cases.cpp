@@ -1,0 +1,158 @@
+#include "datasets/own_cases.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "core/shapes.hpp"
+#include "datasets/axes.hpp"
+#include "datasets/bits.hpp"
+
+namespace ew {
+namespace {
+
+// Once a layer has had every level of every axis, it gets cases up to this many elements in all.
+constexpr std::int64_t kSmokeElements = 1 << 21;
+constexpr std::int64_t kFullElements = 1 << 26;
+
+// A small layer is run again on more data until it has seen about as much as a suite's bulk case.
+constexpr std::int64_t kBulkElements = 4096;
+constexpr std::int64_t kMostBulkRounds = 256;
+
+// The factor by which results grow when both inputs grow by `factor`, where there is one.
+double growth(Op op, double factor) {
+  if (op == Op::mul || op == Op::squared_diff) return factor * factor;
+  return op == Op::div || (is_unary(op) && op != Op::neg && op != Op::abs) ? 1 : factor;
+}
+
+Quantization scaled(Quantization quantization, double factor) {
+  using Limits = std::numeric_limits<float>;
+  quantization.scale = static_cast<float>(
+      std::clamp<double>(quantization.scale * factor, Limits::min(), Limits::max()));
+  return quantization;
+}
+
+class LayerSuite {
+ public:
+  LayerSuite(bool full, const Cell& cell, const Pins& pins, const Abilities& abilities,
+             std::uint64_t seed)
+      : full_(full),
+        cell_(cell),
+        shapes_(pinned({cell}, pins).shapes),
+        elements_(std::max<std::int64_t>(pinned_elements(pins), 1)),
+        random_(mix(seed, cell)),
+        axes_(cell, abilities, 1, random_),
+        counts_(axes_.counts()) {
+    counts_[kFormAxis] = 1;
+    const bool scales_pinned =
+        pins.qa && (pins.qb || is_unary(cell.op)) && (pins.qo || !is_quantized(cell.out));
+    if (scales_pinned) counts_[kQuantizationAxis] = 1;
+    if (pins.rounding) counts_[kRoundingAxis] = 1;
+  }
+
+  std::vector<Case> build() && {
+    add_plain(Values::hard, kBulkElements, kMostBulkRounds);
+    add_every_level();
+    const unsigned width = width_of(cell_.a) + (is_unary(cell_.op) ? 0 : width_of(cell_.b));
+    if (width <= 16) add_plain(Values::all, std::int64_t{1} << width, std::int64_t{1} << width);
+    for (const Values values :
+         {Values::random, Values::special, Values::limits, Values::rare, Values::ordinary}) {
+      if (has_room()) add_plain(values, kBulkElements, kMostBulkRounds);
+    }
+    for (int pass = 0; pass < (full_ ? 6 : 1); ++pass) {
+      for (const Levels& levels : pairwise_rows(counts_)) {
+        if (has_room()) add(levels).from = pass;
+      }
+    }
+    return std::move(cases_);
+  }
+
+ private:
+  bool has_room() const {
+    return std::ssize(cases_) * elements_ < (full_ ? kFullElements : kSmokeElements);
+  }
+
+  Case& add(const Levels& levels) {
+    Case& test = cases_.emplace_back(axes_.make(shapes_, levels, random_));
+    // Padding can take a layer that is near the limit over it.
+    if (!problem_of(test)) test.layouts = {};
+    return test;
+  }
+
+  // The layer as a model runs it.
+  void add_plain(Values values, std::int64_t elements, std::int64_t most_rounds) {
+    Case& test = add({});
+    test.values = values;
+    test.rounds = std::min((elements + elements_ - 1) / elements_, most_rounds);
+  }
+
+  // The axes with two levels take their second in different rows, so that a back end which declines
+  // one of them still gets the others.
+  void add_every_level() {
+    const std::size_t rows = *std::max_element(counts_.begin(), counts_.end());
+    for (std::size_t row = 0; row < rows; ++row) {
+      Levels levels{};
+      for (std::size_t axis = 0; axis < kAxes; ++axis) {
+        levels[axis] = counts_[axis] == 2 ? axis % rows == row : row % counts_[axis];
+      }
+      add(levels);
+    }
+  }
+
+  bool full_;
+  Cell cell_;
+  ShapePair shapes_;
+  std::int64_t elements_;
+  Random random_;
+  Axes axes_;
+  Levels counts_;
+  std::vector<Case> cases_;
+};
+
+}  // namespace
+
+Case pinned(Case test, const Pins& pins) {
+  const Cell& cell = test.cell;
+  if (!pins.shapes.empty()) {
+    test.shapes = {pins.shapes.front(), is_unary(cell.op) ? Shape{} : pins.shapes.back()};
+  }
+  if (!is_quantized(cell.a)) return test;
+  Quantizations& q = test.quantizations;
+  const double factor = pins.qa   ? double{pins.qa->scale} / q.a.scale
+                        : pins.qb ? double{pins.qb->scale} / q.b.scale
+                                  : 1;
+  q.a = pins.qa.value_or(scaled(q.a, factor));
+  if (!is_unary(cell.op)) q.b = pins.qb.value_or(scaled(q.b, factor));
+  if (!is_quantized(cell.out)) return test;
+  q.out = pins.qo.value_or(scaled(q.out, growth(cell.op, factor)));
+  test.rounding = pins.rounding.value_or(test.rounding);
+  return test;
+}
+
+std::int64_t pinned_elements(const Pins& pins) {
+  if (pins.shapes.empty()) return 0;
+  return element_count(broadcast(pins.shapes.front(), pins.shapes.back()).value());
+}
+
+CaseList make_own_cases(Suite suite, const Cell& cell, int slice, const Pins& pins,
+                        const Abilities& abilities, std::uint64_t seed) {
+  CaseList list;
+  if (pins.shapes.empty()) {
+    list = make_cases(suite, cell, slice, abilities, seed);
+    if (pins == Pins{} || !is_quantized(cell.a)) return list;
+  } else {
+    list.cases = LayerSuite(suite == Suite::full, cell, pins, abilities, seed).build();
+  }
+  // Cases that differed only on a pinned axis are now one.
+  CaseList own;
+  std::set<std::string> seen;
+  for (Case& test : list.cases) {
+    // The pins come last: a back end that cannot take them must be seen to decline.
+    fit_to(abilities, test);
+    test = pinned(std::move(test), pins);
+    if (seen.insert(case_id(test)).second) own.cases.push_back(std::move(test));
+  }
+  return own;
+}
+
+}  // namespace ew

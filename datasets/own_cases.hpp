@@ -1,0 +1,27 @@
+// The user's own cases: some axes are pinned, and the others vary as in a suite.
+#pragma once
+
+#include "datasets/suites.hpp"
+
+namespace ew {
+
+struct Pins {
+  std::vector<Shape> shapes = {};  // None, one for every input, or one each for a and b.
+  std::optional<Quantization> qa = {}, qb = {}, qo = {};
+  std::optional<Rounding> rounding = {};
+
+  bool operator==(const Pins&) const = default;
+};
+
+// The case with the pins in place of its own values. Scales that are not pinned move with those
+// that are, so that results stay in range and ties stay ties.
+Case pinned(Case test, const Pins& pins);
+
+// The elements of the output, or 0 if the shapes are not pinned. They must be valid.
+std::int64_t pinned_elements(const Pins& pins);
+
+// As `make_cases`, under pins that are valid for the cell. `exhaustive` takes no shapes.
+CaseList make_own_cases(Suite suite, const Cell& cell, int slice, const Pins& pins,
+                        const Abilities& abilities, std::uint64_t seed);
+
+}  // namespace ew
