@@ -113,3 +113,7 @@ else()
       -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
   endif()
 endif()
+
+if(EW_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

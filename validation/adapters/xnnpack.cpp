@@ -223,26 +223,30 @@ class XnnJob {
   std::size_t given_slope_bytes_ = 0;
 };
 
-const char* open_xnnpack(const ew_backend* /*backend*/) {
-  return xnn_initialize(nullptr) == xnn_status_success ? nullptr : "xnn_initialize failed";
-}
+const char* open_xnnpack(const ew_backend* self);
 
-constexpr ew_backend kXnnpack = with_steps_of<XnnJob>({
+constinit ew_backend xnnpack = with_steps_of<XnnJob>({
     .name = "xnnpack",
     .open = open_xnnpack,
     .version = EW_LIBRARY_VERSION,
     .takes = EW_TAKES_BROADCASTS | EW_TAKES_STRIDES | EW_TAKES_IN_PLACE | EW_TAKES_THREADS,
-#if defined(__x86_64__)
-    .vector_bytes = 64,
-#endif
     // It has no choice of mode and documents none, so it is held to the default.
     .rounding = EW_ROUNDING_HALF_EVEN,
     .overread_bytes = XNN_EXTRA_BYTES,
 });
 
+const char* open_xnnpack(const ew_backend* /*self*/) {
+#if defined(__x86_64__)
+  xnnpack.vector_bytes = __builtin_cpu_supports("avx512f") ? 64
+                         : __builtin_cpu_supports("avx")   ? 32
+                                                           : 16;
+#endif
+  return xnn_initialize(nullptr) == xnn_status_success ? nullptr : "xnn_initialize failed";
+}
+
 }  // namespace
 }  // namespace ew::adapter
 
 const ew_backend* ew_plugin_backend(uint32_t index) {
-  return index == 0 ? &ew::adapter::kXnnpack : nullptr;
+  return index == 0 ? &ew::adapter::xnnpack : nullptr;
 }
