@@ -122,6 +122,7 @@ void add_bench(CLI::App& app, BenchOptions& options) {
   add_selection(app, options, "Back ends (default: all here but reference and opencl)");
   app.add_option("--workload", options.workloads, "Workloads, or all (default: l2, or l1 on QEMU)")
       ->delimiter(',');
+  add_own_cases(app, options.own);
   app.add_option("--measure", options.measure, "timed (default), or for Arm counted or modelled");
   app.add_option("--cpus", options.cpus, "Cores to run on, such as 4-7 (default: the fastest)")
       ->type_name("LIST");

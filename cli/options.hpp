@@ -71,6 +71,7 @@ struct BenchOptions {
   BackendSettings settings;
   std::vector<std::string> backends, ops, types;
   std::vector<std::string> workloads;
+  OwnCaseOptions own;
   std::string measure = "timed";
   Text cpus, model, qemu_cpu, arm_ewcheck;
   std::optional<int> sve_bits;
