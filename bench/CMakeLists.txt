@@ -35,4 +35,10 @@ file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FU
 target_compile_definitions(ew_bench PRIVATE EW_MODULE_FOLDER="${module_folder}")
 if(EW_INSTALL AND PROJECT_IS_TOP_LEVEL)
   install(TARGETS ew_trace LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ewcheck)
+  # Debian has no static Google Benchmark, and a board may have none at all.
+  if(CMAKE_CROSSCOMPILING AND benchmark_FOUND)
+    install(IMPORTED_RUNTIME_ARTIFACTS benchmark::benchmark
+      LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ewcheck)
+    set(CMAKE_INSTALL_RPATH ${CMAKE_INSTALL_RPATH} $ORIGIN/${module_folder} PARENT_SCOPE)
+  endif()
 endif()

@@ -25,6 +25,7 @@ Json context_of(const Header& header, const std::vector<Contender>& contenders) 
   json["request"] = {{"ops", request.ops},
                      {"types", request.types},
                      {"workloads", header.workloads},
+                     {"own_cases", request.own_cases},
                      {"settings", request.settings},
                      {"threads", header.threads}};
   if (header.measure == Measure::timed) {
@@ -68,6 +69,7 @@ Json facts_of(const Group& group, const Subject& subject) {
   add_quantization("a", problem.a);
   if (!problem.unary()) add_quantization("b", problem.b);
   add_quantization("out", problem.out);
+  if (is_quantized(problem.out.type)) facts["rounding"] = name(problem.rounding);
   if (!subject.inexact.empty()) facts["inexact"] = subject.inexact;
   if (subject.configure_ns > 0) facts["configure_ns"] = subject.configure_ns;
   return facts;

@@ -42,10 +42,16 @@ double draw_element(Op op, Side side, const TensorInfo& tensor, Random& random) 
   return static_cast<double>(code < tensor.quantization.zero_point ? code : code + 1);
 }
 
-PageAlignedBytes draw_tensor(Op op, Side side, const TensorInfo& tensor) {
+std::size_t bytes_of(const TensorInfo& tensor) {
+  return static_cast<std::size_t>(span_bytes(tensor));
+}
+
+// Whole pages, with a spare one for a plug-in that declares that it reads past its inputs.
+std::size_t room_for(const TensorInfo& tensor) { return (bytes_of(tensor) + 8191) / 4096 * 4096; }
+
+void draw_tensor(Op op, Side side, const TensorInfo& tensor, std::span<char> bytes) {
   // Data repeat after this many elements, which is more than a branch predictor can learn.
   constexpr std::int64_t kPeriod = 1 << 18;
-  PageAlignedBytes bytes(static_cast<std::size_t>(span_bytes(tensor)));
   Random random(static_cast<std::uint64_t>(side));
   const std::int64_t drawn = std::min(kPeriod, element_count(tensor.shape));
   for (std::int64_t i = 0; i < drawn; ++i) {
@@ -55,7 +61,6 @@ PageAlignedBytes draw_tensor(Op op, Side side, const TensorInfo& tensor) {
   for (std::size_t start = period; start < bytes.size(); start += period) {
     std::memcpy(bytes.data() + start, bytes.data(), std::min(period, bytes.size() - start));
   }
-  return bytes;
 }
 
 std::vector<Range> checked_ranges(std::int64_t count) {
@@ -83,10 +88,13 @@ bool plainly_differ(const Cell& cell, double expected, double got) {
 
 Tensors::Tensors(const Problem& problem)
     : problem_(problem),
-      a_(draw_tensor(problem.cell.op, Side::a, problem.a)),
-      b_(problem.unary() ? PageAlignedBytes(0) : draw_tensor(problem.cell.op, Side::b, problem.b)),
-      out_(static_cast<std::size_t>(span_bytes(problem.out))),
+      memory_(room_for(problem.a) + room_for(problem.b) + room_for(problem.out)),
+      a_(memory_.data(), bytes_of(problem.a)),
+      b_(a_.data() + room_for(problem.a), problem.unary() ? 0 : bytes_of(problem.b)),
+      out_(b_.data() + room_for(problem.b), bytes_of(problem.out)),
       expected_(out_.size()) {
+  draw_tensor(problem.cell.op, Side::a, problem.a, a_);
+  if (!problem.unary()) draw_tensor(problem.cell.op, Side::b, problem.b, b_);
   for (const Range range : checked_ranges(problem.all().end)) {
     reference::run(problem, {a_.data(), b_.data(), expected_.data()}, range).check();
   }

@@ -1,6 +1,8 @@
 // A benchmark's tensors: data as a network would have it, and the check that comes before timing.
 #pragma once
 
+#include <span>
+
 #include "core/buffers.hpp"
 #include "support/bytes.hpp"
 #include "validation/backends/backend.hpp"
@@ -29,7 +31,9 @@ class Tensors {
   Status check_loosely(Range range, int true_value) const;
 
   Problem problem_;
-  PageAlignedBytes a_, b_, out_;
+  // One block, because a kernel's cost can depend on how its tensors lie to each other.
+  PageAlignedBytes memory_;
+  std::span<char> a_, b_, out_;
   PageAlignedBytes expected_;  // Written only where it is judged.
 };
 

@@ -85,14 +85,19 @@ void check_workload_names(const std::vector<Workload>& table,
   }
 }
 
-// The scales depend on the cell and their kind alone.
-Problem problem_on(const Cell& cell, const ShapePair& shapes, QuantizationKind scales) {
+// Scales that are not pinned depend on the cell and their kind alone.
+Problem problem_on(const Cell& cell, const ShapePair& shapes, QuantizationKind scales,
+                   const Pins& pins) {
   Random random(1);
-  const Quantizations q =
-      is_quantized(cell.a) ? draw_quantizations(cell, scales, random) : Quantizations{};
+  Case test{cell, shapes};
+  if (is_quantized(cell.a)) test.quantizations = draw_quantizations(cell, scales, random);
+  test = pinned(test, pins);
+  // Not `problem_of`, whose limit on size is the sweep's.
+  const Quantizations& q = test.quantizations;
   Operation operation{
-      cell.op, {cell.a, shapes.a, {}, q.a}, {}, {cell.out, {}, {}, q.out}, cell.overflow};
-  if (!is_unary(cell.op)) operation.b = {cell.b, shapes.b, {}, q.b};
+      cell.op,      {cell.a, test.shapes.a, {}, q.a}, {}, {cell.out, {}, {}, q.out}, cell.overflow,
+      test.rounding};
+  if (!is_unary(cell.op)) operation.b = {cell.b, test.shapes.b, {}, q.b};
   return resolve(operation).value();
 }
 
@@ -104,19 +109,20 @@ std::string benchmark_name(const std::string& backend, const Benchmark& benchmar
 }
 
 std::vector<Benchmark> benchmarks_on(const std::vector<Cell>& cells,
-                                     const std::vector<std::string>& workloads) {
+                                     const std::vector<std::string>& workloads, const Pins& pins) {
   std::vector<Workload> table = all_workloads();
   check_workload_names(table, workloads);
   std::erase_if(table, [&](const Workload& workload) {
     return std::none_of(workloads.begin(), workloads.end(),
                         [&](const std::string& wanted) { return workload.is_called(wanted); });
   });
+  if (!pins.shapes.empty()) table = {{"", [](const Cell&) { return ShapePair(); }}};
   std::vector<Benchmark> benchmarks;
   for (const Cell& cell : cells) {
     for (const Workload& workload : table) {
       if (const std::optional<ShapePair> shapes = workload.shapes(cell)) {
         benchmarks.push_back(
-            {problem_on(cell, *shapes, workload.scales), std::string(workload.name)});
+            {problem_on(cell, *shapes, workload.scales, pins), std::string(workload.name)});
       }
     }
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "datasets/case.hpp"
+#include "datasets/own_cases.hpp"
 
 namespace ew::bench {
 
@@ -17,8 +17,10 @@ struct Benchmark {
 std::string benchmark_name(const std::string& backend, const Benchmark& benchmark, int threads);
 
 // Each cell on each of the named workloads that has it. A name also stands for those that continue
-// it after a dot, and there are "networks" and "all". Throws `Error` on an unknown name.
+// it after a dot, and there are "networks" and "all". Throws `Error` on an unknown name. Pinned
+// shapes take the place of the workloads, and the benchmark's `workload` is then empty.
 std::vector<Benchmark> benchmarks_on(const std::vector<Cell>& cells,
-                                     const std::vector<std::string>& workloads);
+                                     const std::vector<std::string>& workloads,
+                                     const Pins& pins = {});
 
 }  // namespace ew::bench

@@ -8,9 +8,9 @@
 #include "bench/file.hpp"
 #include "bench/group.hpp"
 #include "bench/timer.hpp"
+#include "cli/bench/plan.hpp"
 #include "cli/bench/table.hpp"
 #include "cli/commands.hpp"
-#include "cli/common/selection.hpp"
 #include "cli/common/worker.hpp"
 #include "core/names.hpp"
 #include "support/files.hpp"
@@ -49,14 +49,6 @@ bench::CoreModel chosen_model(const BenchOptions& options) {
       .value();
 }
 
-std::vector<Benchmark> choose_benchmarks(const BenchOptions& options) {
-  std::vector<Benchmark> benchmarks = bench::benchmarks_on(
-      select_cells({kCells.begin(), kCells.end()}, options.ops, options.types), options.workloads);
-  if (benchmarks.empty())
-    throw Error(invalid("nothing selected: no such workload has such a cell"));
-  return benchmarks;
-}
-
 std::vector<Contender> open_contenders(const BenchOptions& options) {
   const std::vector<BackendEntry> entries = all_backends(options.settings).value();
   for (const std::string& wanted : options.backends) find_backend(entries, wanted).status().check();
@@ -82,21 +74,19 @@ std::vector<Contender> open_contenders(const BenchOptions& options) {
 // One run of the command, in its worker.
 class BenchRun {
  public:
-  BenchRun(const BenchOptions& options, Measure measure, const std::vector<Benchmark>& benchmarks)
+  BenchRun(const BenchOptions& options, Measure measure, const BenchPlan& plan)
       : options_(options),
-        benchmarks_(benchmarks),
+        benchmarks_(plan.benchmarks),
         contenders_(open_contenders(options)),
-        header_{start_results({.suite = "bench", .ops = options.ops, .types = options.types},
-                              options.device),
-                options.workloads,
+        header_{start_results(plan.request, options.device),
+                plan.workloads,
                 measure,
                 options.threads,
                 options.repetitions,
                 options.min_time},
         table_{measure, 0} {
-    if (options.settings.base_isa) header_.run.request.settings = {"--base-isa"};
     for (const Contender& contender : contenders_) {
-      for (const Benchmark& benchmark : benchmarks) {
+      for (const Benchmark& benchmark : benchmarks_) {
         table_.width = std::max(table_.width,
                                 benchmark_name(contender.name, benchmark, options.threads).size());
       }
@@ -221,12 +211,10 @@ Exit execute(const BenchOptions& options) {
     bench::enter_qemu({options.qemu_cpu.value_or(chosen_model(options).qemu_cpu),
                        options.sve_bits.value_or(128), options.arm_ewcheck});
   }
-  BenchOptions filled = options;
-  if (filled.workloads.empty()) filled.workloads = {measure == Measure::timed ? "l2" : "l1"};
-  const std::vector<Benchmark> benchmarks = choose_benchmarks(filled);
+  const BenchPlan plan = plan_bench(options, measure == Measure::timed ? "l2" : "l1");
   if (options.json) check_writable(*options.json).check();
   return run_in_worker("the benchmark after the last one shown",
-                       [&] { return BenchRun(filled, measure, benchmarks).run(); });
+                       [&] { return BenchRun(options, measure, plan).run(); });
 }
 
 }  // namespace ew::cli

@@ -1,9 +1,14 @@
 """What `ewcheck bench` selects, prints and writes. No test depends on a time."""
 
 import json
+import os
+import re
+import subprocess
+from pathlib import Path
 
 import pytest
 
+ROOT = Path(__file__).resolve().parents[3]
 QUICK = "bench --backend reference --repetitions 2 --min-time 0.0001"
 
 
@@ -38,6 +43,73 @@ def test_policies_widening_forms_and_threads_have_their_own_names(ew):
     assert len(set(names)) == len(names)
 
 
+def test_an_inexact_peer_is_timed_and_marked(ew):
+    plugin = ROOT / "validation/plugin"
+    command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{plugin}/include"]
+    command += ["-DSUM=(x[i]+y[i])*1.001f", plugin / "tests/variant.c", "-o", ew.folder / "k.so"]
+    subprocess.run(command, check=True)
+    cpu = min(os.sched_getaffinity(0))
+    selection = "--backend mine --plugin k.so --op add --type f32 --workload tiny,rgb"
+    done = ew.run(QUICK, selection, f"--cpus {cpu} --json b.json")
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"^reference/add/f32/tiny .*x mine ", done.stdout, re.MULTILINE)
+    assert re.search(r"^mine/add/f32/tiny .*\(inexact\)$", done.stdout, re.MULTILINE)
+    assert re.search(r"^reference tiny +1 ", done.stdout, re.MULTILINE)
+
+    results = json.loads((ew.folder / "b.json").read_text())
+    assert [core["cpu"] for core in results["context"]["cores"]] == [cpu]
+    rows = {row["name"]: row for row in results["benchmarks"]}
+    assert rows["mine/add/f32/tiny"]["inexact"].startswith("at [0]")
+    assert "inexact" not in rows["reference/add/f32/tiny"]
+    assert "configure_ns" in rows["reference/add/f32/tiny"]
+    assert rows["mine/add/f32/rgb"]["unsupported"]
+
+
+def test_a_network_names_its_layers(ew):
+    done = ew.run(QUICK, "--type f32 --workload image")
+    names = [line.split()[0] for line in done.stdout.splitlines() if line.startswith("reference/")]
+    assert sorted(names) == ["reference/div/f32/image.deviation", "reference/sub/f32/image.mean"]
+
+
+def test_own_cases_pin_their_axes_and_keep_apart(ew):
+    layer = {"name": "block 1/add", "op": "add", "type": "f16", "shape": [[2, 1], [3]]}
+    scaled = {"op": "mul", "type": "u8", "qa": [0.5, 3]}
+    cases = [layer, {**layer, "shape": "5"}, scaled, scaled]
+    (ew.folder / "c.json").write_text(
+        json.dumps({"format": "ewcheck-cases", "version": 1, "cases": cases})
+    )
+    done = ew.run(QUICK, "--cases c.json --workload tiny --json b.json")
+    assert done.returncode == 0, done.stderr
+    results = json.loads((ew.folder / "b.json").read_text())
+    rows = {row["run_name"]: row for row in results["benchmarks"] if row["backend"] != "copy"}
+    assert {name: row["shapes"] for name, row in rows.items()} == {
+        "reference/add/f16/block_1_add": [[2, 1], [3]],
+        "reference/add/f16/block_1_add#2": [[5], [5]],
+        "reference/mul/qasymm8/tiny:qa=0.5,3": [[16], [16]],
+    }
+    assert rows["reference/mul/qasymm8/tiny:qa=0.5,3"]["quantization"]["a"] == [0.5, 3]
+    assert "reference/exp/f32/shape=8x3 " in ew.run(QUICK, "--op exp --shape 8x3").stdout
+
+
+def test_targets_are_judged_from_a_file(ew):
+    costs = {"neon": (50, 20), "sve2": (80, 125), "acl": (100, 100)}
+    ew.run(QUICK, "--op add --type f32 --workload l1 --json b.json")
+    results = json.loads((ew.folder / "b.json").read_text())
+    results["context"]["measure"] = "counted"
+    results["context"]["device"]["vector_bytes"] = 16
+    results["benchmarks"] = [
+        {**results["benchmarks"][0], "backend": backend, "cell": cell, "instructions": cost}
+        for backend, pair in costs.items()
+        for cell, cost in zip(["add/f32", "sub/f32"], pair, strict=True)
+    ]
+    (ew.folder / "b.json").write_text(json.dumps(results))
+    report = subprocess.check_output([ROOT / "ci/performance", ew.folder / "b.json"], text=True)
+    assert re.search(r"`neon`, share of ACL.* 0.32 over 2 \| met", report)
+    assert re.search(r"`sve2`, share of ACL.* 1.00 over 2 \| \*\*missed", report)
+    assert re.search(r"at 256 bits.*not measured", report)
+    assert report.endswith("|---|\n| counted, `sve2` | `sub/f32/l1` | 0.80 | acl |\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -45,6 +117,19 @@ def test_policies_widening_forms_and_threads_have_their_own_names(ew):
         ("--op exp --workload rgb", "nothing selected"),
         ("--backend referense", "did you mean 'reference'"),
         ("--json gone/b.json", "cannot write gone/b.json"),
+        ("--workload bert.bais", "did you mean 'bert.bias'"),
+        ("--measure count", "did you mean 'counted'"),
+        ("--shape 4 --workload l1", "not both"),
+        ("--shape 0x4", "no elements"),
+        ("--cpus 0,", "is not a list"),
+        ("--cpus 3-1", "runs backwards"),
+        ("--cpus 1023", "cannot run on core 1023"),
+        ("--sve-bits 256", "--sve-bits is for --measure counted"),
+        ("--measure counted --threads 2", "--threads is for --measure timed"),
+        ("--measure counted --sve-bits 100", "multiple of 128"),
+        ("--measure counted --qemu-cpu cortex-a53 --sve-bits 256", "has no SVE"),
+        ("--measure counted --arm-ewcheck gone", "is not at gone"),
+        ("--measure modelled --model cortex-a56", "did you mean 'cortex-a55'"),
     ],
 )
 def test_refusals(ew, arguments, message):

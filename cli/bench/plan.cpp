@@ -1,0 +1,54 @@
+#include "cli/bench/plan.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "cli/common/own_cases.hpp"
+
+namespace ew::cli {
+namespace {
+
+// It says what was pinned, so that two files never give one name to different problems by accident.
+std::string own_workload(const OwnCase& own, const std::string& workload) {
+  std::string text = own.name;
+  const auto append = [&](const std::string& part) { text += (text.empty() ? "" : ":") + part; };
+  if (!workload.empty()) append(workload);
+  for (const std::string key : {"shape", "qa", "qb", "qo", "rounding"}) {
+    if (own.name.empty() && own.text.contains(key)) append(key + "=" + own.text.at(key));
+  }
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c <= ' ' || c == '/'; }, '_');
+  return text;
+}
+
+}  // namespace
+
+BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) {
+  if (options.own.shape && !options.workloads.empty()) {
+    throw Error(invalid("give --shape or --workload, not both"));
+  }
+  BenchPlan plan{{.suite = "bench", .ops = options.ops, .types = options.types}, options.workloads};
+  if (plan.workloads.empty()) plan.workloads = {default_workload};
+  if (options.settings.base_isa) plan.request.settings = {"--base-isa"};
+
+  std::map<std::string, int> uses;
+  for (const OwnCase& own : select_own_cases(options.ops, options.types, options.own)) {
+    if (!own.text.empty()) plan.request.own_cases.push_back(own.text);
+    for (bench::Benchmark& benchmark : bench::benchmarks_on(own.cells, plan.workloads, own.pins)) {
+      benchmark.workload = own_workload(own, benchmark.workload);
+      if (benchmark.problem.all().end == 0) {
+        throw Error(invalid(benchmark.workload + " has no elements to measure"));
+      }
+      const int use = ++uses[benchmark_name("", benchmark, 1)];
+      if (use > 1 && own.name.empty()) continue;  // The very same problem.
+      if (use > 1) benchmark.workload += "#" + std::to_string(use);
+      plan.benchmarks.push_back(std::move(benchmark));
+    }
+  }
+  if (plan.benchmarks.empty()) {
+    throw Error(invalid("nothing selected: no such workload has such a cell"));
+  }
+  return plan;
+}
+
+}  // namespace ew::cli

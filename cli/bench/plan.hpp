@@ -1,0 +1,19 @@
+// Which benchmarks a command line asks for.
+#pragma once
+
+#include "bench/workloads.hpp"
+#include "cli/options.hpp"
+#include "validation/results/results.hpp"
+
+namespace ew::cli {
+
+struct BenchPlan {
+  Request request;
+  std::vector<std::string> workloads;
+  std::vector<bench::Benchmark> benchmarks = {};  // At least one, and no two of one name.
+};
+
+// Throws `Error` on bad input.
+BenchPlan plan_bench(const BenchOptions& options, const char* default_workload);
+
+}  // namespace ew::cli
