@@ -111,6 +111,8 @@ else()
     ew_eigen_adapter(avx2 "avx2 fma f16c" ${avx2})
     ew_eigen_adapter(avx512 "avx2 fma f16c avx512f avx512bw avx512dq avx512vl" ${avx2}
       -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+    # clang-tidy is slow on Eigen, and sees the same code in the other build.
+    set_target_properties(ew_adapter_eigen-avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
 endif()
 

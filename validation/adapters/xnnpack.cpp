@@ -88,10 +88,12 @@ struct XnnCell {
   CreateRows create_rows;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `how` names a template.
 #define EW_ND(op, type, how, name) \
   {EW_OP_##op, EW_TYPE_##type, #name, setup_nd<xnn_setup_##name>, how<xnn_create_##name>, nullptr}
 #define EW_NC(op, type, how, name) \
   {EW_OP_##op, EW_TYPE_##type, #name, setup_nc<xnn_setup_##name>, nullptr, how<xnn_create_##name>}
+// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr auto kXnnCells = std::to_array<XnnCell>({
     EW_ND(ADD, F32, create_unclamped, add_nd_f32),
