@@ -7,10 +7,10 @@
 #include "core/element.hpp"
 #include "core/shapes.hpp"
 #include "datasets/random.hpp"
-#include "reference/compare.hpp"
 #include "reference/tensor.hpp"
 #include "support/elements.hpp"
 #include "validation/fp_mode.hpp"
+#include "validation/judge/compare.hpp"
 
 namespace ew::bench {
 namespace {
@@ -116,7 +116,7 @@ Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value)
                     static_cast<std::size_t>(range.end * element - start)) == 0) {
       continue;
     }
-    const reference::Comparison strict = reference::compare(problem, buffers(), range, true_value);
+    const Comparison strict = compare(problem, buffers(), range, {}, true_value);
     if (strict.mismatches == 0) continue;
     if (verdict.miss.empty()) verdict.miss = sample_text(problem, strict.first.front());
     verdict.status = check_loosely(range, true_value);

@@ -113,7 +113,7 @@ void add_eval(CLI::App& app, EvalOptions& options) {
 void add_verify(CLI::App& app, VerifyOptions& options) {
   add_data(app, options.data);
   app.add_option("--got", options.got, "The output to judge: a .npy file or a list")->required();
-  app.add_option("--contract", options.contract, "Contract (default: strict)");
+  app.add_option("--contract", options.contract, "strict (default), inference or a JSON file");
   app.add_option("--true-value", options.true_value, "What a true comparison is (default: 255)")
       ->check(CLI::IsMember({1, 255}));
 }

@@ -1,4 +1,4 @@
-ew_library(ew_reference SOURCES compare.cpp error.cpp scalar.cpp tensor.cpp LINK ew_core)
+ew_library(ew_reference SOURCES error.cpp scalar.cpp tensor.cpp LINK ew_core)
 
 ew_test(ew_reference_tests LINK ew_reference
   SOURCES tests/error_test.cpp tests/hard_cases_test.cpp tests/integer_test.cpp)

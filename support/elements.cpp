@@ -22,14 +22,6 @@ std::string index_text(const Shape& shape, std::int64_t index) {
   return to_string(coordinates);
 }
 
-std::string sample_text(const Problem& problem, const reference::Sample& sample) {
-  const Cell& cell = problem.cell;
-  return fmt::format("at {}: a = {}{}, expected {}, got {}",
-                     index_text(problem.out.shape, sample.index), element_text(cell.a, sample.a),
-                     problem.unary() ? "" : ", b = " + element_text(cell.b, sample.b),
-                     element_text(cell.out, sample.expected), element_text(cell.out, sample.got));
-}
-
 bool holds_exactly(Type type, double value) {
   if (is_float(type)) return std::isnan(value) || round_to(type, value) == value;
   return value == std::trunc(value) && value >= static_cast<double>(info(type).min) &&

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "reference/compare.hpp"
+#include "ew/operation.hpp"
 
 namespace ew {
 
@@ -12,9 +12,6 @@ std::string element_text(Type type, double value);
 
 // The coordinates of a flat row-major index: "[1,0,2]".
 std::string index_text(const Shape& shape, std::int64_t index);
-
-// "at [1,0]: a = 9, b = 8, expected 8, got 9".
-std::string sample_text(const Problem& problem, const reference::Sample& sample);
 
 // Whether the type can store the value unchanged. Any NaN counts as the same.
 bool holds_exactly(Type type, double value);

@@ -1,9 +1,10 @@
 add_subdirectory(backends)
+add_subdirectory(judge)
 
 ew_library(ew_validation
-  SOURCES arena.cpp case_runner.cpp child.cpp consistency.cpp judge.cpp stage.cpp sweep.cpp
+  SOURCES arena.cpp case_runner.cpp child.cpp consistency.cpp stage.cpp sweep.cpp
     tally.cpp worker.cpp
-  LINK ew_datasets ew_support)
+  LINK ew_datasets ew_judge)
 
 add_subdirectory(results)
 add_subdirectory(plugin)

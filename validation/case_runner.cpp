@@ -106,10 +106,8 @@ bool CaseRunner::execute(Prepared& prepared, Trial& trial) {
 }
 
 void CaseRunner::expect() {
-  compute_expected(trial_.problem, trial_.in_range(trial_.inputs.a),
-                   trial_.in_range(trial_.inputs.b), expected_);
-  if (!is_comparison(trial_.problem.cell.op) || info_.true_value == 255) return;
-  for (Bits& bits : expected_) bits &= static_cast<Bits>(info_.true_value);
+  Judge(trial_.problem, {}, info_.true_value)
+      .expect(trial_.in_range(trial_.inputs.a), trial_.in_range(trial_.inputs.b), expected_);
 }
 
 void CaseRunner::check_fp_mode() {
@@ -149,10 +147,12 @@ void CaseRunner::check_written(Prepared& prepared) {
 void CaseRunner::check_values(Accuracy& accuracy) {
   const Problem& problem = trial_.problem;
   const Elements elements{trial_.in_range(trial_.inputs.a), trial_.in_range(trial_.inputs.b),
-                          trial_.got, trial_.range.begin};
+                          trial_.got, expected_, trial_.range.begin};
   const bool approximate = is_approximate(problem.cell);
-  const Mismatches wrong = approximate ? judge_approximate(problem, elements, accuracy)
-                                       : judge_exact(problem, elements, expected_, accuracy);
+  Mismatches wrong;
+  Judge(problem, {}, info_.true_value).judge(elements, accuracy, [&](const Sample& sample) {
+    wrong.add(sample);
+  });
   if (wrong.count == 0) return;
   const std::string fault = approximate ? fmt::format("are off by more than {} ULP",
                                                       reference::strict_ulp_bound(problem.cell.out))

@@ -4,16 +4,10 @@
 
 #include <utility>
 
-#include "support/elements.hpp"
+#include "validation/judge/evidence.hpp"
 
 namespace ew {
 namespace {
-
-// Floats show their bits too, which tell one NaN from another.
-std::string bits_text(Type type, Bits bits) {
-  const std::string text = element_text(type, to_value(type, bits));
-  return is_float(type) ? fmt::format("{} ({:#0{}x})", text, bits, 2 + 2 * size_of(type)) : text;
-}
 
 Example describe(const Cell& cell, const Sample& sample) {
   return {sample.index,

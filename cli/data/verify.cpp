@@ -1,20 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <array>
 #include <cmath>
 
 #include "cli/commands.hpp"
 #include "cli/data/request.hpp"
-#include "core/names.hpp"
 #include "core/shapes.hpp"
-#include "reference/compare.hpp"
-#include "reference/error.hpp"
-#include "support/elements.hpp"
+#include "validation/judge/compare.hpp"
 
 namespace ew::cli {
 namespace {
-
-constexpr std::array<std::string_view, 1> kVerifyContracts = {"strict"};
 
 bool is_bool(const TensorSource& source) { return source.dtype() && source.dtype()->kind == 'b'; }
 
@@ -39,29 +33,45 @@ std::string error_text(double error) {
   return std::isinf(error) ? "beyond any bound" : fmt::format("{:.4g} ULP", error);
 }
 
-void print_comparison(const Problem& problem, const reference::Comparison& comparison) {
-  fmt::print("{} {} {}: {} of {} elements mismatch\n", name(problem.cell),
+void print_diagnoses(const Problem& problem, const Comparison& comparison) {
+  for (const auto& [symptom, evidence] : comparison.by_symptom) {
+    const std::vector<std::string> phrases = evidence.describe(problem.cell, 0);
+    if (phrases.empty() && comparison.by_symptom.size() == 1) return;
+    fmt::print("diagnosis of {}: {}\n  such as {}\n",
+               evidence.count() == comparison.mismatches ? "all" : std::to_string(evidence.count()),
+               phrases.empty() ? "no pattern" : fmt::to_string(fmt::join(phrases, "; ")),
+               sample_text(problem, evidence.samples().front()));
+  }
+}
+
+void print_comparison(const Problem& problem, const std::string& contract,
+                      const Comparison& comparison) {
+  fmt::print("{} {} {} to {}: {} of {} elements mismatch\n", name(problem.cell),
              to_string(problem.out.shape),
-             comparison.mismatches == 0 ? "conforms" : "does not conform", comparison.mismatches,
-             problem.all().end);
-  for (const reference::Sample& sample : comparison.first) {
+             comparison.mismatches == 0 ? "conforms" : "does not conform", contract,
+             comparison.mismatches, problem.all().end - comparison.unjudged);
+  const bool in_ulp = is_float(problem.cell.out) && comparison.bound > 0;
+  for (const Sample& sample : comparison.first) {
     fmt::print("  {}{}\n", sample_text(problem, sample),
-               comparison.worst ? " (" + error_text(sample.error) + ")" : "");
+               in_ulp ? " (" + error_text(sample.error) + ")" : "");
   }
   if (const std::int64_t more = comparison.mismatches - std::ssize(comparison.first); more > 0) {
     fmt::print("  and {} more\n", more);
   }
-  if (comparison.worst) {
-    fmt::print("worst error: {} (strict allows {} ULP) {}\n", error_text(comparison.worst->error),
-               reference::strict_ulp_bound(problem.cell.out),
-               sample_text(problem, *comparison.worst));
+  if (comparison.unjudged > 0) {
+    fmt::print("not judged: {} outside the contract's input ranges\n", comparison.unjudged);
   }
+  if (in_ulp && comparison.worst.error > 0) {
+    fmt::print("worst error: {} ({} allows {} ULP) {}\n", error_text(comparison.worst.error),
+               contract, comparison.bound, sample_text(problem, comparison.worst));
+  }
+  print_diagnoses(problem, comparison);
 }
 
 }  // namespace
 
 Exit execute(const VerifyOptions& options) {
-  find_named("contract", options.contract, kVerifyContracts, std::identity()).status().check();
+  const Contract contract = load_contract(options.contract).value();
   DataRequest request(options.data);
   const Problem& problem = request.problem();
   TensorSource got("--got", options.got);
@@ -69,10 +79,14 @@ Exit execute(const VerifyOptions& options) {
 
   const DataRequest::Inputs inputs = request.load();
   const PageAlignedBytes out = got.load(problem.out.type);
-  const reference::Comparison comparison =
-      reference::compare(problem, {inputs.a.data(), inputs.b.data(), out.data()}, problem.all(),
-                         is_bool(got) ? 1 : options.true_value);
-  print_comparison(problem, comparison);
+  const Comparison comparison =
+      compare(problem, {inputs.a.data(), inputs.b.data(), out.data()}, problem.all(),
+              contract.of(problem.cell), is_bool(got) ? 1 : options.true_value);
+  if (comparison.unjudged > 0 && comparison.unjudged == problem.all().end) {
+    throw Error(invalid(fmt::format(
+        "nothing could be checked: every input is outside the ranges of {}", contract.name)));
+  }
+  print_comparison(problem, contract.name, comparison);
   return comparison.mismatches == 0 ? kConforms : kDoesNotConform;
 }
 

@@ -10,7 +10,7 @@ def test_an_exact_output_conforms(ew):
     done = ew.run("verify div -a", A, "-b", A[0], "--got", np.asfortranarray(A / A[0]))
     assert (done.returncode, done.stdout) == (
         0,
-        "div/f32 [5,6] conforms: 0 of 30 elements mismatch\n",
+        "div/f32 [5,6] conforms to strict: 0 of 30 elements mismatch\n",
     )
 
 
@@ -18,9 +18,9 @@ def test_mismatches_are_counted_and_the_first_are_shown(ew):
     done = ew.run("verify min -a", A, "-b 8 --got", A)
     lines = done.stdout.splitlines()
     assert done.returncode == 1
-    assert lines[0] == "min/f32 [5,6] does not conform: 22 of 30 elements mismatch"
+    assert lines[0] == "min/f32 [5,6] does not conform to strict: 22 of 30 elements mismatch"
     assert lines[1] == "  at [1,2]: a = 9, b = 8, expected 8, got 9"
-    assert lines[11:] == ["  and 12 more"]
+    assert lines[11] == "  and 12 more"
 
 
 @pytest.mark.parametrize(
@@ -74,3 +74,80 @@ def test_a_named_type_converts_the_output_too(ew):
 )
 def test_what_cannot_be_judged_is_refused(ew, got, option, message):
     assert message in ew.refusal("verify", "abs -a", A, "--got", got, option)
+
+
+HALVES = "--type u8 --qa 0.5,0 --qo 1,0"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (f"add -a 2 -b 2 {HALVES} --got 3", 0),
+        (f"add -a 2 -b 2 {HALVES} --got 4", 1),
+        ("add --type u8 -a 2 -b 2 --got 5", 1),
+        ("rsqrt -a 1 --got 0x1.000008p0", 0),
+        ("rsqrt -a 1 --got 0x1.00000ap0", 1),
+        ("min -a 1 -b 2 --got 0x1.000002p0", 1),
+        ("neg -a 0 --got 0", 0),
+        ("mul -a 1e-20 -b 1e-20 --got 0", 0),
+        ("mul -a 1e-40 -b 1e20 --got 0", 0),
+        ("mul -a 1e-30 -b 1 --got 0", 1),
+        ("mul -a 1e-40 -b 1 --got 1", 1),
+        ("greater -a 1e-40 -b 0 --got 0", 0),
+        ("max -a 1 -b nan --got 1", 1),
+        ("sin -a 0,1e9 --got 0,7", 0),
+        ("sin -a 1e9 --got 7", 2),
+    ],
+)
+def test_the_inference_contract(ew, arguments, status):
+    assert ew.run("verify", arguments).returncode == 1
+    assert ew.run("verify", arguments, "--contract inference").returncode == status
+
+
+def test_a_contract_file_as_users_save_it(ew):
+    rules = '{"op": "add", "ulp": 9}, // why\r\n{"type": ["f32"], "ulp": 1, "a": [0.1, 2]}'
+    (ew.folder / "c.json").write_text(f'\ufeff{{"name": "ours", "rules": [{rules}]}}')
+    done = ew.run("verify add -a 1,3 -b 0 --got 0x1.000002p0,0 --contract c.json")
+    assert "conforms to ours: 0 of 1 elements" in done.stdout
+    assert "not judged: 1" in done.stdout
+    assert ew.run("verify add -a 0.1 -b 0 --got 0.11 --contract c.json").returncode == 1
+    assert ew.run("verify add -a 1 -b 0 --got 0x1.000004p0 --contract c.json").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"rules": [{"ulps": 1}]}', "did you mean 'ulp'"),
+        ('{"rules": [{"op": "ad"}]}', "did you mean 'add'"),
+        ('{"rules": [{"ulp": -1}]}', "not negative"),
+        ('{"rules": [{"type": "u8", "ulp": 1}]}', "applies to none"),
+        ('{"rules": [{"op": "pow", "type": "u8"}]}', "no cell"),
+        ('{"rules": [{"a": [0.2, 0.8]}]}', "no s8 value"),
+        ('{"name": "strict", "rules": []}', "a name of its own"),
+        ('{"format": "ewcheck-contract", "version": 2}', "newer"),
+    ],
+)
+def test_a_bad_contract_is_refused(ew, text, message):
+    (ew.folder / "c.json").write_text(text)
+    assert message in ew.refusal("verify", "abs -a 1 --got 1 --contract c.json")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "diagnoses"),
+    [
+        ("round -a 2.5,-0.5,1.2 --got 3,-1,1", ["only at ties; half_away would match"]),
+        (f"add -a 2,1 -b 3,1 {HALVES} --got 3,1", ["half_away or half_up would match"]),
+        ("sub -a 1,2,nan -b 3,7,1 --got 2,5,nan", ["operands swapped"]),
+        ("less -a 1,5 -b 3,4 --got 0,255", ["operands swapped"]),
+        ("less -a 1 -b 3 --got 1", ["true is the other of 1 and 255"]),
+        ("max -a 1,2,0 -b nan,inf,-0 --got 1,2,-0", ["on NaN", "on infinity", "sign of zero"]),
+        ("abs -a 1e-40,1 --got 0,1", ["only on subnormals, as if they were flushed"]),
+        ("add --type u8 -a 200,1 -b 100 --got 255,101", ["other overflow policy would match"]),
+        ("abs -a 1,1,1,1,1,1,1,1,1 --got 1,1,1,1,1,1,1,1,5", ["only in the tail"]),
+    ],
+)
+def test_diagnoses(ew, arguments, diagnoses):
+    lines = ew.run("verify", arguments).stdout.splitlines()
+    found = [line for line in lines if line.startswith("diagnosis")]
+    assert len(found) == len(diagnoses), lines
+    assert all(text in line for text, line in zip(diagnoses, found, strict=True)), found

@@ -1,0 +1,86 @@
+// Judges values by rules 1 and 2 of a contract. It knows nothing of memory, back ends or sweeps.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "core/problem.hpp"
+#include "validation/judge/contract.hpp"
+
+namespace ew {
+
+// Output elements beside their inputs. Indices count from `first_index`.
+struct Elements {
+  std::span<const Bits> a, b, got;
+  std::span<const Bits> expected;  // Not read by a judge that `measures`.
+  std::int64_t first_index = 0;
+};
+
+// One output element. Its error is in ULP for floats, and otherwise in steps of the type.
+struct Sample {
+  std::int64_t index = 0;
+  Bits a = 0, b = 0, expected = 0, got = 0;
+  double error = 0;
+};
+
+// The worst errors so far, leaving out what the contract excuses whatever its size.
+struct Accuracy {
+  Accuracy() { by_binade.fill(-1); }
+
+  Sample worst;
+  // For measured cells, by the sign and exponent field of a. Negative where there was no input.
+  std::array<double, 512> by_binade;
+};
+
+// How far apart two outputs are.
+double distance(Type type, Bits expected, Bits got);
+
+bool is_subnormal(Type type, Bits bits);
+
+// A subnormal becomes the zero of its sign.
+Bits flushed(Type type, Bits bits);
+
+class Judge {
+ public:
+  using Report = std::function<void(const Sample&)>;
+
+  // `problem` and `terms` must outlive it. With an oracle, expected values are the caller's, and
+  // even an approximate cell has to equal them unless the terms give a bound.
+  Judge(const Problem& problem, const Terms& terms, int true_value, bool has_oracle = false);
+
+  // Whether errors are measured from the true value, and not from an expected output.
+  bool measures() const { return measures_; }
+
+  // The largest error that passes.
+  double bound() const { return bound_; }
+
+  // Whether the contract speaks of these inputs.
+  bool covers(Bits a, Bits b) const;
+
+  // The reference's results.
+  Bits expected(Bits a, Bits b) const;
+  void expect(std::span<const Bits> a, std::span<const Bits> b, std::span<Bits> results) const;
+
+  bool passes(Bits a, Bits b, Bits expected, Bits got) const;
+
+  // Whether two outputs are the same, as far as the contract tells outputs apart.
+  bool same(Bits x, Bits y) const;
+
+  // Reports each element that does not pass.
+  void judge(const Elements& elements, Accuracy& accuracy, const Report& report) const;
+
+ private:
+  double error_of(Bits a, Bits b, Bits expected, Bits got) const;
+  bool excuses(Bits a, Bits b, Bits expected, Bits got) const;
+  bool is_close(Bits a, Bits b, Bits expected, Bits got) const;
+
+  const Problem& problem_;
+  const Terms& terms_;
+  Bits true_value_;
+  bool measures_;
+  double bound_;
+};
+
+}  // namespace ew
