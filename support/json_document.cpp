@@ -10,6 +10,43 @@
 namespace ew {
 namespace {
 
+// Line numbers, for offsets that never go back.
+class LineCounter {
+ public:
+  explicit LineCounter(std::string_view text) : text_(text) {}
+
+  std::uint32_t at(std::size_t offset) {
+    for (; counted_ < offset; ++counted_) {
+      const char c = text_[counted_];
+      if (c == '\n' || (c == '\r' && text_[counted_ + 1] != '\n')) ++line_;
+    }
+    return line_;
+  }
+
+ private:
+  std::string_view text_;
+  std::size_t counted_ = 0;
+  std::uint32_t line_ = 1;
+};
+
+// The parser skips comments without a word. `text` is known to be valid.
+std::vector<JsonComment> find_comments(std::string_view text) {
+  std::vector<JsonComment> comments;
+  LineCounter lines(text);
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (text[i] == '\\') ++i;
+    else if (text[i] == '/' && !in_string) {
+      const std::size_t end = text[i + 1] == '*' ? text.find("*/", i + 2) + 2
+                                                 : std::min(text.find_first_of("\r\n", i), text.size());
+      comments.push_back({lines.at(i), std::string(text.substr(i, end - i))});
+      i = end - 1;
+    }
+  }
+  return comments;
+}
+
 class DocumentBuilder final : public nlohmann::json::json_sax_t {
  public:
   DocumentBuilder(std::string_view text, JsonDocument& document)
@@ -63,11 +100,7 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
   // The line of the last token. The parser has read one character past a number.
   std::uint32_t line() {
     const std::streamoff read = stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-    for (; static_cast<std::streamoff>(counted_) + 1 < read; ++counted_) {
-      const char c = text_[counted_];
-      if (c == '\n' || (c == '\r' && text_[counted_ + 1] != '\n')) ++line_;
-    }
-    return line_;
+    return lines_.at(static_cast<std::size_t>(std::max<std::streamoff>(read - 1, 0)));
   }
 
   [[noreturn]] void fail(const std::string& reason) {
@@ -78,6 +111,7 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
     const auto start = static_cast<std::uint32_t>(document_.strings.size());
     document_.nodes.push_back({.kind = kind,
                                .line = line(),
+.last_line = line(),
                                .parent = open_.empty() ? 0 : open_.back().index,
                                .end = count() + 1,
                                .key = start,
@@ -97,7 +131,9 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
   }
 
   bool close() {
-    document_.nodes[open_.back().index].end = count();
+    JsonDocument::Node& node = document_.nodes[open_.back().index];
+    node.end = count();
+    node.last_line = line();
     open_.pop_back();
     return true;
   }
@@ -109,15 +145,15 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
   JsonDocument& document_;
   std::vector<Open> open_;
   std::string key_;
-  std::size_t counted_ = 0;
-  std::uint32_t line_ = 1;
+  LineCounter lines_{text_};
 };
 
 }  // namespace
 
 JsonDocument parse_document(std::string_view text, const std::string& name) {
-  JsonDocument document{name, {}, {}};
+  JsonDocument document{name, {}, {}, {}};
   DocumentBuilder(text, document).parse();
+  document.comments = find_comments(text);
   return document;
 }
 

@@ -11,6 +11,7 @@ struct JsonDocument {
   struct Node {
     UserJson::Kind kind = UserJson::Kind::null;
     std::uint32_t line = 0;
+    std::uint32_t last_line = 0;
     std::uint32_t parent = 0;
     std::uint32_t end = 0;  // The first node that is not inside this one.
     // In `strings`, the key runs from `key` to `text`, and the text up to the next node's key.
@@ -21,6 +22,7 @@ struct JsonDocument {
   std::string name;
   std::deque<Node> nodes;  // In the order of the file.
   std::string strings;
+  std::vector<JsonComment> comments;
 
   std::string_view key(std::uint32_t index) const {
     const Node& node = nodes[index];

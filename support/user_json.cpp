@@ -15,6 +15,10 @@ namespace ew {
 
 UserJson::Kind UserJson::kind() const { return document_->nodes[index_].kind; }
 
+std::uint32_t UserJson::line() const { return document_->nodes[index_].line; }
+std::uint32_t UserJson::last_line() const { return document_->nodes[index_].last_line; }
+const std::vector<JsonComment>& UserJson::comments() const { return document_->comments; }
+
 void UserJson::require(Kind wanted) const {
   constexpr std::array kNames = {"null",     "true or false", "a number",
                                  "a string", "a list",        "an object"};
@@ -98,7 +102,7 @@ int UserJson::check_format(std::string_view format, int newest) const {
   const UserJson version = at("version");
   if (version.number() > newest) {
     version.fail(
-        fmt::format("a newer ewcheck wrote this file; this one reads up to version {}", newest));
+        fmt::format("this file is for a later ewcheck; this one reads up to version {}", newest));
   }
   return static_cast<int>(version.integer(1, newest));
 }
@@ -115,7 +119,7 @@ std::string UserJson::path() const {
 }
 
 void UserJson::fail(std::string_view reason) const {
-  throw Error(invalid(fmt::format("{}:{}: {}{}{}", document_->name, document_->nodes[index_].line,
+  throw Error(invalid(fmt::format("{}:{}: {}{}{}", document_->name, line(),
                                   path(), index_ == 0 ? "" : ": ", reason)));
 }
 

@@ -19,6 +19,11 @@ inline constexpr std::size_t kMaxUserJsonDepth = 64;
 
 struct JsonDocument;
 
+struct JsonComment {
+  std::uint32_t line = 0;
+  std::string text;  // With its marks, and without the end of its line.
+};
+
 // A value of a file that is being read. Each accessor throws `Error` if the value is not what it
 // asks for, with the place: "my.json:7: cases[2].shape: expected a string, found a number".
 class UserJson {
@@ -29,6 +34,11 @@ class UserJson {
       : document_(&document), index_(index) {}
 
   Kind kind() const;
+  std::uint32_t line() const;
+  std::uint32_t last_line() const;
+
+  // All those of the file, for a program that writes it again.
+  const std::vector<JsonComment>& comments() const;
 
   bool boolean() const;
   double number() const;

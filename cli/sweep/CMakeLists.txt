@@ -5,7 +5,7 @@ if(EW_STATIC_GOMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(openmp_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,${EW_STATIC_GOMP}>")
 endif()
 
-ew_library(ew_cli_sweep SOURCES list.cpp matrix.cpp progress.cpp run.cpp summary.cpp
+ew_library(ew_cli_sweep SOURCES list.cpp matrix.cpp outcome.cpp progress.cpp run.cpp summary.cpp
   workload.cpp
   LINK ${openmp_runtime} ew_cli_common ew_results)
 target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
@@ -14,5 +14,6 @@ target_compile_options(ew_cli_sweep PRIVATE -O0)
 
 ew_pytest(ew_sweep_tests tests/test_run.py)
 if(NOT CMAKE_CROSSCOMPILING)
-  ew_pytest(ew_sweep_file_tests tests/test_own_cases.py)
+  ew_pytest(ew_sweep_file_tests tests/test_ci.py tests/test_own_cases.py
+    ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
 endif()

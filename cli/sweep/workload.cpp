@@ -25,6 +25,18 @@ Shard parse_shard(const Text& text) {
   return shard;
 }
 
+bool falls_to(Shard shard, int position) { return position % shard.count == shard.index - 1; }
+
+// Such as "shape=8x3,3 qa=0.5,3". Empty if the own case only selects cells.
+std::string pins_text(const OwnCase& own) {
+  std::string text;
+  for (const char* key : {"shape", "qa", "qb", "qo", "rounding"}) {
+    if (!own.text.contains(key)) continue;
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", key, own.text.at(key));
+  }
+  return text;
+}
+
 }  // namespace
 
 Workload::Workload(const RunOptions& options)
@@ -52,14 +64,14 @@ void Workload::choose_slices() {
   std::vector<std::vector<Part>> by_cell(kCellCount);
   for (std::size_t own = 0; own < own_.size(); ++own) {
     for (const Slice& slice : select_slices(suite_, own_[own].cells)) {
-      by_cell[index_of(slice.cell)].push_back({own, slice.index});
+      by_cell[index_of(slice.cell)].push_back({own, slice});
     }
   }
   for (std::size_t cell = 0; cell < kCellCount; ++cell) {
     for (const Part& part : by_cell[cell]) {
       const auto position = static_cast<int>(parts_.size());
       parts_.push_back(part);
-      if (position % shard_.count == shard_.index - 1) slices_.push_back({kCells[cell], position});
+      if (falls_to(shard_, position)) slices_.push_back({kCells[cell], position});
     }
   }
   if (parts_.empty()) {
@@ -82,7 +94,22 @@ void Workload::describe(Request& request) const {
 CaseList Workload::cases(const Slice& slice, const Abilities& abilities) const {
   if (only_) return {{*only_}};
   const Part& part = parts_[static_cast<std::size_t>(slice.index)];
-  return make_own_cases(suite_, slice.cell, part.slice, own_[part.own].pins, abilities, seed_);
+  return make_own_cases(suite_, slice.cell, part.slice.index, own_[part.own].pins, abilities, seed_);
+}
+
+Coverage Workload::coverage(const Results& results) const {
+  const Request& request = results.request;
+  const Scope scope{request.suite, request.contract, request.oracle,
+                    fmt::format("{}/{}", results.device.architecture, 8 * results.device.vector_bytes)};
+  Coverage coverage;
+  for (int position = 0; const Part& part : parts_) {
+    CellCoverage& cell =
+        coverage.try_emplace(name(part.slice.cell), CellCoverage{scope}).first->second;
+    if (!falls_to(shard_, position++)) cell.whole = false;
+    const std::string own = only_ ? request.case_id : pins_text(own_[part.own]);
+    if (!own.empty()) cell.scope.cases.insert(own);
+  }
+  return coverage;
 }
 
 std::int64_t Workload::largest() const {

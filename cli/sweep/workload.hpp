@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/common/own_cases.hpp"
+#include "validation/results/expectations.hpp"
 #include "validation/sweep.hpp"
 
 namespace ew::cli {
@@ -17,6 +18,9 @@ class Workload {
   const std::vector<Slice>& slices() const { return slices_; }
   CaseList cases(const Slice& slice, const Abilities& abilities) const;
 
+  // What this shard asks of each of its cells, in a run whose results begin so.
+  Coverage coverage(const Results& results) const;
+
   // The most elements in the output of a case whose shape the user gave, or 0.
   std::int64_t largest() const;
 
@@ -24,7 +28,7 @@ class Workload {
   // What a slice's index stands for.
   struct Part {
     std::size_t own = 0;
-    int slice = 0;
+    Slice slice;
   };
 
   void choose_slices();

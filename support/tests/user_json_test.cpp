@@ -46,6 +46,16 @@ TEST(UserJson, ErrorsNameThePlace) {
   }
 }
 
+TEST(UserJson, CommentsAreKeptWithTheirLines) {
+  std::string seen;
+  const auto list = [&](UserJson top) {
+    for (const auto& [line, text] : top.comments()) seen += std::to_string(line) + text;
+    EXPECT_EQ(top.last_line(), 4U);
+  };
+  EXPECT_EQ(complaint("// a\"\r\n[\"\\\"//\\\\\" /*/ b\n*/\n] // c", list), "");
+  EXPECT_EQ(seen, "1// a\"2/*/ b\n*/4// c");
+}
+
 TEST(UserJson, NothingIsDroppedSilently) {
   EXPECT_EQ(complaint("{\"a\": {\"a\": 1},\n\"a\": 2}"), "f:2: the key 'a' is given twice");
   EXPECT_TRUE(complaint("{}\n{}").starts_with("f:2: syntax error"));
@@ -59,7 +69,7 @@ TEST(UserJson, TheFormatAndVersionAreChecked) {
   EXPECT_EQ(complaint(R"({"format": "mine", "version": 1})", check), "");
   EXPECT_EQ(complaint("{}", check), R"(f:1: this file needs "format": "mine")");
   EXPECT_EQ(complaint(R"({"format": "mine", "version": 3})", check),
-            "f:1: version: a newer ewcheck wrote this file; this one reads up to version 2");
+            "f:1: version: this file is for a later ewcheck; this one reads up to version 2");
 }
 
 TEST(UserJson, LimitsAreEnforced) {

@@ -1,0 +1,12 @@
+// Results as JUnit XML, for CI servers. docs/ci.md says what each outcome becomes.
+#pragma once
+
+#include "validation/results/results.hpp"
+
+namespace ew {
+
+// A test suite for each back end, and a test for each cell. With `require_all`, a cell fails if any
+// of its cases was not checked.
+std::string write_junit(const Results& results, bool require_all);
+
+}  // namespace ew
