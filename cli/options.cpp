@@ -87,6 +87,18 @@ void add_list(CLI::App& app, ListOptions& options) {
   add_settings(app, options.settings);
 }
 
+void add_ci(CLI::App& app, RunOptions& options) {
+  const std::string group = "Use in CI";
+  const auto add_file = [&](const char* flag, Text& path, const char* help) {
+    app.add_option(flag, path, help)->type_name("FILE")->group(group);
+  };
+  add_file("--expect", options.expect, "Known findings, which do not fail the run");
+  add_file("--write-expect", options.write_expect, "Write or update such a file from this run");
+  add_file("--junit", options.junit, "Write the results as JUnit XML");
+  app.add_flag("--require-all", options.require_all, "Fail on unsupported and skipped cases")
+      ->group(group);
+}
+
 void add_run(CLI::App& app, RunOptions& options) {
   add_selection(app, options, "Back ends (default: the plug-ins', or every built-in one here)");
   add_own_cases(app, options.own);
@@ -99,6 +111,7 @@ void add_run(CLI::App& app, RunOptions& options) {
   app.add_option("--timeout", options.timeout, "Seconds after which a case counts as hung")
       ->check(CLI::PositiveNumber);
   add_results(app, options);
+  add_ci(app, options);
   add_settings(app, options.settings);
 }
 

@@ -47,6 +47,8 @@ struct RunOptions {
   OwnCaseOptions own;
   std::string suite = "smoke";
   Text case_id, shard, device, json;
+  Text expect, write_expect, junit;
+  bool require_all = false;
   std::uint64_t seed = 1;
   std::optional<int> jobs;
   std::optional<double> timeout;

@@ -36,10 +36,12 @@ std::vector<JsonComment> find_comments(std::string_view text) {
   bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '"') in_string = !in_string;
-    if (text[i] == '\\') ++i;
+    if (text[i] == '\\')
+      ++i;
     else if (text[i] == '/' && !in_string) {
-      const std::size_t end = text[i + 1] == '*' ? text.find("*/", i + 2) + 2
-                                                 : std::min(text.find_first_of("\r\n", i), text.size());
+      const std::size_t end = text[i + 1] == '*'
+                                  ? text.find("*/", i + 2) + 2
+                                  : std::min(text.find_first_of("\r\n", i), text.size());
       comments.push_back({lines.at(i), std::string(text.substr(i, end - i))});
       i = end - 1;
     }
@@ -111,7 +113,7 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
     const auto start = static_cast<std::uint32_t>(document_.strings.size());
     document_.nodes.push_back({.kind = kind,
                                .line = line(),
-.last_line = line(),
+                               .last_line = line(),
                                .parent = open_.empty() ? 0 : open_.back().index,
                                .end = count() + 1,
                                .key = start,

@@ -119,8 +119,8 @@ std::string UserJson::path() const {
 }
 
 void UserJson::fail(std::string_view reason) const {
-  throw Error(invalid(fmt::format("{}:{}: {}{}{}", document_->name, line(),
-                                  path(), index_ == 0 ? "" : ": ", reason)));
+  throw Error(invalid(fmt::format("{}:{}: {}{}{}", document_->name, line(), path(),
+                                  index_ == 0 ? "" : ": ", reason)));
 }
 
 Status parse_user_json(std::string_view text, const std::string& name,

@@ -35,7 +35,8 @@ Outcome::Outcome(const RunOptions& options, Coverage coverage)
   for (const Text& path : {options.json, options.junit, options.write_expect}) {
     if (path) check_writable(*path).check();
   }
-  check_apart(options.json, {options.junit, options.expect, options.write_expect, options.own.file});
+  check_apart(options.json,
+              {options.junit, options.expect, options.write_expect, options.own.file});
   check_apart(options.junit, {options.expect, options.write_expect, options.own.file});
   if (options.expect) known_ = read_expectations(*options.expect).value();
   if (options.write_expect) read_for_rewriting();

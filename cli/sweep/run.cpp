@@ -7,10 +7,10 @@
 #include <cstdlib>
 
 #include "cli/commands.hpp"
+#include "cli/sweep/outcome.hpp"
 #include "cli/sweep/progress.hpp"
 #include "cli/sweep/summary.hpp"
 #include "cli/sweep/workload.hpp"
-#include "support/files.hpp"
 #include "validation/child.hpp"
 #include "validation/plugin/catalogue.hpp"
 #include "validation/results/device.hpp"
@@ -67,7 +67,8 @@ std::vector<ChosenBackend> choose_backends(const RunOptions& options) {
       continue;
     }
     const std::string reason = fmt::format("{} is unavailable: {}", entry.name, *offer.unavailable);
-    if (named) throw Error({Code::unavailable, reason});
+    const bool required = options.require_all && entry.origin == Origin::plugin;
+    if (named || required) throw Error({Code::unavailable, reason});
     reasons += "\n  " + reason;
   }
   if (!chosen.empty() && !reasons.empty() && !options.settings.plugins.empty()) {
@@ -111,18 +112,6 @@ std::string replay_command(const Request& request, const std::string& backend,
   return fmt::to_string(fmt::join(words, " "));
 }
 
-Exit verdict(const Results& results) {
-  if (!results.complete) throw Error({Code::failed, "interrupted: the results are incomplete"});
-  for (const BackendResult& backend : results.backends) {
-    if (!backend.findings.empty()) return kDoesNotConform;
-  }
-  for (const BackendResult& backend : results.backends) {
-    if (backend.counts().passed > 0) return kConforms;
-  }
-  throw Error({Code::unsupported,
-               "nothing could be checked: " + results.backends.front().cells.front().declined});
-}
-
 }  // namespace
 
 Exit execute(const RunOptions& options) {
@@ -140,11 +129,11 @@ Exit execute(const RunOptions& options) {
                  .seed = request.seed,
                  .jobs = options.jobs.value_or(default_jobs(workload)),
                  .timeout = request.timeout};
-  if (options.json) check_writable(*options.json).check();
+  Results results = start_results(request, options.device);
+  const Outcome outcome(options, workload.coverage(results));
   const std::vector<ChosenBackend> backends = choose_backends(options);
 
   catch_interrupts();
-  Results results = start_results(request, options.device);
   for (const ChosenBackend& backend : backends) {
     plan.cases = [&](const Slice& slice) {
       return workload.cases(slice, abilities_of(backend.info));
@@ -157,13 +146,13 @@ Exit execute(const RunOptions& options) {
     for (Finding& finding : result.findings) {
       finding.replay = replay_command(request, result.name, finding);
     }
+    outcome.apply_expectations(result);
     if (result.counts().skipped == result.counts().total()) continue;
     fmt::print("{}{}", results.backends.size() > 1 ? "\n" : "",
                format_summary(result, options.case_id || request.suite == "exhaustive"));
   }
   results.complete = !interrupted();
-  if (options.json) write_file(*options.json, {write_results(results)}).check();
-  return verdict(results);
+  return outcome.conclude(results);
 }
 
 }  // namespace ew::cli

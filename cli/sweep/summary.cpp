@@ -14,6 +14,7 @@ MatrixEntry matrix_entry(const CellResult& cell) {
   const std::string kernels = fmt::to_string(fmt::join(cell.kernels, ", "));
   const double error = cell.worst_error();
   if (counts.failed > 0) return {error > 0 ? fmt::format("FAIL {:.3g}", error) : "FAIL", kernels};
+  if (counts.expected > 0) return {"known", kernels};
   if (counts.skipped > 0) return {"skipped", kernels};
   if (counts.passed == 0) return {"n/a", "unsupported: " + cell.declined};
   return {(error > 0 ? fmt::format("{:.2f}", error) : "0") + (counts.unsupported > 0 ? "*" : ""),
@@ -48,7 +49,8 @@ std::string format_findings(const BackendResult& result) {
 
 }  // namespace
 
-std::string format_summary(const BackendResult& result, bool with_worst) {
+std::string format_summary(BackendResult result, bool with_worst) {
+  std::erase_if(result.findings, [](const Finding& finding) { return finding.expected; });
   std::map<std::string, MatrixEntry> entries;
   std::string worst;
   for (const CellResult& cell : result.cells) {
@@ -60,11 +62,11 @@ std::string format_summary(const BackendResult& result, bool with_worst) {
   const Counts counts = result.counts();
   return fmt::format(
       "{}\nWorst error (ULP for floats, otherwise steps) and kernel:\n\n{}{}{}{}"
-      "{}: {} passed, {} failed, {} unsupported, {} skipped in {:.1f} s\n",
+      "{}: {} passed, {} failed, {} expected, {} unsupported, {} skipped in {:.1f} s\n",
       backend_heading(result.name, result.vector_bytes, result.features, result.device),
       format_matrix(entries), worst, worst.empty() ? "" : "\n", format_findings(result),
-      result.name, counts.passed, counts.failed, counts.unsupported, counts.skipped,
-      result.seconds);
+      result.name, counts.passed, counts.failed, counts.expected, counts.unsupported,
+      counts.skipped, result.seconds);
 }
 
 }  // namespace ew::cli

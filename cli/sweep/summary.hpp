@@ -7,7 +7,8 @@
 
 namespace ew::cli {
 
-// The matrix, the findings and a last line of totals. `with_worst` adds each cell's worst input.
-std::string format_summary(const BackendResult& result, bool with_worst);
+// The matrix, the new findings and a last line of totals. `with_worst` adds each cell's worst
+// input.
+std::string format_summary(BackendResult result, bool with_worst);
 
 }  // namespace ew::cli

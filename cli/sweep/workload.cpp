@@ -94,13 +94,15 @@ void Workload::describe(Request& request) const {
 CaseList Workload::cases(const Slice& slice, const Abilities& abilities) const {
   if (only_) return {{*only_}};
   const Part& part = parts_[static_cast<std::size_t>(slice.index)];
-  return make_own_cases(suite_, slice.cell, part.slice.index, own_[part.own].pins, abilities, seed_);
+  return make_own_cases(suite_, slice.cell, part.slice.index, own_[part.own].pins, abilities,
+                        seed_);
 }
 
 Coverage Workload::coverage(const Results& results) const {
   const Request& request = results.request;
-  const Scope scope{request.suite, request.contract, request.oracle,
-                    fmt::format("{}/{}", results.device.architecture, 8 * results.device.vector_bytes)};
+  const Scope scope{
+      request.suite, request.contract, request.oracle,
+      fmt::format("{}/{}", results.device.architecture, 8 * results.device.vector_bytes)};
   Coverage coverage;
   for (int position = 0; const Part& part : parts_) {
     CellCoverage& cell =

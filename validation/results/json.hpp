@@ -1,6 +1,8 @@
 // JSON for this folder's sources alone: the library is slow to compile.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 #include <string>
 
@@ -10,6 +12,20 @@ using Json = nlohmann::ordered_json;
 
 inline std::string json_text(const Json& json) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+// JSON and XML hold only UTF-8. Text in another encoding keeps its bytes, as \xNN.
+inline std::string as_utf8(const std::string& text) {
+  const auto dump = [&](Json::error_handler_t handler) {
+    return Json(text).dump(-1, ' ', false, handler);
+  };
+  if (dump(Json::error_handler_t::ignore) == dump(Json::error_handler_t::replace)) return text;
+  std::string escaped;
+  for (const unsigned char byte : text) {
+    escaped +=
+        byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02x}", byte);
+  }
+  return escaped;
 }
 
 }  // namespace ew

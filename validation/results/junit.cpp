@@ -129,9 +129,9 @@ std::string write_junit(const Results& results, bool require_all) {
       tests.push_back(test_of(backend, cell, require_all));
     }
     if (!results.complete) tests.push_back({"complete", "error", "the run was interrupted"});
-    suites += fmt::format("  <testsuite name=\"{}\" {} time=\"{:.3f}\">\n{}",
-                          xml_text(backend.name), totals_xml(tests), backend.seconds,
-                          properties_xml(results));
+    suites +=
+        fmt::format("  <testsuite name=\"{}\" {} time=\"{:.3f}\">\n{}", xml_text(backend.name),
+                    totals_xml(tests), backend.seconds, properties_xml(results));
     for (const JunitTest& test : tests) suites += test_xml(backend.name, test);
     suites += "  </testsuite>\n";
     all.insert(all.end(), tests.begin(), tests.end());

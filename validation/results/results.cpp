@@ -36,23 +36,9 @@ std::map<int, double> read_binades(const Json& json) {
   return errors;
 }
 
-// JSON holds only UTF-8. A label in another encoding keeps its bytes, as \xNN.
-std::string as_utf8(const std::string& text) {
-  const auto dump = [&](Json::error_handler_t handler) {
-    return Json(text).dump(-1, ' ', false, handler);
-  };
-  if (dump(Json::error_handler_t::ignore) == dump(Json::error_handler_t::replace)) return text;
-  std::string escaped;
-  for (const unsigned char byte : text) {
-    escaped +=
-        byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02x}", byte);
-  }
-  return escaped;
-}
-
 }  // namespace
 
-EW_JSON_FIELDS(Counts, passed, failed, unsupported, skipped)
+EW_JSON_FIELDS(Counts, passed, failed, unsupported, skipped, expected)
 EW_JSON_FIELDS(Cache, level, type, bytes)
 EW_JSON_FIELDS(Device, label, architecture, cpu, features, vector_bytes, cores, caches, emulated)
 EW_JSON_FIELDS(Shard, index, count)
@@ -71,7 +57,7 @@ static void from_json(const Json& json, Example& example) {
 }
 
 EW_JSON_FIELDS(Worst, case_id, example)
-EW_JSON_FIELDS(Finding, cell, cause, cases, case_id, detail, examples, replay)
+EW_JSON_FIELDS(Finding, cell, cause, cases, case_id, detail, examples, replay, expected, note)
 
 static void to_json(Json& json, const CellResult& cell) {
   json = {{"cell", cell.cell},
@@ -81,6 +67,7 @@ static void to_json(Json& json, const CellResult& cell) {
   if (cell.worst) json["worst"] = *cell.worst;
   if (!cell.declined.empty()) json["declined"] = cell.declined;
   if (!cell.digest.empty()) json["digest"] = cell.digest;
+  if (!cell.gone.empty()) json["gone"] = cell.gone;
   if (cell.positive.empty() && cell.negative.empty()) return;
   json["binades"] = {{"positive", write_binades(cell.positive)},
                      {"negative", write_binades(cell.negative)}};
@@ -93,6 +80,7 @@ static void from_json(const Json& json, CellResult& cell) {
   if (json.contains("worst")) cell.worst = json["worst"].get<Worst>();
   cell.declined = json.value("declined", "");
   cell.digest = json.value("digest", "");
+  cell.gone = json.value("gone", std::vector<std::string>());
   if (!json.contains("binades")) return;
   cell.positive = read_binades(json["binades"].at("positive"));
   cell.negative = read_binades(json["binades"].at("negative"));

@@ -16,13 +16,15 @@ namespace ew {
 
 struct Counts {
   std::int64_t passed = 0, failed = 0, unsupported = 0, skipped = 0;
+  std::int64_t expected = 0;  // Cases with known findings alone, which are not in `failed`.
 
-  std::int64_t total() const { return passed + failed + unsupported + skipped; }
+  std::int64_t total() const { return passed + failed + unsupported + skipped + expected; }
   Counts& operator+=(const Counts& other) {
     passed += other.passed;
     failed += other.failed;
     unsupported += other.unsupported;
     skipped += other.skipped;
+    expected += other.expected;
     return *this;
   }
 };
@@ -47,6 +49,7 @@ struct CellResult {
   // The worst error by the exponent of a, for each sign of a.
   std::map<int, double> positive = {}, negative = {};
   std::string digest = {};
+  std::vector<std::string> gone = {};  // The keys of known findings that did not show.
 
   double worst_error() const { return worst ? worst->example.error : 0; }
 };
@@ -60,6 +63,9 @@ struct Finding {
   std::string detail;
   std::vector<Example> examples = {};
   std::string replay = {};
+  // Whether the user knows of it, and what they wrote about it.
+  bool expected = false;
+  std::string note = {};
 };
 
 struct BackendResult {

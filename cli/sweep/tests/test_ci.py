@@ -52,7 +52,9 @@ def job(ew, plugin):
 
 
 def known_keys(ew):
-    return [entry["key"] for entry in json.loads((ew.folder / "known.json").read_text())["findings"]]
+    return [
+        entry["key"] for entry in json.loads((ew.folder / "known.json").read_text())["findings"]
+    ]
 
 
 def test_known_findings_are_counted_apart_under_any_seed(job):
@@ -175,7 +177,9 @@ def test_shards_together_equal_the_whole_run(ew, job, selection):
     assert (ew.folder / "known.json").read_text() == written
     assert known_keys(ew) == sorted(whole.findings)
     for key, finding in whole.findings.items():
-        assert finding["cases"] == sum(s.findings[key]["cases"] for s in shards if key in s.findings)
+        assert finding["cases"] == sum(
+            s.findings[key]["cases"] for s in shards if key in s.findings
+        )
     for cell, counts in whole.counts.items():
         parts = [shard.counts[cell] for shard in shards if cell in shard.counts]
         assert counts == {outcome: sum(part[outcome] for part in parts) for outcome in counts}
