@@ -1,0 +1,30 @@
+// The float ops that have one right answer.
+
+FUNCTION float op_add(float a, float b) { return a + b; }
+FUNCTION float op_sub(float a, float b) { return a - b; }
+FUNCTION float op_mul(float a, float b) { return a * b; }
+FUNCTION float op_prelu(float a, float b) { return a < 0 ? a * b : a; }
+FUNCTION float op_round(float a, float b) { return rint(a); }
+
+// For f32 the host asks for correctly rounded division. For f16 any will do: after one correction
+// a quotient is exact if f32 holds it, and otherwise too close to cross a midpoint of f16. The
+// residual is NaN or zero wherever an operand or the quotient is special.
+FUNCTION float op_div(float a, float b) {
+  const float quotient = a / b;
+  if (!F16) return quotient;
+  const float residual = fma(-quotient, b, a);
+  return fabs(residual) > 0 ? quotient + residual / b : quotient;
+}
+
+// The union of the bits keeps a NaN, and prefers -0 to +0.
+FUNCTION float op_min(float a, float b) {
+  return a < b ? a : b < a ? b : as_float(as_uint(a) | as_uint(b));
+}
+FUNCTION float op_max(float a, float b) { return -op_min(-a, -b); }
+
+FUNCTION float op_squared_diff(float a, float b) {
+  const float difference = to_float(to_bits(a - b));
+  return difference * difference;
+}
+
+FUNCTION uint element(A_TYPE a, B_TYPE b) { return to_bits(OP(to_float(a), to_float(b))); }

@@ -1,0 +1,41 @@
+// The one kernel. Body, tail and every layout go through the same `compute`, so equal inputs give
+// equal bits. The cell's own source, which comes before this file, defines one of:
+//   element(a, b)                    the result for one lane
+//   element(a, b, constants)         likewise, with HAS_CONSTANTS and a type `Constants`
+//   compute(a, b, constants, table)  the result for a vector, with HAS_COMPUTE
+
+#ifndef HAS_CONSTANTS
+typedef uint Constants;
+#endif
+
+#ifndef HAS_COMPUTE
+FUNCTION Vector compute(Vector a, Vector b, Constants constants, global const uchar* table) {
+  Vector out = {{0}};
+  foreach (lane, LANES) {
+    const A_TYPE x = LANE_AS(A_TYPE, &a, lane);
+    const B_TYPE y = LANE_AS(B_TYPE, &b, lane);
+#ifdef HAS_CONSTANTS
+    set_lane(&out, sizeof(OUT_TYPE), lane, element(x, y, constants));
+#else
+    set_lane(&out, sizeof(OUT_TYPE), lane, element(x, y));
+#endif
+  }
+  return out;
+}
+#endif
+
+kernel void elementwise(global const uchar* a, View a_view, global const uchar* b, View b_view,
+                        global uchar* out, View out_view, ulong count, Constants constants,
+                        global const uchar* restrict table) {
+  const uint step = (uint)get_local_size(0) * LANES;
+  const ulong first = (ulong)get_group_id(0) * (step * VECTORS) + (uint)get_local_id(0) * LANES;
+  if (first >= count) return;
+  const Share share = {first, step, (uint)min(count - first, (ulong)(step * VECTORS))};
+
+  Vector x[VECTORS];
+  Vector y[VECTORS];
+  load(a, &a_view, sizeof(A_TYPE), share, x);
+  if (INPUTS == 2) load(b, &b_view, sizeof(B_TYPE), share, y);
+  foreach (v, VECTORS) x[v] = compute(x[v], INPUTS == 2 ? y[v] : x[v], constants, table);
+  store(out, &out_view, sizeof(OUT_TYPE), share, x);
+}

@@ -1,0 +1,59 @@
+// qsymm16 arithmetic on a device with fp64: the definition, step by step, except that the last
+// division is a multiplication wherever that cannot change the code.
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#define HAS_CONSTANTS
+#define HAS_COMPUTE
+typedef struct {
+  double a_scale, b_scale, out_scale;
+  ulong rounding;
+  double out_reciprocal;
+} Constants;
+
+FUNCTION double op_add(double x, double y) { return x + y; }
+FUNCTION double op_sub(double x, double y) { return x - y; }
+FUNCTION double op_mul(double x, double y) { return x * y; }
+FUNCTION double op_div(double x, double y) { return x == 0 ? 0 : x / y; }  // Never NaN.
+FUNCTION double op_min(double x, double y) { return x < y ? x : y; }
+FUNCTION double op_max(double x, double y) { return x < y ? y : x; }
+FUNCTION double op_squared_diff(double x, double y) { return (x - y) * (x - y); }
+FUNCTION double op_prelu(double x, double y) { return x < 0 ? x * y : x; }
+
+FUNCTION double real_result(const Vector* a, const Vector* b, uint lane, double a_scale,
+                            double b_scale) {
+  return OP(get_signed_lane(a, 2, lane) * a_scale, get_signed_lane(b, 2, lane) * b_scale);
+}
+
+OUT_OF_LINE uint4 divide(uint4 a_words, uint4 b_words, double a_scale, double b_scale,
+                         double out_scale, uint rounding) {
+  const Vector a = from_words(a_words);
+  const Vector b = from_words(b_words);
+  Vector out = {{0}};
+  foreach (lane, LANES) {
+    const double steps = real_result(&a, &b, lane, a_scale, b_scale) / out_scale;
+    const double size = fmin(fabs(steps), 32769.0);
+    const int below = (int)size;
+    const double rest = size - below;
+    const int whole = rest == 0.5 ? break_tie(below, steps < 0, rounding) : below + (rest > 0.5);
+    set_lane(&out, 2, lane, to_code(whole, steps < 0));
+  }
+  return to_words(out);
+}
+
+FUNCTION Vector compute(Vector a, Vector b, Constants k, global const uchar* table) {
+  const int zero = as_int2(0x1.8p20).y;
+  Vector out = {{0}};
+  uint past_tie = UINT_MAX;
+  foreach (lane, LANES) {
+    // Fixed point with 32 bits after the point, within 2^-32 of the quotient plus 1/2 plus 2^-28.
+    // The high word rises with the quotient however large that is, so it can be clamped.
+    const double result = real_result(&a, &b, lane, k.a_scale, k.b_scale);
+    const int2 fixed = as_int2(fma(result, k.out_reciprocal, 0x1.8p20 + 0.5 + 0x1p-28));
+    past_tie = min(past_tie, (uint)fixed.x);
+    set_lane(&out, 2, lane, clamp(fixed.y, zero - 32768, zero + 32767));
+  }
+  if (past_tie >= 32) return out;
+  return from_words(
+      divide(to_words(a), to_words(b), k.a_scale, k.b_scale, k.out_scale, k.rounding));
+}

@@ -1,0 +1,12 @@
+// The last steps of a qsymm16 result, which is held as a size and a sign.
+
+enum { HALF_EVEN, HALF_AWAY, HALF_UP };  // As ew::Rounding.
+
+// The size to which `below` + 1/2 rounds.
+FUNCTION int break_tie(int below, bool negative, uint rounding) {
+  return below + (rounding == HALF_EVEN ? below & 1 : rounding == HALF_AWAY || !negative);
+}
+
+FUNCTION uint to_code(int size, bool negative) {
+  return negative ? -min(size, 32768) : min(size, 32767);
+}

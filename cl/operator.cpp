@@ -1,0 +1,76 @@
+#include <utility>
+
+#include "cl/device.hpp"
+#include "cl/placement.hpp"
+
+namespace ew {
+
+struct ClOperator::State {
+  // With no `computation`, builds the problem's own.
+  static Result<ClOperator> create(const std::shared_ptr<ClDevice::State>& device,
+                                   const Operation& operation,
+                                   const opencl::Computation* computation) {
+    const Result<Problem> problem = resolve(operation);
+    if (!problem) return problem.status();
+    const Result<opencl::Method> method = device->accept(*problem);
+    if (!method) return method.status();
+    return opencl::catching([&]() -> Result<ClOperator> {
+      opencl::Computation shared =
+          computation != nullptr
+              ? *computation
+              : opencl::Computation(device->programs.context(), *problem, *method);
+      const ClTuning tuning = device->tuner.choose(shared, *problem);
+      return ClOperator(std::make_shared<State>(
+          State{device, *problem, BufferRules(*problem),
+                opencl::Launch(device->programs, std::move(shared), *problem, tuning)}));
+    });
+  }
+
+  std::shared_ptr<ClDevice::State> device;  // Owns the kernel.
+  Problem problem;
+  BufferRules rules;
+  opencl::Launch launch;
+};
+
+ClOperator::ClOperator(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+Result<ClOperator> ClOperator::configure(const ClDevice& device, const Operation& operation) {
+  return State::create(device.state_, operation, nullptr);
+}
+
+Result<ClOperator> ClOperator::reshape(const Layout& a, const Layout& b,
+                                       const Strides& out_strides) const {
+  Operation operation = to_operation(state_->problem);
+  const auto lay_out = [](TensorInfo& tensor, const Layout& layout) {
+    tensor = {tensor.type, layout.shape, layout.strides, tensor.quantization};
+  };
+  lay_out(operation.a, a);
+  if (operation.b) lay_out(*operation.b, b);
+  operation.out.shape.reset();
+  operation.out.strides = out_strides;
+  return State::create(state_->device, operation, &state_->launch.computation());
+}
+
+Result<ClEvent> ClOperator::run(cl_command_queue queue, ClTensor a, ClTensor b, ClTensor out,
+                                std::span<const cl_event> after) const {
+  if (queue == nullptr) return invalid("the queue is null");
+  return opencl::catching([&]() -> Result<ClEvent> {
+    const Result<opencl::Placements> placements =
+        opencl::place(state_->device->programs.context(), state_->rules,
+                      {a, state_->problem.unary() ? a : b, out});
+    if (!placements) return placements.status();
+    const auto event = std::make_shared<opencl::khronos::Event>(
+        state_->launch.enqueue(opencl::khronos::CommandQueue(queue, true), *placements, after));
+    return ClEvent(event, event->get());
+  });
+}
+
+const TensorInfo& ClOperator::output() const { return state_->problem.out; }
+
+std::string ClOperator::kernel_name() const {
+  return std::string(state_->launch.computation().method.name);
+}
+
+ClTuning ClOperator::tuning() const { return state_->launch.tuning(); }
+
+}  // namespace ew

@@ -1,0 +1,35 @@
+// Finding a device and making a context for it, for this project's own tools.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cl/khronos.hpp"
+
+namespace ew::opencl {
+
+struct DeviceEntry {
+  std::string name;
+  std::string platform;
+  bool gpu = false;
+};
+
+// "1: NVIDIA H200 (GPU, NVIDIA CUDA)" for each.
+std::vector<std::string> describe(const std::vector<DeviceEntry>& devices);
+
+// `wanted` is an index, or part of a device's or its platform's name in any case. Of the devices
+// that match, which is all of them if it is empty, the first GPU is preferred.
+Result<std::size_t> pick_device(const std::vector<DeviceEntry>& devices, const std::string& wanted);
+
+struct Session {
+  std::vector<DeviceEntry> devices;  // Of every platform.
+  std::string name;                  // Of the one in use.
+  khronos::Device device;
+  khronos::Context context;
+  khronos::CommandQueue queue;  // In order, with profiling.
+};
+
+// `Code::unavailable`, with the reason, if there is no library, no driver or no such device.
+Result<Session> open_session(const std::string& wanted);
+
+}  // namespace ew::opencl

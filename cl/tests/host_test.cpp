@@ -1,0 +1,123 @@
+// What the host decides, which needs no device.
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "cl/quantized.hpp"
+#include "cl/session.hpp"
+#include "cl/tuner.hpp"
+#include "core/element.hpp"
+
+namespace ew::opencl {
+namespace {
+
+Problem problem_of(const Cell& cell, float a_scale = 1, float b_scale = 1, float out_scale = 1) {
+  Operation operation{cell.op,
+                      {cell.a, {4}, {}, {a_scale}},
+                      TensorInfo{cell.b, {4}, {}, {b_scale}},
+                      {cell.out, {}, {}, Quantization{out_scale}},
+                      cell.overflow};
+  if (is_unary(cell.op)) operation.b.reset();
+  return resolve(operation).value();
+}
+
+std::vector<std::string> declined_cells(Features features) {
+  std::vector<std::string> names;
+  for (const Cell& cell : kCells) {
+    if (!choose_method(problem_of(cell), features)) names.push_back(name(cell));
+  }
+  return names;
+}
+
+TEST(Method, DeclinesOnlyWhatNeedsTheMissingFeature) {
+  using Names = std::vector<std::string>;
+  EXPECT_EQ(declined_cells({true, true, true}), Names{});
+  EXPECT_EQ(declined_cells({true, true, false}), Names{"div/f32"});
+  EXPECT_EQ(declined_cells({false, true, true}),
+            (Names{"mul/qsymm16", "div/qsymm16", "squared_diff/qsymm16", "prelu/qsymm16"}));
+  const Names flushing = declined_cells({true, false, true});
+  EXPECT_EQ(flushing.size(), kOps.size() - 2);
+  for (const std::string& cell : flushing) EXPECT_TRUE(cell.ends_with("/f32")) << cell;
+}
+
+TEST(Method, AddsQsymm16WithoutFp64UpToARatioOf1024) {
+  const Cell cell = parse_cell("add/qsymm16").value();
+  EXPECT_TRUE(choose_method(problem_of(cell, 1, 1024, 3), {}));
+  EXPECT_EQ(choose_method(problem_of(cell, 1, 1024.001F, 3), {}).status().code(),
+            Code::unsupported);
+}
+
+TEST(Method, ComparisonWeightsOrderCodesAsTheScalesDo) {
+  const Cell cell = parse_cell("less/qsymm16").value();
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 500; ++trial) {
+    const int x = trial == 0 ? 32768 : static_cast<int>(random() % 32768) + 1;
+    const int y = static_cast<int>(random() % 32768) + 1;
+    const float a = 0.37F * static_cast<float>(y) / static_cast<float>(x);  // x * a is near y * b.
+    std::array<std::int32_t, 4> k = {};
+    std::memcpy(k.data(), comparison_weights(problem_of(cell, a, 0.37F)).constants.data(),
+                sizeof k);
+    EXPECT_TRUE((x * k[0] <=> y * k[2]) == (x * double{a} <=> y * double{0.37F})) << x << " " << y;
+  }
+}
+
+TEST(Method, AnEstimateIsGuardedOnlyWhereSomePairNeedsIt) {
+  const auto guarded = [](float a, float b, float out) {
+    const Arguments arguments =
+        estimate_and_table(problem_of(parse_cell("add/qasymm8").value(), a, b, out));
+    constexpr std::size_t kDoubtLimit = 10;
+    return read_as<float>(arguments.constants.data(), kDoubtLimit) <= 0.5F;
+  };
+  EXPECT_FALSE(guarded(0.0253469F, 0.0358099F, 0.0365859F));
+  EXPECT_FALSE(guarded(0.5F, 0.5F, 1));
+  EXPECT_TRUE(guarded(0.1F, 0.3F, 0.2F));
+}
+
+TEST(View, ReciprocalsDivideExactlyUpTo63Bits) {
+  __extension__ using Wide = unsigned __int128;
+  for (const std::int64_t extent :
+       {2LL, 3LL, 7LL, 1024LL, 32769LL, (1LL << 40) + 1, (1LL << 61) - 1}) {
+    const Axis axis = make_view({Type::u8, {extent}, {1}}, {2, extent}, 16).axes[0];
+    const std::uint64_t top = INT64_MAX / axis.extent * axis.extent;
+    for (const std::uint64_t n :
+         {axis.extent - 1, axis.extent, top - 1, top, std::uint64_t{INT64_MAX}}) {
+      EXPECT_EQ(static_cast<std::uint64_t>(Wide{n} * axis.reciprocal >> (64 + axis.shift)),
+                n / axis.extent);
+    }
+  }
+}
+
+TEST(View, WalksRowsThatA31BitIndexCannotReach) {
+  const auto access = [](std::int64_t rows) {
+    return make_view({Type::f32, {1024}, {1}}, {rows, 1024}, 4).access;
+  };
+  EXPECT_EQ(access((1 << 22) - 1), Access::rows);
+  EXPECT_EQ(access(1 << 22), Access::walk);
+}
+
+TEST(Tuning, KeysFollowTheLayoutAfterMerging) {
+  const auto kind = [](const Shape& a, const Shape& b) {
+    return tuning_key(resolve({Op::add, {Type::f32, a}, TensorInfo{Type::f32, b}}).value())
+        .broadcast;
+  };
+  EXPECT_EQ(kind({5, 3}, {5, 3}), BroadcastKind::none);
+  EXPECT_EQ(kind({5, 2, 2}, {2, 2}), BroadcastKind::row);
+  EXPECT_EQ(kind({5, 8}, {5, 1}), BroadcastKind::column);
+  EXPECT_EQ(kind({5, 3}, {}), BroadcastKind::column);
+  EXPECT_EQ(kind({5, 3}, {3}), BroadcastKind::irregular);
+}
+
+TEST(Session, PrefersAGpuAndPicksByIndexOrName) {
+  const std::vector<DeviceEntry> devices = {
+      {"pthread-znver3", "PoCL", false}, {"Mali-G78", "ARM", true}, {"RTX 4090", "NVIDIA", true}};
+  EXPECT_EQ(pick_device(devices, "").value(), 1U);
+  EXPECT_EQ(pick_device(devices, "0").value(), 0U);
+  EXPECT_EQ(pick_device(devices, "pocl").value(), 0U);
+  EXPECT_EQ(pick_device(devices, "4090").value(), 2U);
+  EXPECT_EQ(pick_device({devices[1]}, "3").status().reason(),
+            "no OpenCL device matches '3'; there is [0: Mali-G78 (GPU, ARM)]");
+  EXPECT_EQ(pick_device({}, "").status().code(), Code::unavailable);
+}
+
+}  // namespace
+}  // namespace ew::opencl

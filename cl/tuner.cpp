@@ -1,0 +1,115 @@
+#include "cl/tuner.hpp"
+
+#include <random>
+
+#include "cl/profile.hpp"
+#include "core/shapes.hpp"
+
+namespace ew::opencl {
+namespace {
+
+// A CPU driver compiles anew for every work-group size, and gains nothing from a choice.
+constexpr std::size_t kCpuGroup = 64;
+
+OpClass class_of(const Cell& cell) {
+  if (is_comparison(cell.op)) return OpClass::comparison;
+  const bool heavy = cell.op == Op::div || cell.op == Op::pow ||
+                     (cell.op == Op::log && cell.a == Type::f16) ||
+                     (is_quantized(cell.a) && !is_unary(cell.op)) ||
+                     (cell.overflow == Overflow::saturate && size_of(cell.out) == 1);
+  return heavy ? OpClass::heavy : OpClass::light;
+}
+
+// The problem's cell and scales, on a typical layout of this kind that fills buffers of `bytes`.
+Problem trial_problem(const Problem& problem, BroadcastKind kind, std::size_t bytes) {
+  const std::int64_t columns = kind == BroadcastKind::irregular ? 3 : 1024;
+  const auto rows = static_cast<std::int64_t>(bytes / 16 * lanes_of(problem.cell)) / columns;
+  Problem trial = problem;
+  for (TensorInfo* tensor : {&trial.a, &trial.b, &trial.out}) {
+    tensor->shape = {rows, columns};
+    tensor->strides = {columns, 1};
+  }
+  Strides& repeated = (problem.unary() ? trial.a : trial.b).strides;
+  if (kind != BroadcastKind::none)
+    repeated = kind == BroadcastKind::column ? Strides{1, 0} : Strides{0, 1};
+  return trial;
+}
+
+// Random bytes, but floats from 1/8 to 2, which no op finds special.
+khronos::Buffer trial_buffer(const khronos::Context& context, Type type, std::size_t bytes) {
+  const std::uint32_t fixed = type == Type::f32 ? 0x3E000000 : type == Type::f16 ? 0x30003000 : 0;
+  const std::uint32_t free = type == Type::f32 ? 0x01FFFFFF : type == Type::f16 ? 0x0FFF0FFF : ~0U;
+  std::vector<std::uint32_t> words(bytes / 4);
+  std::mt19937 random(bytes);
+  for (std::uint32_t& word : words) word = fixed | (random() & free);
+  return {context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, words.data()};
+}
+
+}  // namespace
+
+TuningKey tuning_key(const Problem& problem) {
+  const Views views = make_views(problem);
+  const auto any = [&](Access access) {
+    return std::any_of(views.begin(), views.end(),
+                       [&](const View& view) { return view.access == access; });
+  };
+  const BroadcastKind kind = any(Access::walk)    ? BroadcastKind::irregular
+                             : any(Access::splat) ? BroadcastKind::column
+                             : any(Access::rows)  ? BroadcastKind::row
+                                                  : BroadcastKind::none;
+  return {class_of(problem.cell), problem.cell.a, kind};
+}
+
+Tuner::Tuner(Programs& programs, const ClOptions& options)
+    : programs_(programs),
+      options_(options),
+      gpu_((programs.device().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0) {}
+
+ClTuning Tuner::choose(const Computation& computation, const Problem& problem) {
+  if (options_.tuning) return *options_.tuning;
+  if (!options_.tune) return default_for(problem.cell);
+  const TuningKey key = tuning_key(problem);
+  const std::lock_guard lock(mutex_);
+  if (!measured_.contains(key))
+    measured_.emplace(key, measure(computation, problem, key.broadcast));
+  return measured_[key];
+}
+
+// Measured on an H200. Two vectors keep enough loads in flight; where a byte takes many
+// instructions, four spread the cost of finding them.
+ClTuning Tuner::default_for(const Cell& cell) const {
+  if (!gpu_) return {kCpuGroup, 16};
+  return {128, class_of(cell) == OpClass::heavy ? 64U : 32U};
+}
+
+ClTuning Tuner::measure(const Computation& computation, const Problem& problem,
+                        BroadcastKind kind) {
+  const khronos::Context& context = programs_.context();
+  const khronos::Device& device = programs_.device();
+  // Past a GPU's caches, yet a small part of its memory.
+  const std::size_t bytes = std::min<std::size_t>(gpu_ ? 128 << 20 : 1 << 20,
+                                                  device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 64);
+  const Problem trial = trial_problem(problem, kind, bytes);
+  const khronos::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
+  const khronos::Buffer inputs = trial_buffer(context, problem.cell.a, 2 * bytes);
+  const khronos::Buffer output(context, CL_MEM_WRITE_ONLY, bytes);
+  const Placements placements = {{{{inputs()}}, {{inputs(), bytes / 16 * 16}}, {{output()}}}};
+  const auto seconds = [&](ClTuning tuning) {
+    const Launch launch(programs_, computation, trial, tuning);
+    return median_seconds(7, [&] { return launch.enqueue(queue, placements); });
+  };
+
+  ClTuning best = default_for(problem.cell);
+  double least = 0.99 * seconds(best);  // The default stays unless it loses by more than noise.
+  for (const std::size_t vector_bytes : {16, 32, 64}) {
+    for (std::size_t group = kCpuGroup; group <= (gpu_ ? 512 : kCpuGroup); group *= 2) {
+      const double time = seconds({group, vector_bytes});
+      if (time >= least) continue;
+      least = time;
+      best = {group, vector_bytes};
+    }
+  }
+  return best;
+}
+
+}  // namespace ew::opencl
