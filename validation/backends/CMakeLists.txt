@@ -1,1 +1,3 @@
-ew_library(ew_backends SOURCES builtin.cpp cpu.cpp LINK ew_kernels ew_reference ew_support)
+add_subdirectory(opencl)
+ew_library(ew_backends SOURCES builtin.cpp cpu.cpp
+  LINK ew_backend_opencl ew_kernels ew_reference ew_support)

@@ -5,6 +5,7 @@
 #include "core/names.hpp"
 #include "reference/tensor.hpp"
 #include "validation/backends/cpu.hpp"
+#include "validation/backends/opencl/opencl.hpp"
 
 namespace ew {
 namespace {
@@ -43,6 +44,7 @@ std::vector<BackendEntry> builtin_backends(const BackendSettings& settings) {
   for (const Isa isa : {Isa::neon, Isa::sve, Isa::sve2, Isa::avx2, Isa::avx512}) {
     entries.push_back(cpu_backend(isa, !settings.base_isa));
   }
+  entries.push_back(opencl_backend(settings));
   return entries;
 }
 

@@ -1,0 +1,150 @@
+#include "validation/backends/opencl/opencl.hpp"
+
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "cl/session.hpp"
+#include "ew/cl.hpp"
+#include "validation/backends/opencl/arena.hpp"
+
+namespace ew {
+namespace {
+
+namespace khronos = opencl::khronos;
+
+// What the back end and its prepared problems share.
+struct Connection {
+  opencl::Session session;
+  ClDevice device;
+  std::uint64_t largest_buffer;
+  // Kept between runs, since allocating them takes longer than most runs do.
+  Arena arena = {};
+  khronos::Buffer buffer = {};
+  std::vector<std::uint8_t> after = {};
+};
+
+class PreparedOpenCl : public Prepared {
+ public:
+  // A problem is configured when it first runs, so that listing kernels builds no program.
+  static Result<std::unique_ptr<Prepared>> create(const std::shared_ptr<Connection>& connection,
+                                                  const Problem& problem,
+                                                  std::optional<ClOperator> configured = {}) {
+    const Result<std::string> kernel = connection->device.kernel_name(to_operation(problem));
+    if (!kernel) return kernel.status();
+    if (const std::uint64_t size = Arena::largest_size(problem);
+        size > connection->largest_buffer) {
+      return Status(Code::unsupported, "the tensors and their canaries take " +
+                                           std::to_string(size) +
+                                           " bytes, but the device's largest buffer has " +
+                                           std::to_string(connection->largest_buffer));
+    }
+    return {std::make_unique<PreparedOpenCl>(connection, problem, *kernel, std::move(configured))};
+  }
+
+  PreparedOpenCl(std::shared_ptr<Connection> connection, Problem problem, std::string kernel,
+                 std::optional<ClOperator> configured)
+      : connection_(std::move(connection)),
+        problem_(std::move(problem)),
+        kernel_(std::move(kernel)),
+        configured_(std::move(configured)) {}
+
+  std::string kernel_name() const override { return kernel_; }
+
+  RunResult run(const Buffers& buffers, Range range) override {
+    if (const char* refusal = BufferRules(problem_).refusal(buffers, range))
+      return {invalid(refusal)};
+    if (Status status = configure(); !status) return {status};
+    if (range.end == 0)
+      return {configured_->run(connection_->session.queue(), {}, {}, {}).status()};
+    Arena& arena = connection_->arena;
+    std::vector<std::uint8_t>& after = connection_->after;
+    arena.load(problem_, buffers);
+    after.resize(arena.bytes.size());
+    const Status status = opencl::catching([&] { return round_trip(arena, after); });
+    if (!status) return {status};
+    // The whole span goes back, so the caller sees any write between the output's elements.
+    std::memcpy(buffers.out, &after[arena.out], arena.out_size);
+    return {status, arena.stray_write(after)};
+  }
+
+  Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
+    if (Status status = configure(); !status) return status;
+    const Result<ClOperator> reshaped =
+        configured_->reshape({problem.a.shape, problem.a.strides},
+                             {problem.b.shape, problem.b.strides}, problem.out.strides);
+    if (!reshaped) return reshaped.status();
+    return create(connection_, problem, *reshaped);
+  }
+
+ private:
+  Status configure() const {
+    if (configured_) return {};
+    const Result<ClOperator> result =
+        ClOperator::configure(connection_->device, to_operation(problem_));
+    if (result) configured_ = *result;
+    return result.status();
+  }
+
+  Status round_trip(const Arena& arena, std::vector<std::uint8_t>& after) {
+    const khronos::CommandQueue& queue = connection_->session.queue;
+    khronos::Buffer& buffer = connection_->buffer;
+    const std::size_t size = arena.bytes.size();
+    if (buffer() == nullptr || buffer.getInfo<CL_MEM_SIZE>() < size) {
+      buffer = khronos::Buffer(connection_->session.context, CL_MEM_READ_WRITE, size);
+    }
+    queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, size, arena.bytes.data());
+    const Result<ClEvent> event =
+        configured_->run(queue(), {buffer(), arena.a}, {buffer(), arena.b}, {buffer(), arena.out});
+    // Also after a refusal: the write above must end before the arena does.
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, size, after.data());
+    return event.status();
+  }
+
+  std::shared_ptr<Connection> connection_;
+  Problem problem_;
+  std::string kernel_;
+  mutable std::optional<ClOperator> configured_;
+};
+
+class OpenClBackend : public Backend {
+ public:
+  explicit OpenClBackend(Connection connection)
+      : connection_(std::make_shared<Connection>(std::move(connection))) {}
+
+  BackendInfo info() const override {
+    const opencl::Session& session = connection_->session;
+    BackendInfo info;
+    info.features = connection_->device.features();
+    info.device = session.name;
+    info.devices = opencl::describe(session.devices);
+    info.reshapes = true;
+    return info;
+  }
+
+  Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading) override {
+    return PreparedOpenCl::create(connection_, problem);
+  }
+
+ private:
+  std::shared_ptr<Connection> connection_;
+};
+
+Result<std::unique_ptr<Backend>> open_opencl(const BackendSettings& settings) {
+  const Result<opencl::Session> session = opencl::open_session(settings.cl_device);
+  if (!session) return session.status();
+  const Result<ClDevice> device =
+      ClDevice::open(session->context(), session->device(),
+                     {.fp64 = !settings.cl_no_fp64, .tune = settings.cl_tune});
+  if (!device) return device.status();
+  return {std::make_unique<OpenClBackend>(
+      Connection{*session, *device, session->device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()})};
+}
+
+}  // namespace
+
+BackendEntry opencl_backend(const BackendSettings& settings) {
+  return {"opencl", [settings] { return opencl::catching([&] { return open_opencl(settings); }); }};
+}
+
+}  // namespace ew
