@@ -1,11 +1,17 @@
 // Memory for a tensor.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 
 namespace ew {
+
+// How many bytes a command takes at most, unless it is told otherwise.
+inline std::int64_t half_of_ram() { return sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE); }
 
 // Uninitialised bytes at the start of a page, so that timings do not depend on the allocator. A
 // spare page follows them, for a plug-in that declares that it reads past its inputs.

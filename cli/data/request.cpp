@@ -1,7 +1,6 @@
 #include "cli/data/request.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "cli/common/quantization.hpp"
 #include "core/names.hpp"
@@ -73,12 +72,10 @@ Operation describe(Op op, const OpOptions& options, const TensorSource& a, const
 }
 
 void check_memory(const char* role, const TensorInfo& tensor, std::optional<std::uint64_t> limit) {
-  const auto half_of_ram =
-      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE));
-  if (static_cast<std::uint64_t>(span_bytes(tensor)) <= limit.value_or(half_of_ram)) return;
+  const std::uint64_t most = limit.value_or(half_of_ram());
+  if (static_cast<std::uint64_t>(span_bytes(tensor)) <= most) return;
   refuse(fmt::format("{}, {} {}, takes {} bytes, over the --max-memory limit of {}", role,
-                     name(tensor.type), to_string(tensor.shape), span_bytes(tensor),
-                     limit.value_or(half_of_ram)));
+                     name(tensor.type), to_string(tensor.shape), span_bytes(tensor), most));
 }
 
 }  // namespace

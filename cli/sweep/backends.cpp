@@ -1,0 +1,40 @@
+#include "cli/sweep/backends.hpp"
+
+#include <fmt/core.h>
+
+#include "validation/plugin/catalogue.hpp"
+#include "validation/results/inventory.hpp"
+#include "validation/sweep.hpp"
+
+namespace ew::cli {
+
+std::vector<ChosenBackend> choose_backends(const RunOptions& options) {
+  const std::vector<BackendEntry> known =
+      all_backends(options.settings, time_to_open(options.timeout.value_or(0))).value();
+  const bool named = !options.backends.empty();
+  std::vector<BackendEntry> entries;
+  if (!named) entries = default_backends(known);
+  for (const std::string& wanted : options.backends) {
+    if (!find_backend(entries, wanted)) entries.push_back(find_backend(known, wanted).value());
+  }
+  std::vector<ChosenBackend> chosen;
+  std::string reasons;
+  for (const BackendEntry& entry : entries) {
+    const Offer offer = probe_backend(entry, false, time_to_open(options.timeout.value_or(0)));
+    if (!offer.unavailable) {
+      chosen.push_back({entry, offer.info});
+      continue;
+    }
+    const std::string reason = fmt::format("{} is unavailable: {}", entry.name, *offer.unavailable);
+    const bool required = options.require_all && entry.origin == Origin::plugin;
+    if (named || required) throw Error({Code::unavailable, reason});
+    reasons += "\n  " + reason;
+  }
+  if (!chosen.empty() && !reasons.empty() && !options.settings.plugins.empty()) {
+    fmt::print(stderr, "Not checked:{}\n", reasons);
+  }
+  if (chosen.empty()) throw Error({Code::unavailable, "no back end can run here" + reasons});
+  return chosen;
+}
+
+}  // namespace ew::cli
