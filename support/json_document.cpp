@@ -88,7 +88,10 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
     // The library's message starts with a code, and most with a place: "[...] ... column 3: ".
     std::string_view reason = error.what();
     reason.remove_prefix(reason.find(reason.find("column") == reason.npos ? "] " : ": ") + 2);
-    fail(fmt::format("{:.300}", reason));
+    const bool after_comma = reason.find("key - unexpected '}'") != reason.npos ||
+                             reason.find("value - unexpected ']'") != reason.npos;
+    fail(fmt::format("{:.300}{}", reason,
+                     after_comma ? "; is there a comma after the last item?" : ""));
   }
 
  private:

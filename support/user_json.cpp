@@ -96,9 +96,10 @@ void UserJson::allow_keys(const std::vector<std::string>& known) const {
 
 int UserJson::check_format(std::string_view format, int newest) const {
   const std::optional<UserJson> named = find("format");
-  if (!named || named->string() != format) {
-    named.value_or(*this).fail(fmt::format(R"(this file needs "format": "{}")", format));
+  if (named && named->string() != format) {
+    named->fail(fmt::format("expected '{}', found '{:.100}'", format, named->string()));
   }
+  if (!find("version")) return 1;
   const UserJson version = at("version");
   if (version.number() > newest) {
     version.fail(

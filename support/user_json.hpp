@@ -58,7 +58,8 @@ class UserJson {
   // Names any other key of the object, and suggests the nearest of these.
   void allow_keys(const std::vector<std::string>& known) const;
 
-  // Requires "format" to be `format` and "version" to be from 1 to `newest`, which it returns.
+  // Returns the "version", from 1 to `newest`, of a file whose "format" is `format`. A file written
+  // by hand may leave out either key, and is then of version 1.
   int check_format(std::string_view format, int newest) const;
 
   [[noreturn]] void fail(std::string_view reason) const;

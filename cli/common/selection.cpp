@@ -13,12 +13,16 @@ template <class Labels>
 void keep_named(std::vector<Cell>& cells, const char* kind, const std::vector<std::string>& names,
                 Labels labels) {
   if (names.empty()) return;
-  std::vector<std::string> known;
-  for (const Cell& cell : kCells) {
-    for (const std::string& label : labels(cell)) {
-      if (std::count(known.begin(), known.end(), label) == 0) known.push_back(label);
+  // Once for each kind, since a cases file asks for every entry.
+  static const std::vector<std::string> known = [&] {
+    std::vector<std::string> all;
+    for (const Cell& cell : kCells) {
+      for (const std::string& label : labels(cell)) {
+        if (std::count(all.begin(), all.end(), label) == 0) all.push_back(label);
+      }
     }
-  }
+    return all;
+  }();
   for (const std::string& wanted : names) {
     find_named(kind, wanted, known, std::identity()).status().check();
   }

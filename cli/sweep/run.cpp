@@ -28,13 +28,18 @@ namespace {
 
 // A worker holds about this much for each element of a case, with the data, their places, the
 // results and a copy of each tensor.
-constexpr std::int64_t kBytesPerElement = 96;
+constexpr std::int64_t kBytesPerElement = 128;
 // The default timeout is for cases of up to this many elements.
 constexpr double kElementsPerTimeout = 1 << 22;
 
-int default_jobs(const Workload& workload) {
-  const std::int64_t fit = half_of_ram() / (kBytesPerElement * workload.largest() + 1);
-  return static_cast<int>(std::clamp<std::int64_t>(fit, 1, usable_cores()));
+// A worker that the system killed for its memory would pass for a crash of the back end.
+int jobs_that_fit(const Workload& workload) {
+  const std::int64_t bytes = kBytesPerElement * workload.largest();
+  if (bytes > 2 * half_of_ram()) {
+    throw Error(invalid(fmt::format("checking {} elements takes {} MiB, over this machine's RAM",
+                                    workload.largest(), bytes >> 20)));
+  }
+  return static_cast<int>(std::clamp<std::int64_t>(half_of_ram() / (bytes + 1), 1, usable_cores()));
 }
 
 double default_timeout(const Workload& workload) {
@@ -57,7 +62,7 @@ Exit execute(const RunOptions& options) {
   SweepPlan plan{.slices = workload.slices(),
                  .cases = {},
                  .seed = request.seed,
-                 .jobs = options.jobs.value_or(default_jobs(workload)),
+                 .jobs = options.jobs.value_or(jobs_that_fit(workload)),
                  .timeout = request.timeout};
   Results results = start_results(request, options.device);
   const Outcome outcome(options, workload.coverage(results));

@@ -60,6 +60,8 @@ TEST(UserJson, NothingIsDroppedSilently) {
   EXPECT_EQ(complaint("{\"a\": {\"a\": 1},\n\"a\": 2}"), "f:2: the key 'a' is given twice");
   EXPECT_TRUE(complaint("{}\n{}").starts_with("f:2: syntax error"));
   EXPECT_TRUE(complaint("").starts_with("f:1: syntax error"));
+  EXPECT_TRUE(complaint("[1,]").ends_with("a comma after the last item?"));
+  EXPECT_TRUE(complaint(R"({"a": 1,})").ends_with("a comma after the last item?"));
   EXPECT_EQ(complaint("[1e999]"), "f:1: number overflow parsing '1e999'");
   EXPECT_TRUE(complaint({"{}\0{}", 5}).starts_with("f is not UTF-8"));
 }
@@ -67,7 +69,8 @@ TEST(UserJson, NothingIsDroppedSilently) {
 TEST(UserJson, TheFormatAndVersionAreChecked) {
   const auto check = [](UserJson top) { top.check_format("mine", 2); };
   EXPECT_EQ(complaint(R"({"format": "mine", "version": 1})", check), "");
-  EXPECT_EQ(complaint("{}", check), R"(f:1: this file needs "format": "mine")");
+  EXPECT_EQ(complaint("{}", check), "");
+  EXPECT_EQ(complaint(R"({"format": "x"})", check), "f:1: format: expected 'mine', found 'x'");
   EXPECT_EQ(complaint(R"({"format": "mine", "version": 3})", check),
             "f:1: version: this file is for a later ewcheck; this one reads up to version 2");
 }

@@ -28,7 +28,8 @@ Expectation& read_entry(const UserJson& json, Expectations& known) {
   if (!is_new) json.fail(fmt::format("'{}' is listed twice", key));
   Expectation& entry = place->second;
   if (bare) return entry;
-  if (const std::optional<UserJson> note = json.find("note")) entry.note = note->string();
+  const std::optional<UserJson> note = json.find("note");
+  if (note && note->kind() != UserJson::Kind::null) entry.note = note->string();
   if (const std::optional<UserJson> run = json.find("found_by")) entry.found_by = read_scope(*run);
   return entry;
 }

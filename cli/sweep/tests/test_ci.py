@@ -123,10 +123,20 @@ def test_a_file_of_version_one_opens_whole(ew, job):
     assert (ew.folder / "known.json").read_text() == stored
 
 
+def test_entries_may_be_written_by_hand(ew, job):
+    add, sub = (job("as").keys(cell) for cell in ("add/f32", "sub/f32"))
+    entries = add + [{"key": key, "note": None} for key in sub]
+    (ew.folder / "known.json").write_text(json.dumps({"findings": entries}))
+    assert job("as", EXPECT).status == 0
+    assert job("s", EXPECT).gone == sorted(add)
+    (ew.folder / "known.json").write_text(json.dumps({"findings": entries + add}))
+    assert "listed twice" in ew.refusal("run", EXPECT)
+
+
 def test_no_file_is_overwritten_by_mistake(ew):
     (ew.folder / "mine.json").write_text("{}")
     for options in ("--write-expect mine.json", "--expect mine.json"):
-        assert "ewcheck-expectations" in ew.refusal("run", options)
+        assert "'findings' is missing" in ew.refusal("run", options)
     assert "two purposes" in ew.refusal("run", "--expect mine.json --junit ./mine.json")
     assert (ew.folder / "mine.json").read_text() == "{}"
 

@@ -50,6 +50,7 @@ def test_op_options_select_cells(ew, options, cells):
         ("--shape 1,1,1", "at most two"),
         ("--shape 1x1x1x1x1x1x1x1x1", "rank"),
         ("--shape 100000x1,100000", "over the limit of 67108864 elements"),
+        ("--shape 67108865", "over the limit of 67108864 elements"),
         ("--shape 4294967296x4294967296x4294967296", "over the limit"),
         ("--op add,exp --shape 3,3", "exp/f32: it takes one input"),
         ("--type f32,u8 --qa 1,0", "scales are for quantized types"),
