@@ -23,7 +23,7 @@ T frequency_setting(int cpu, const char* file) {
 }
 
 std::vector<int> listed_cpus(const std::string& list) {
-  const auto number = [&](std::string_view text) {
+  const auto number = [&](const std::string& text) {
     int cpu = -1;
     const char* const end = text.data() + text.size();
     if (std::from_chars(text.data(), end, cpu).ptr == end && cpu >= 0 && cpu < CPU_SETSIZE) {

@@ -70,7 +70,8 @@ Json facts_of(const Group& group, const Subject& subject) {
   if (!problem.unary()) add_quantization("b", problem.b);
   add_quantization("out", problem.out);
   if (is_quantized(problem.out.type)) facts["rounding"] = name(problem.rounding);
-  if (!subject.inexact.empty()) facts["inexact"] = subject.inexact;
+  if (!subject.inexact.empty())
+    facts.update({{"inexact", subject.inexact}, {"coarse", subject.coarse}});
   if (subject.configure_ns > 0) facts["configure_ns"] = subject.configure_ns;
   return facts;
 }

@@ -33,6 +33,7 @@ std::shared_ptr<Prepared> enter(Group& group, const Contender& contender, const 
   subject.status = verdict.status;
   if (subject.peer) {
     subject.inexact = verdict.miss;
+    subject.coarse = verdict.coarse;
   } else if (subject.status && !verdict.miss.empty()) {
     subject.status = {Code::failed, "wrong " + verdict.miss};
   }

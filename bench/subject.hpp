@@ -32,6 +32,7 @@ struct Subject {
   std::string kernel = {};
   Status status = {};        // Why it is not measured.
   std::string inexact = {};  // How a peer's output misses the strict contract, if it does.
+  bool coarse = false;       // It misses the inference contract too.
 
   // Of one run: nanoseconds in the fastest repetition, instructions or cycles.
   double cost = 0;

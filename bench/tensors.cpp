@@ -119,6 +119,9 @@ Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value)
     const Comparison strict = compare(problem, buffers(), range, {}, true_value);
     if (strict.mismatches == 0) continue;
     if (verdict.miss.empty()) verdict.miss = sample_text(problem, strict.first.front());
+    static const Contract inference = builtin_contract("inference").value();
+    const Terms& terms = inference.of(problem.cell);
+    if (compare(problem, buffers(), range, terms, true_value).mismatches > 0) verdict.coarse = true;
     verdict.status = check_loosely(range, true_value);
   }
   return verdict.status ? verdict : Verdict{verdict.status};

@@ -12,6 +12,7 @@ namespace ew::bench {
 struct Verdict {
   Status status;          // The run failed, or its output is plainly wrong.
   std::string miss = {};  // Otherwise, the first element that misses the strict contract, if any.
+  bool coarse = false;    // It misses the inference contract too.
 };
 
 class Tensors {

@@ -10,8 +10,6 @@ COST = {"timed": "real_time", "counted": "instructions", "modelled": "cycles"}
 BYTE_CODES = ("qasymm8", "qasymm8_signed")
 COMPARISONS = ("equal", "not_equal", "greater", "greater_equal", "less", "less_equal")
 BROADCASTS = ("scalar", "row", "column", "rgb")
-# Arm Compute Library's are far from exact, so losing to them misses no floor.
-EXCUSED = ("pow", "log", "sin")
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Entry:
     workload: str
     cost: float
     kernel: str
-    inexact: bool
+    accuracy: str  # "", "inexact" or "coarse"
     configure_ns: float
 
     def among(self, ops: Iterable[str], types: Iterable[str] | None = None) -> bool:
@@ -57,7 +55,7 @@ class Run:
                         row["workload"],
                         row[COST[self.measure]],
                         row["label"],
-                        "inexact" in row,
+                        "coarse" if row.get("coarse") else "inexact" * ("inexact" in row),
                         row.get("configure_ns", 0),
                     )
                     self.add(row["backend"], entry)
@@ -79,13 +77,7 @@ class Figure:
     value: float
     entry: Entry
     peer: str = ""
-    inexact_peer: bool = False
-
-    @property
-    def excused(self) -> bool:
-        return (
-            self.peer == "acl" and self.inexact_peer and self.entry.among(EXCUSED, ("f32", "f16"))
-        )
+    peer_accuracy: str = ""
 
     def __str__(self) -> str:
         return f"{self.value:.2f} (`{self.entry.cell}/{self.entry.workload}`)"
@@ -111,7 +103,7 @@ def speedups(runs: list[Run], backend: str, workloads: Iterable[str], *rivals: s
 
     def speedup(run: Run, entry: Entry) -> Figure | None:
         candidates = [
-            Figure(other.cost / entry.cost, entry, name, other.inexact)
+            Figure(other.cost / entry.cost, entry, name, other.accuracy)
             for name in rivals or run.peers
             if (other := run.find(name, entry.cell, entry.workload))
         ]
@@ -149,10 +141,13 @@ class Table:
         met = mean >= bound if word == "least" else mean <= bound
         return self.row(where, target, f"{mean:.2f} over {len(found)}", met)
 
-    def each(self, where: str, found: list[Figure], word: str, bound: float) -> None:
+    def each(
+        self, where: str, found: list[Figure], word: str, bound: float, excuse: bool = False
+    ) -> None:
         target = f"each at {word} {bound}"
         sign = 1 if word == "least" else -1
-        held = [figure for figure in found if not figure.excused]
+        # A peer that is wrong by more than rounding sets no floor.
+        held = [figure for figure in found if not (excuse and figure.peer_accuracy == "coarse")]
         if not held:
             return self.row(where, target, "", None)
         worst = min(held, key=lambda figure: sign * figure.value)
@@ -162,13 +157,13 @@ class Table:
 
     def lead(self, where: str, found: list[Figure]) -> None:
         self.mean(where, found, "least", 1.3)
-        self.each(where, found, "least", 0.9)
+        self.each(where, found, "least", 0.9, excuse=True)
         self.note_losses(where, found)
 
     def note_losses(self, where: str, found: list[Figure]) -> None:
         for figure in sorted(found, key=lambda figure: figure.value):
             if figure.value < 1:
-                note = ", far from exact" if figure.excused else ", inexact" * figure.inexact_peer
+                note = f", {figure.peer_accuracy}" if figure.peer_accuracy else ""
                 name = f"`{figure.entry.cell}/{figure.entry.workload}`"
                 self.losses.append(
                     f"| {where} | {name} | {figure.value:.2f} | {figure.peer}{note} |"

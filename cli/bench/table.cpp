@@ -47,6 +47,11 @@ std::string figures(Measure measure, const Group& group, const Subject& subject)
   return text;
 }
 
+const char* accuracy_note(const Subject& subject) {
+  if (subject.coarse) return " (inexact, coarse)";
+  return subject.inexact.empty() ? "" : " (inexact)";
+}
+
 // The peer that a subject is held against, or null.
 const Subject* rival_of(const Group& group, const Subject& subject) {
   return subject.status && subject.backend != "copy" ? group.best_peer(subject) : nullptr;
@@ -70,7 +75,7 @@ void BenchTable::print_rows(const Group& group) const {
     const Subject* peer = rival_of(group, subject);
     fmt::print("{:{}} {}  {:18} {}{}\n", subject.name, width, figures(measure, group, subject),
                peer ? fmt::format("{:5.2f}x {}", peer->cost / subject.cost, peer->backend) : "",
-               subject.kernel, subject.inexact.empty() ? "" : " (inexact)");
+               subject.kernel, accuracy_note(subject));
   }
   std::fflush(stdout);
 }

@@ -43,23 +43,30 @@ def test_policies_widening_forms_and_threads_have_their_own_names(ew):
     assert len(set(names)) == len(names)
 
 
-def test_an_inexact_peer_is_timed_and_marked(ew):
+@pytest.mark.parametrize(("factor", "note"), [(1 + 2**-23, "inexact"), (1.001, "inexact, coarse")])
+def test_an_inexact_peer_is_timed_and_marked(ew, factor, note):
     plugin = ROOT / "validation/plugin"
     command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{plugin}/include"]
-    command += ["-DSUM=(x[i]+y[i])*1.001f", plugin / "tests/variant.c", "-o", ew.folder / "k.so"]
+    command += [
+        f"-DSUM=(x[i]+y[i])*{factor}f",
+        plugin / "tests/variant.c",
+        "-o",
+        ew.folder / "k.so",
+    ]
     subprocess.run(command, check=True)
     cpu = min(os.sched_getaffinity(0))
     selection = "--backend mine --plugin k.so --op add --type f32 --workload tiny,rgb"
     done = ew.run(QUICK, selection, f"--cpus {cpu} --json b.json")
     assert done.returncode == 0, done.stderr
     assert re.search(r"^reference/add/f32/tiny .*x mine ", done.stdout, re.MULTILINE)
-    assert re.search(r"^mine/add/f32/tiny .*\(inexact\)$", done.stdout, re.MULTILINE)
+    assert re.search(rf"^mine/add/f32/tiny .*\({note}\)$", done.stdout, re.MULTILINE)
     assert re.search(r"^reference tiny +1 ", done.stdout, re.MULTILINE)
 
     results = json.loads((ew.folder / "b.json").read_text())
     assert [core["cpu"] for core in results["context"]["cores"]] == [cpu]
     rows = {row["name"]: row for row in results["benchmarks"]}
     assert rows["mine/add/f32/tiny"]["inexact"].startswith("at [0]")
+    assert rows["mine/add/f32/tiny"]["coarse"] == ("coarse" in note)
     assert "inexact" not in rows["reference/add/f32/tiny"]
     assert "configure_ns" in rows["reference/add/f32/tiny"]
     assert rows["mine/add/f32/rgb"]["unsupported"]
