@@ -148,9 +148,9 @@ void add_bench(CLI::App& app, BenchOptions& options) {
       ->type_name("FILE")
       ->group(arm);
   add_threads(app, options.threads);
-  app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 5)")
+  app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 10)")
       ->check(CLI::Range(1, 1000));
-  app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.004)")
+  app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.001)")
       ->check(CLI::Range(1e-6, 60.0));
   add_results(app, options);
   add_settings(app, options.settings);

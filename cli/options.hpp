@@ -78,8 +78,8 @@ struct BenchOptions {
   Text cpus, model, qemu_cpu, arm_ewcheck;
   std::optional<int> sve_bits;
   int threads = 1;
-  int repetitions = 5;
-  double min_time = 0.004;
+  int repetitions = 10;
+  double min_time = 0.001;
   Text device, json;
 };
 
