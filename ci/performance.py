@@ -18,19 +18,17 @@ from performance_targets import Run, report  # noqa: E402
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "build/performance"
 
-# Many short repetitions find a quiet moment sooner than a few long ones.
-QUICK = "--repetitions 9 --min-time 0.001"
 BROADCASTS = "--op add --workload l2,scalar,row,column,rgb"
 DRAM = "--op add,max,greater --type f32,f16,u8,qasymm8 --workload dram --backend {best}"
 # Counts are taken on l2, where a library's fixed cost for each call weighs little.
 PARTS = {
     "x86": {
-        "caches": f"--workload l1,l2 {QUICK}",
-        "ties": f"--op add,sub,mul --type qasymm8,qasymm8_signed --workload ties {QUICK}",
-        "broadcasts": f"{BROADCASTS} --backend {{best}} {QUICK}",
-        "tiny": f"--workload tiny --backend {{best}} {QUICK}",
-        "dram-1": DRAM,
-        "dram-2": f"{DRAM} --threads 2",
+        "caches": "--workload l1,l2",
+        "ties": "--op add,sub,mul --type qasymm8,qasymm8_signed --workload ties",
+        "broadcasts": f"{BROADCASTS} --backend {{best}}",
+        "tiny": "--workload tiny --backend {best}",
+        "dram-1": f"{DRAM} --repetitions 5",
+        "dram-2": f"{DRAM} --repetitions 5 --threads 2",
     },
     "arm": {
         "modelled": "--measure modelled --backend neon,sve2,acl,xnnpack,eigen",
