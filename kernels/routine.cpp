@@ -20,13 +20,17 @@ std::optional<Cell> cell_on_codes(const Cell& cell, const Recipe& recipe) {
   if (is_comparison(cell.op)) return Cell{cell.op, codes, codes, Type::u8};
   if (recipe.a != recipe.out) return std::nullopt;
   if (cell.op == Op::min || cell.op == Op::max) return Cell{cell.op, codes, codes, codes};
-  if ((cell.op == Op::add || cell.op == Op::sub) && recipe.a.zero_point == 0) {
+  if (is_sum(cell.op) && recipe.a.zero_point == 0) {
     return Cell{cell.op, codes, codes, codes, Overflow::saturate};
   }
   return std::nullopt;
 }
 
 Choice choose_for_sum(const Cell& cell, const Recipe& recipe, const Target& base) {
+  if (cell.a == Type::qsymm16) {
+    if (const auto sum = make_wide_sum(cell, recipe)) return {cell, kFixedPoint, *sum};
+    return {cell, kRecipe, recipe};
+  }
   const std::optional<FixedPointPlan> plan = make_fixed_point(cell, recipe);
   if (!plan) return {cell, kRecipe, recipe};
   if (plan->tie_heavy) return {cell, kFixedTies, plan->params};
@@ -44,7 +48,7 @@ Choice choose(const Problem& problem, const Target& base) {
   if (const std::optional<Cell> on_codes = cell_on_codes(cell, recipe)) return {*on_codes};
   if (is_unary(cell.op)) return {cell, kTable, make_table(cell, recipe)};
   if (is_comparison(cell.op)) return {cell, kRatio, make_ratio(cell, recipe)};
-  if (has_fixed_point(cell)) return choose_for_sum(cell, recipe, base);
+  if (is_sum(cell.op)) return choose_for_sum(cell, recipe, base);
   if (size_of(cell.a) == 1) {
     if (const auto estimate = make_scaled_estimate(cell, recipe))
       return {cell, kEstimate, *estimate};

@@ -11,7 +11,7 @@
 namespace ew::cpu {
 
 using Params = std::variant<std::monostate, Table, Recipe, Estimate, ScaledEstimate, FixedPoint,
-                            Digits, Ratio>;
+                            Digits, WideSum, Ratio>;
 
 class Routine {
  public:

@@ -40,17 +40,15 @@ enum Method {
   kTable,       // 256 bytes: the output for each input byte.
   kRecipe,      // Recipe
   kEstimate,    // Estimate, or ScaledEstimate for 8-bit types
-  kFixedPoint,  // FixedPoint
+  kFixedPoint,  // FixedPoint, or WideSum for qsymm16
   kFixedTies,   // FixedPoint
   kDigits,      // Digits; only where the instruction set has a long multiply-add
   kRatio,       // Ratio
   kMethodCount
 };
 
-// These cells have kFixedPoint, kFixedTies and kDigits in place of kEstimate.
-constexpr bool has_fixed_point(const Cell& cell) {
-  return kQuantized8.has(cell.a) && (cell.op == Op::add || cell.op == Op::sub);
-}
+// These ops have kFixedPoint in place of kEstimate, and for 8-bit types kFixedTies and kDigits.
+constexpr bool is_sum(Op op) { return op == Op::add || op == Op::sub; }
 
 // The widest vector of any target, SVE's 2048 bits.
 inline constexpr std::size_t kMaxVectorBytes = 256;

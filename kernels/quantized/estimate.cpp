@@ -26,20 +26,16 @@ Formula formula(const Cell& cell, const Recipe& recipe) {
   const double a = recipe.a.scale;
   const double b = recipe.b.scale;
   const double out = recipe.out.scale;
-  // x * factor_a carries its factor's rounding; y * factor_b that, and its own.
-  const auto sum_error = [&](double unit) {
-    return kRounding * (reach(cell.a, recipe.a) * a + 2 * reach(cell.b, recipe.b) * b) / unit;
-  };
   switch (cell.op) {
-    case Op::add: return {a / out, b / out, sum_error(out), 0};
-    case Op::sub: return {a / out, -b / out, sum_error(out), 0};
-    // The product of two 8-bit codes is exact.
+      // The product of two 8-bit codes is exact.
     case Op::mul: return {a * b / out, 1, 0, size_of(cell.a) == 1 ? kRounding : 2 * kRounding};
     case Op::div: return {a / b / out, 1, 0, 2 * kRounding};
     case Op::prelu: return {a / out, a * b / out, 0, 2 * kRounding};
     case Op::squared_diff: {
       const double unit = std::sqrt(out);
-      const double error = sum_error(unit);
+      // x * factor_a carries its factor's rounding; y * factor_b that, and its own.
+      const double error =
+          kRounding * (reach(cell.a, recipe.a) * a + 2 * reach(cell.b, recipe.b) * b) / unit;
       return {a / unit, -b / unit, error * (2 * std::sqrt(largest_steps(cell, recipe)) + error),
               2 * kRounding};
     }

@@ -69,6 +69,17 @@ struct Digits {
   std::uint16_t guard;  // The bits of the 13-bit fraction of which a safe lane has one.
 };
 
+// qsymm16 add and sub, with each weight as two signed digits in base 2^16. `sum >> shift` is the
+// output code if `sum & guard` is not 0.
+struct WideSum {
+  struct Pair {
+    std::int16_t a, b;
+  };
+  Recipe recipe;
+  Pair low, high;
+  std::int32_t bias, shift, guard;
+};
+
 // Comparisons: x * a - y * b has the sign of the difference of the dequantized inputs.
 struct Ratio {
   std::int32_t a, b;

@@ -30,6 +30,8 @@ std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& r
 
 std::optional<Digits> make_digits(const Cell& cell, const Recipe& recipe);
 
+std::optional<WideSum> make_wide_sum(const Cell& cell, const Recipe& recipe);
+
 // Output steps for one step of each input of add or sub.
 inline std::array<double, 2> sum_factors(const Cell& cell, const Recipe& recipe) {
   const double out = recipe.out.scale;

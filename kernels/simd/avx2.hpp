@@ -24,7 +24,7 @@ V select(Vec<u8> mask, V yes, V no) {
 }
 inline bool any(Vec<u8> mask) { return _mm256_movemask_epi8(raw(mask)) != 0; }
 
-inline Vec<u8> mask_bytes(Vec<u8> mask) { return mask; }
+// The masks of wide lanes as one of byte lanes.
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1) {
   return as<u8>(_mm256_permute4x64_epi64(_mm256_packs_epi16(raw(m0), raw(m1)), 0xD8));
 }

@@ -79,11 +79,11 @@ V select(M mask, V yes, V no) {
 }
 inline bool any(__mmask16 mask) { return _kortestz_mask16_u8(mask, mask) == 0; }
 
-inline Vec<u8> mask_bytes(__mmask64 mask) { return as<u8>(_mm512_movm_epi8(mask)); }
-inline Vec<u8> mask_bytes(__mmask32 m0, __mmask32 m1) {
-  return mask_bytes(_mm512_kunpackd(m1, m0));
-}
-inline Vec<u8> mask_bytes(__mmask16 m0, __mmask16 m1, __mmask16 m2, __mmask16 m3) {
+inline Vec<u8> mask_to_bytes(__mmask64 mask) { return as<u8>(_mm512_movm_epi8(mask)); }
+
+// The masks of wide lanes as one of byte lanes.
+inline __mmask64 mask_bytes(__mmask32 m0, __mmask32 m1) { return _mm512_kunpackd(m1, m0); }
+inline __mmask64 mask_bytes(__mmask16 m0, __mmask16 m1, __mmask16 m2, __mmask16 m3) {
   return mask_bytes(_mm512_kunpackw(m1, m0), _mm512_kunpackw(m3, m2));
 }
 

@@ -65,29 +65,14 @@ inline Vec<f32> splat(Half value) {
 inline Vec<f32> round_to_half(Vec<f32> v) { return from_half(to_half(v)); }
 
 // One byte, 255 or 0, for each lane of the mask.
-template <class Lane, class M>
-void store_mask(u8* to, M mask, First part) {
+template <class Lane, class M, class Part>
+void store_mask(u8* to, M mask, Part part) {
   if constexpr (sizeof(Lane) == 1)
-    store(to, mask_bytes(mask), part);
+    store(to, mask_to_bytes(mask), part);
   else if constexpr (sizeof(Lane) == 2)
-    store_bytes<kBytes / 2>(to, mask_bytes(mask, mask), part.count);
+    store_bytes<kBytes / 2>(to, mask_to_bytes(mask_bytes(mask, mask)), part.count);
   else
-    store_bytes<kBytes / 4>(to, mask_bytes(mask, mask, mask, mask), part.count);
-}
-
-template <class Lane, class M>
-void store_masks(u8* to, M m0, M m1, M m2, M m3) {
-  if constexpr (sizeof(Lane) == 1) {
-    store(to, mask_bytes(m0), Whole{});
-    store(to + kBytes, mask_bytes(m1), Whole{});
-    store(to + 2 * kBytes, mask_bytes(m2), Whole{});
-    store(to + 3 * kBytes, mask_bytes(m3), Whole{});
-  } else if constexpr (sizeof(Lane) == 2) {
-    store(to, mask_bytes(m0, m1), Whole{});
-    store(to + kBytes, mask_bytes(m2, m3), Whole{});
-  } else {
-    store(to, mask_bytes(m0, m1, m2, m3), Whole{});
-  }
+    store_bytes<kBytes / 4>(to, mask_to_bytes(mask_bytes(mask, mask, mask, mask)), part.count);
 }
 
 }  // namespace ew::cpu::EW_TARGET

@@ -19,7 +19,7 @@ V select(Vec<u8> mask, V yes, V no) {
 }
 inline bool any(Vec<u8> mask) { return as<u64>(vpmaxq_u8(mask, mask))[0] != 0; }
 
-inline Vec<u8> mask_bytes(Vec<u8> mask) { return mask; }
+// The masks of wide lanes as one of byte lanes.
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1) { return vuzp1q_u8(m0, m1); }
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1, Vec<u8> m2, Vec<u8> m3) {
   return mask_bytes(mask_bytes(m0, m1), mask_bytes(m2, m3));
@@ -55,6 +55,11 @@ inline Vec<u8, 8> to_half(Vec<f32> v) { return vreinterpret_u8_f16(vcvt_f16_f32(
 
 #ifdef __ARM_FEATURE_FP16_VECTOR_ARITHMETIC
 using f16 = float16_t;
+// GCC compares f16 vectors lane by lane unless it is told how.
+inline Vec<u8> eq(Vec<f16> a, Vec<f16> b) { return as<u8>(vceqq_f16(a, b)); }
+inline Vec<u8> ne(Vec<f16> a, Vec<f16> b) { return ~eq(a, b); }
+inline Vec<u8> lt(Vec<f16> a, Vec<f16> b) { return as<u8>(vcltq_f16(a, b)); }
+inline Vec<u8> le(Vec<f16> a, Vec<f16> b) { return as<u8>(vcleq_f16(a, b)); }
 inline Vec<f16> min(Vec<f16> a, Vec<f16> b) { return vminq_f16(a, b); }
 inline Vec<f16> max(Vec<f16> a, Vec<f16> b) { return vmaxq_f16(a, b); }
 inline Vec<f16> round_even(Vec<f16> v) { return vrndnq_f16(v); }

@@ -31,6 +31,25 @@ V like(Number value) {
   return splat(static_cast<LaneOf<V>>(value));
 }
 
+// Four whole masks, as whole vectors of bytes.
+template <class Lane, class M>
+void store_masks(u8* to, M m0, M m1, M m2, M m3) {
+  const auto put = [to](std::size_t vector, auto mask) {
+    store_mask<u8>(to + vector * lanes<u8>(), mask, Whole{});
+  };
+  if constexpr (sizeof(Lane) == 1) {
+    put(0, m0);
+    put(1, m1);
+    put(2, m2);
+    put(3, m3);
+  } else if constexpr (sizeof(Lane) == 2) {
+    put(0, mask_bytes(m0, m1));
+    put(1, mask_bytes(m2, m3));
+  } else {
+    put(0, mask_bytes(m0, m1, m2, m3));
+  }
+}
+
 // Floats
 
 // A NaN in `b` is kept. A NaN in `a`, and the sign of a zero, are unspecified.
@@ -105,6 +124,11 @@ V sub_sat(V a, V b) {
 template <class V, int side>
 auto mul_wide(V a, V b, Side<side> which) {
   return mul(widen(a, which), widen(b, which));
+}
+
+template <class V, int side>
+Vec<s32> add_weighted(Vec<s32> sum, V x, s16 x_weight, V y, s16 y_weight, Side<side> which) {
+  return add(add(sum, mul_wide(x, splat(x_weight), which)), mul_wide(y, splat(y_weight), which));
 }
 
 // One side of the weighted sum of 8-bit codes that are already in 16-bit lanes.

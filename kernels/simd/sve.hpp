@@ -134,15 +134,30 @@ inline Vec<u8> shuffle_block(const u8* block, Vec<u8> indices) {
   return svtbl(svld1rq(all(), block), indices);
 }
 
-// A lookup takes a step for each vector's worth of table, so it is slow at 128 bits.
 inline constexpr bool kLookupIsFast = false;
 
 class ByteTable {
  public:
   explicit ByteTable(const u8* table) : table_(table) {}
 
-  // An index below `start` wraps to one past the part, or to a lane loaded as zero.
+  // TBL takes a step for each vector's worth of table, which is too many below 512 bits.
   Vec<u8> operator()(Vec<u8> indices) const {
+    return lanes<u8>() < 64 ? gather(indices) : permute(indices);
+  }
+
+ private:
+  Vec<u8> gather(Vec<u8> indices) const {
+    const Vec<u16> low = svunpklo(indices);
+    const Vec<u16> high = svunpkhi(indices);
+    const auto fetch = [this](Vec<u32> offsets) {
+      return as<u16>(svld1ub_gather_offset_u32(all(), table_, offsets));
+    };
+    return svuzp1(as<u8>(svuzp1(fetch(svunpklo(low)), fetch(svunpkhi(low)))),
+                  as<u8>(svuzp1(fetch(svunpklo(high)), fetch(svunpkhi(high)))));
+  }
+
+  // An index below `start` wraps to one past the part, or to a lane loaded as zero.
+  Vec<u8> permute(Vec<u8> indices) const {
     Vec<u8> entries = splat<u8>(0);
     for (u64 start = 0; start < 256; start += lanes<u8>()) {
       const Vec<u8> part = svld1(svwhilelt_b8(start, u64{256}), table_ + start);
@@ -152,7 +167,6 @@ class ByteTable {
     return entries;
   }
 
- private:
   const u8* table_;
 };
 
@@ -209,6 +223,29 @@ Vec<T> shift_and_narrow(Vec<s16> left, Vec<s16> right) {
     return svqshrnt(svqshrnb(left, bits), right, bits);
   else
     return svqshrunt(svqshrunb(left, bits), right, bits);
+}
+
+// A mask may also be a vector of integers whose top bits say it.
+#define EW_HAS_SIGN_MASKS
+
+template <Integers V>
+V half_difference(V a, V b) {
+  return svhsub_x(all(), a, b);
+}
+
+template <class Lane, class Part>
+void store_mask(u8* to, Vec<Unsigned<Lane>> signs, Part part) {
+  const auto filled =
+      as<Unsigned<Lane>>(shift_right(as<Signed<Lane>>(signs), 8 * sizeof(Lane) - 1));
+  if constexpr (sizeof(Lane) == 1)
+    store(to, filled, part);
+  else
+    svst1b(predicate<Lane>(part), to, filled);
+}
+
+inline Vec<u8> mask_bytes(Vec<u16> m0, Vec<u16> m1) { return svuzp2(as<u8>(m0), as<u8>(m1)); }
+inline Vec<u8> mask_bytes(Vec<u32> m0, Vec<u32> m1, Vec<u32> m2, Vec<u32> m3) {
+  return mask_bytes(svuzp2(as<u16>(m0), as<u16>(m1)), svuzp2(as<u16>(m2), as<u16>(m3)));
 }
 
 #else

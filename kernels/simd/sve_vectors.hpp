@@ -125,19 +125,10 @@ void store_mask(u8* to, svbool_t mask, Part part) {
     svst1b(active, to, svdup_u32_z(mask, kHighest<u32>));
 }
 
-template <class Lane>
-void store_masks(u8* to, svbool_t m0, svbool_t m1, svbool_t m2, svbool_t m3) {
-  if constexpr (sizeof(Lane) == 1) {
-    store_mask<u8>(to, m0, Whole{});
-    store_mask<u8>(to + lanes<u8>(), m1, Whole{});
-    store_mask<u8>(to + 2 * lanes<u8>(), m2, Whole{});
-    store_mask<u8>(to + 3 * lanes<u8>(), m3, Whole{});
-  } else if constexpr (sizeof(Lane) == 2) {
-    store_mask<u8>(to, svuzp1_b8(m0, m1), Whole{});
-    store_mask<u8>(to + lanes<u8>(), svuzp1_b8(m2, m3), Whole{});
-  } else {
-    store_mask<u8>(to, svuzp1_b8(svuzp1_b16(m0, m1), svuzp1_b16(m2, m3)), Whole{});
-  }
+// The masks of wide lanes as one of byte lanes.
+inline svbool_t mask_bytes(svbool_t m0, svbool_t m1) { return svuzp1_b8(m0, m1); }
+inline svbool_t mask_bytes(svbool_t m0, svbool_t m1, svbool_t m2, svbool_t m3) {
+  return mask_bytes(svuzp1_b16(m0, m1), svuzp1_b16(m2, m3));
 }
 
 }  // namespace ew::cpu::EW_TARGET

@@ -23,6 +23,8 @@ auto le(V a, V b) {
   return as<u8>(a <= b);
 }
 
+inline Vec<u8> mask_to_bytes(Vec<u8> mask) { return mask; }
+
 template <class Word>
 u64 read_word(const u8* from) {
   Word word;

@@ -57,16 +57,23 @@ inline bool any_in_window(Guard guard, Vec<s32> s0, Vec<s32> s1, Vec<s32> s2, Ve
   return !all_meet(guard_bits(guard), s0, s1, s2, s3);
 }
 
+inline Vec<s16> splat_pair(s32 low, s32 high) {
+  return as<s16>(splat((static_cast<u32>(low) & 0xFFFFU) | static_cast<u32>(high) << 16U));
+}
+
+template <int side>
+Vec<s32> add_weighted(Vec<s32> sum, Vec<s16> x, s16 x_weight, Vec<s16> y, s16 y_weight,
+                      Side<side> which) {
+  return add_dot(sum, interleave(x, y, which), splat_pair(x_weight, y_weight));
+}
+
 // A 22-bit weight does not fit a 16-bit multiply, so its top 15 bits meet the codes times 2^7.
 template <int side>
 Vec<s32> weigh(const Weights& weights, Vec<u16> u, Vec<u16> v, Side<side> which) {
-  const auto pair = [](s32 low, s32 high) {
-    return as<s16>(splat((static_cast<u32>(low) & 0xFFFFU) | static_cast<u32>(high) << 16U));
-  };
   const Vec<u16> codes = interleave(u, v, which);
   const Vec<s32> fine =
-      add_dot(splat(weights.bias), as<s16>(codes), pair(weights.a & 127, weights.b & 127));
-  return add_dot(fine, as<s16>(codes << 7), pair(weights.a >> 7, weights.b >> 7));
+      add_dot(splat(weights.bias), as<s16>(codes), splat_pair(weights.a & 127, weights.b & 127));
+  return add_dot(fine, as<s16>(codes << 7), splat_pair(weights.a >> 7, weights.b >> 7));
 }
 
 }  // namespace ew::cpu::EW_TARGET

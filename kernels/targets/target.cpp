@@ -11,6 +11,7 @@
 #include "kernels/ops/quantized/estimate.hpp"
 #include "kernels/ops/quantized/fixed_point.hpp"
 #include "kernels/ops/quantized/ratio.hpp"
+#include "kernels/ops/quantized/wide_sum.hpp"
 
 #ifdef EW_HAS_LONG_MULTIPLY_ADD
 #include "kernels/ops/quantized/digits.hpp"
@@ -84,30 +85,39 @@ constexpr const Kernel* integer_kernel() {
         IntegerBinary<kOp, cell.overflow, A, Integer<cell, cell.b>, Integer<cell, cell.out>>>;
 }
 
+template <Op op, class T, Method method>
+constexpr const Kernel* sum_kernel() {
+  if constexpr (sizeof(T) == 2)
+    return method == kFixedPoint ? &kKernel<ByWideSum<op>> : nullptr;
+  else if constexpr (method == kFixedPoint)
+    return &kKernel<ByFixedPoint<op, T>>;
+  else if constexpr (method == kFixedTies)
+    return &kKernel<ByFixedTies<T>>;
+#ifdef EW_HAS_LONG_MULTIPLY_ADD
+  else if constexpr (method == kDigits)
+    return &kKernel<ByDigits<op, T>>;
+#endif
+  else
+    return nullptr;
+}
+
 template <Cell cell, Method method>
 constexpr const Kernel* quantized_kernel() {
   constexpr Op kOp = cell.op;
   using T = Stored<cell.a>;
-  constexpr bool kArithmetic = !is_unary(kOp) && !is_comparison(kOp);
-  constexpr bool kSum = has_fixed_point(cell);
-  if constexpr (method == kTable && is_unary(kOp))
-    return &kKernel<ByTable>;
-  else if constexpr (method == kRatio && is_comparison(kOp))
-    return &kKernel<ByRatio<kOp, T>>;
-  else if constexpr (method == kRecipe && kArithmetic)
+  constexpr bool kWide = sizeof(T) == 2;
+  if constexpr (is_unary(kOp))
+    return method == kTable ? &kKernel<ByTable> : nullptr;
+  else if constexpr (is_comparison(kOp))
+    return method == kRatio ? &kKernel<ByRatio<kOp, T>> : nullptr;
+  else if constexpr (method == kRecipe)
     return &kKernel<ByRecipe<kOp, T>>;
-  else if constexpr (method == kEstimate && kArithmetic && sizeof(T) == 2)
+  else if constexpr (is_sum(kOp))
+    return sum_kernel<kOp, T, method>();
+  else if constexpr (method == kEstimate && kWide)
     return &kKernel<ByEstimate<kOp>>;
-  else if constexpr (method == kEstimate && kArithmetic && !kSum)
+  else if constexpr (method == kEstimate)
     return &kKernel<ByScaledEstimate<kOp, T>>;
-  else if constexpr (method == kFixedPoint && kSum)
-    return &kKernel<ByFixedPoint<kOp, T>>;
-  else if constexpr (method == kFixedTies && kSum)
-    return &kKernel<ByFixedTies<T>>;
-#ifdef EW_HAS_LONG_MULTIPLY_ADD
-  else if constexpr (method == kDigits && kSum)
-    return &kKernel<ByDigits<kOp, T>>;
-#endif
   else
     return nullptr;
 }

@@ -26,6 +26,7 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   EXPECT_EQ(method(quantized(Op::add, kType, {0.5F}, {0.5F}, {1})), "/fixed-ties");
   EXPECT_EQ(method(quantized(Op::sub, kType, {0.1F}, {0.3F}, {0.2F})), "/fixed-ties");
   EXPECT_EQ(method(quantized(Op::add, kType, {1}, {1}, {0x1p-20F})), "/f64");
+  EXPECT_EQ(method(quantized(Op::sub, Type::qsymm16, {0.3F}, {0.4F}, {0.5F})), "/fixed-point");
   EXPECT_EQ(method(quantized(Op::mul, kType, a, b, out)), "/estimate");
   EXPECT_EQ(method(quantized(Op::mul, kType, {0x1p100F}, {0x1p100F}, out)), "/f64");
   EXPECT_EQ(method(quantized(Op::less, kType, a, b, out)), "/ratio");

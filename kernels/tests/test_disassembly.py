@@ -22,6 +22,12 @@ AVX = r"^v(?!err|erw)"
 AVX512 = r"%zmm|%k[0-7]|%[xy]mm(1[6-9]|[23]\d)"
 VBMI = r"^vperm([it]2)?b\s"
 VNNI = r"^vpdp"
+# Scalar float arithmetic, or a result put into one lane.
+SCALAR_WORK = (
+    r"^f(add|sub|mul|div|cmpe?|madd)\s+[hsd]\d|^(ins|mov)\s+v\d+\.[bhs]\["
+    if ARM
+    else r"^v(add|sub|mul|div|u?comi|min|max)s[sd]\s|^vpinsr[bw]\s"
+)
 
 # What each loop must hold, what the target must use somewhere, and what it may never use.
 RULES = {
@@ -73,6 +79,12 @@ def test_every_kernel_loops_over_the_targets_vectors(target):
     }
     assert len(kernels) >= (1 if "_" in target else 500)
     assert [name for name, b in kernels.items() if not uses(in_loops(b), RULES[target][0])] == []
+
+
+@pytest.mark.parametrize("target", OBJECTS)
+def test_no_kernel_computes_lane_by_lane(target):
+    kernels = {n: b for n, b in functions(OBJECTS[target]).items() if "run_rows<" in n}
+    assert [name for name, body in kernels.items() if uses(body, SCALAR_WORK)] == []
 
 
 @pytest.mark.parametrize("target", OBJECTS)

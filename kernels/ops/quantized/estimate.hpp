@@ -11,9 +11,7 @@ template <Op op>
 Vec<f32> estimate_steps(Vec<f32> x, Vec<f32> y, Vec<f32> factor_a, Vec<f32> factor_b,
                         Vec<f32> bias) {
   const Vec<f32> zero = splat(0.0F);
-  if constexpr (op == Op::add || op == Op::sub)
-    return fma(x, factor_a, fma(y, factor_b, bias));
-  else if constexpr (op == Op::mul)
+  if constexpr (op == Op::mul)
     return fma(mul(x, y), factor_a, bias);
   else if constexpr (op == Op::min)
     return quick_min(fma(x, factor_a, bias), fma(y, factor_b, bias));

@@ -1,0 +1,28 @@
+// The params of ops/quantized/wide_sum.hpp.
+#include <cmath>
+
+#include "kernels/quantized/prepare.hpp"
+
+namespace ew::cpu {
+
+std::optional<WideSum> make_wide_sum(const Cell& cell, const Recipe& recipe) {
+  const auto [factor_a, factor_b] = sum_factors(cell, recipe);
+  // The most fraction bits with which each high digit fits 16 bits, and so every sum 32.
+  const int shift =
+      std::min(20, 14 - std::ilogb(std::max(std::abs(factor_a), std::abs(factor_b)) * 1.01));
+  if (shift < 10) return std::nullopt;  // Most vectors would be repaired.
+
+  const auto weight = [&](double factor) { return std::llround(std::ldexp(factor, shift + 16)); };
+  const std::int64_t a = weight(factor_a);
+  const std::int64_t b = weight(factor_b);
+  const WideSum::Pair low{static_cast<std::int16_t>(a), static_cast<std::int16_t>(b)};
+  const WideSum::Pair high{static_cast<std::int16_t>((a - low.a) / 65536),
+                           static_cast<std::int16_t>((b - low.b) / 65536)};
+  if (low.a == INT16_MIN && low.b == INT16_MIN) return std::nullopt;  // Their sum could wrap.
+
+  // Rounding the weights moves a sum by at most 1/2, and dropping 16 bits loses less than 1. With 2
+  // added, the sum is above the true one, and by less than 3.
+  return WideSum{recipe, low, high, (1 << (shift - 1)) + 2, shift, (1 << shift) - 4};
+}
+
+}  // namespace ew::cpu
