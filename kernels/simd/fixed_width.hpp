@@ -61,18 +61,9 @@ V neg(V v) {
   return as<LaneOf<V>>(-wrapping(v));
 }
 
-// Floats, or 32-bit integers: truncated, and unspecified where the divisor is 0 or the quotient is
-// 2^31 or more.
 template <class V>
 V div(V a, V b) {
-  if constexpr (Integers<V>) {
-    using Doubles = Vec<f64, 2 * kBytes>;
-    const Doubles quotient =
-        __builtin_convertvector(a, Doubles) / __builtin_convertvector(b, Doubles);
-    return as<LaneOf<V>>(__builtin_convertvector(quotient, Vec<s32>));
-  } else {
-    return a / b;
-  }
+  return a / b;
 }
 
 template <Integers V>

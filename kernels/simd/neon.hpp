@@ -93,6 +93,20 @@ inline Vec<u32> mul_high(Vec<u32> a, Vec<u32> b) {
                     as<u32>(vmull_high_u32(a, b)));
 }
 
+// GCC converts 32-bit integers to f64 lane by lane unless it is told how.
+inline Vec<f64> to_double(Vec<s32> v, Side<0>) { return vcvtq_f64_s64(vmovl_s32(vget_low_s32(v))); }
+inline Vec<f64> to_double(Vec<s32> v, Side<1>) { return vcvtq_f64_s64(vmovl_high_s32(v)); }
+inline Vec<f64> to_double(Vec<u32> v, Side<0>) { return vcvtq_f64_u64(vmovl_u32(vget_low_u32(v))); }
+inline Vec<f64> to_double(Vec<u32> v, Side<1>) { return vcvtq_f64_u64(vmovl_high_u32(v)); }
+
+template <Integers V>
+V div(V a, V b) {
+  const auto side = [&](auto which) {
+    return as<u32>(vcvtq_s64_f64(to_double(a, which) / to_double(b, which)));
+  };
+  return as<LaneOf<V>>(vuzp1q_u32(side(kLeft), side(kRight)));
+}
+
 inline Vec<s16> zero_extend(Vec<u8, 8> v) { return as<s16>(vmovl_u8(v)); }
 
 template <Integers V, int side>

@@ -13,6 +13,15 @@ inline Vec<u8> mul(Vec<u8> a, Vec<u8> b) {
 }
 inline Vec<s8> mul(Vec<s8> a, Vec<s8> b) { return as<s8>(mul(as<u8>(a), as<u8>(b))); }
 
+// Of 32-bit integers: truncated, and unspecified where b is 0 or the quotient is 2^31 or more.
+template <Integers V>
+V div(V a, V b) {
+  using Doubles = Vec<f64, 2 * kBytes>;
+  const Doubles quotient =
+      __builtin_convertvector(a, Doubles) / __builtin_convertvector(b, Doubles);
+  return as<LaneOf<V>>(__builtin_convertvector(quotient, Vec<s32>));
+}
+
 template <Integers V>
 V mul_high(V a, V b) {
   const auto odd = [](V v) { return as<LaneOf<V>>(as<u64>(v) >> 32U); };

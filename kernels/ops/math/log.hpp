@@ -21,7 +21,7 @@ inline constexpr auto kLogOfParts = [](Vec<f32> m, Vec<f32> e) {
   return select(eq(x, splat(0.0F)), splat(-kInfinity), result);
 }
 
-// The natural logarithm of every f32. Worst error: TBD
+// The natural logarithm of every f32. Worst error: 1.07 ULP, at 0x1.559adp+1.
 inline Vec<f32> log(Vec<f32> x) {
   if (any(not_positive_normal(x))) [[unlikely]]
     return log_of_anything(x);

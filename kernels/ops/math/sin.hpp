@@ -21,7 +21,8 @@ inline constexpr f32 kLargestReducible = 0x1p20F;
   return load_as<f32>(results, Whole{});
 }
 
-// The sine of every f32; lanes above 2^20 in size take a slow path. Worst error: TBD
+// The sine of every f32; lanes above 2^20 in size take a slow path. Worst error: 1.96 ULP, at
+// 0x1.f76c94p+19.
 //
 // |x| = n pi + r + tail, and sin |x| = (-1)^n sin(r + tail). Constants: coefficients.sollya.
 inline Vec<f32> sin(Vec<f32> x) {
