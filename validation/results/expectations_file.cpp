@@ -37,7 +37,7 @@ Expectation& read_entry(const UserJson& json, Expectations& known) {
 Expectations read_top(const UserJson& top) {
   top.check_format(kExpectationsFormat, kExpectationsVersion);
   top.allow_keys({"format", "version", "findings"});
-  const std::vector<JsonComment> comments = top.comments();
+  const std::vector<JsonComment>& comments = top.comments();
   auto next = comments.begin();
   const auto comments_to = [&](std::uint32_t line) {
     std::vector<std::string> taken;
