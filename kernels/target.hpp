@@ -61,11 +61,15 @@ inline constexpr std::size_t kShuffleBlock = 16;
 using RepeatFunction = void (*)(const void* source, void* destination, std::size_t count,
                                 std::size_t times, const std::uint8_t* pattern);
 
+// Copies past the caches. Other threads see the result only after a call with no bytes.
+using BypassFunction = void (*)(const void* source, void* destination, std::size_t bytes);
+
 struct Target {
   std::size_t (*vector_bytes)();
   // By cell index and method. An extension's table is null wherever it adds nothing to its base.
   const Kernel* kernels[kCellCount][kMethodCount];
   RepeatFunction repeat[3];  // For elements of 1, 2 and 4 bytes.
+  BypassFunction bypass;     // Null where the CPU notices a long run of stores by itself.
   bool lookup_is_fast;       // Whether kTable beats the heavy 8-bit kernels.
 };
 

@@ -41,4 +41,21 @@ template <class T>
   }
 }
 
+#ifdef __x86_64__
+inline constexpr BypassFunction kBypass = [](const void* source, void* destination,
+                                             std::size_t bytes) {
+  if (bytes == 0) return _mm_sfence();
+  const auto* from = static_cast<const u8*>(source);
+  auto* to = static_cast<u8*>(destination);
+  const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(to) % kBytes;
+  std::size_t i = to_boundary < bytes ? to_boundary : bytes;
+  if (i > 0) store(to, load_as<u8>(from, First{i}), First{i});
+  for (; i + kBytes <= bytes; i += kBytes)
+    store_past_caches(to + i, load_as<u8>(from + i, Whole{}));
+  if (const First rest{bytes - i}; rest.count > 0) store(to + i, load_as<u8>(from + i, rest), rest);
+};
+#else
+inline constexpr BypassFunction kBypass = nullptr;
+#endif
+
 }  // namespace ew::cpu::EW_TARGET

@@ -22,7 +22,8 @@ Plan::Plan(const Problem& problem, const Routine& routine)
   const std::optional<Form> form = form_of(problem.cell, axes_.stride(0));
   form_ = form.value_or(kBothContiguous);
   const std::int64_t vectors_in_a_row = axes_.extent(0) / routine.lanes();
-  if (!form || (axes_.rank() > 1 && vectors_in_a_row < 4)) {
+  const bool short_rows = axes_.rank() > 1 && vectors_in_a_row < 4;
+  if (!form || short_rows || (!routine.heavy() && Tiles::bypass_pays(problem, routine.base()))) {
     tiles_.emplace(problem, routine.base());
     // A partial vector in every row costs less than copying the rows.
     if (form && vectors_in_a_row >= 1 && !tiles_->cheap()) tiles_.reset();

@@ -42,6 +42,13 @@ Tiles::Tiles(const Problem& problem, const Target& target)
   // Whole vectors, if that is possible too.
   if (std::lcm(unit, 64) <= capacity) unit = std::lcm(unit, 64);
   length_ = capacity / unit * unit;
+  if (out_.access == Access::in_place && bypass_pays(problem, target)) bypass_ = target.bypass;
+}
+
+bool Tiles::bypass_pays(const Problem& problem, const Target& target) {
+  // With its inputs, this is more than the last cache that one core can use.
+  constexpr std::int64_t kFewestBytes = 32 << 20;
+  return target.bypass != nullptr && span_bytes(problem.out) >= kFewestBytes;
 }
 
 bool Tiles::cheap() const {
@@ -56,8 +63,11 @@ void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) con
   const Form form = a_.access == Access::single   ? kSingleA
                     : b_.access == Access::single ? kSingleB
                                                   : kBothContiguous;
+  // An output that is also an input has to be read anyway.
+  const bool bypasses = bypass_ != nullptr && buffers.out != buffers.a && buffers.out != buffers.b;
+  const bool scatters = out_.access == Access::copied;
   const bool copies =
-      a_.access == Access::copied || b_.access == Access::copied || out_.access == Access::copied;
+      a_.access == Access::copied || b_.access == Access::copied || scatters || bypasses;
   const auto step = [&](const Operand& operand) {
     return operand.access == Access::in_place ? length_ * operand.stream.element_bytes() : 0;
   };
@@ -76,16 +86,19 @@ void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) con
     // With nothing to copy between tiles, they are the rows of one call.
     const std::int64_t length = part.end - part.begin;
     const std::int64_t count = copies ? 1 : (range.end - begin) / length;
-    const bool scatters = out_.access == Access::copied;
-    const Buffers at{
-        input(a_, buffers.a, a_tile), unary_ ? nullptr : input(b_, buffers.b, b_tile),
-        scatters ? out_tile.bytes
-                 : static_cast<std::byte*>(buffers.out) + begin * out_.stream.element_bytes()};
+    std::byte* out =
+        scatters ? nullptr
+                 : static_cast<std::byte*>(buffers.out) + begin * out_.stream.element_bytes();
+    const Buffers at{input(a_, buffers.a, a_tile), unary_ ? nullptr : input(b_, buffers.b, b_tile),
+                     scatters || bypasses ? out_tile.bytes : out};
     routine.run(form, at, length,
                 {static_cast<std::size_t>(count), step(a_), step(b_), step(out_)});
     if (scatters) out_.stream.scatter(out_tile.bytes, part, buffers.out);
+    if (bypasses)
+      bypass_(out_tile.bytes, out, static_cast<std::size_t>(length * out_.stream.element_bytes()));
     begin += length * count;
   }
+  if (bypasses) bypass_(nullptr, nullptr, 0);
 }
 
 }  // namespace ew::cpu

@@ -15,6 +15,10 @@ class Tiles {
   // Whether no element is copied singly or row by row.
   bool cheap() const;
 
+  // Whether the output is so large that it is better written past the caches, which saves reading
+  // each of its lines first.
+  static bool bypass_pays(const Problem& problem, const Target& target);
+
   void run(const Routine& routine, const Buffers& buffers, Range range) const;
 
  private:
@@ -32,6 +36,7 @@ class Tiles {
 
   Operand a_, b_, out_;
   std::int64_t length_ = 0;  // Elements in a tile: a multiple of every period.
+  BypassFunction bypass_ = nullptr;
   bool unary_;
 };
 

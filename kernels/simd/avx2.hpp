@@ -155,6 +155,10 @@ Vec<T> pack(V left, V right) {
 
 // Bytes
 
+inline void store_past_caches(u8* aligned, Vec<u8> v) {
+  _mm256_stream_si256(reinterpret_cast<__m256i*>(aligned), raw(v));
+}
+
 inline Vec<u8> shuffle_block(const u8* block, Vec<u8> indices) {
   const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block));
   return as<u8>(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes), raw(indices)));

@@ -224,6 +224,10 @@ void store_bytes(void* to, Vec<u8> bytes, std::size_t size) {
   _mm512_mask_storeu_epi8(to, first_bytes(size), raw(bytes));
 }
 
+inline void store_past_caches(u8* aligned, Vec<u8> v) {
+  _mm512_stream_si512(reinterpret_cast<__m512i*>(aligned), raw(v));
+}
+
 inline Vec<u8> shuffle_block(const u8* block, Vec<u8> indices) {
   const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block));
   return as<u8>(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(bytes), raw(indices)));

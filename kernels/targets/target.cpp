@@ -143,7 +143,7 @@ std::size_t vector_bytes() { return lanes<u8>(); }
 
 template <std::size_t... cell>
 constexpr Target make_target(std::index_sequence<cell...>) {
-  Target target{vector_bytes, {}, {repeat<u8>, repeat<u16>, repeat<u32>}, kLookupIsFast};
+  Target target{vector_bytes, {}, {repeat<u8>, repeat<u16>, repeat<u32>}, kBypass, kLookupIsFast};
   // A list, not a fold: Clang limits how deep an expression may nest.
   [[maybe_unused]] const bool added[] = {
       (add_methods<cell>(target, std::make_index_sequence<kMethodCount>()), true)...};

@@ -53,6 +53,20 @@ TEST_F(PlanTest, RandomShapesStridesRangesAndThreadsEqualTheReference) {
   }
 }
 
+// No sweep has tensors this large.
+TEST_F(PlanTest, AnOutputWrittenPastTheCachesIsWholeAndKeepsToItsRange) {
+  constexpr std::int64_t kRows = 3 << 20;
+  const Operation operation{Op::sub, {Type::u32, {kRows, 3}}, TensorInfo{Type::u32, {3}}};
+  std::mt19937 random(3);
+  Memory a = random_memory({Type::u32, {20000}, {1}}, random);
+  a.resize(kRows * 3, 7);
+  const Memory b = {1, 20, 300};
+  for (const Range range :
+       {Range{0, 5000}, Range{3, 5}, Range{17, 19001}, Range{kRows * 3 - 2001, kRows * 3}}) {
+    EXPECT_TRUE(equals_reference(operation, a, b, range, range.begin == 17 ? 2 : 1));
+  }
+}
+
 TEST_F(PlanTest, SharesAreEvenAndMeetOnCacheLinesWhateverTheShape) {
   alignas(256) static float line[64];
   for (const Shape& shape : {Shape{3, 100000}, Shape{100000, 3}, Shape{1, 1, 300000}}) {

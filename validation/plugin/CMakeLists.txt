@@ -15,4 +15,4 @@ if(CMAKE_CROSSCOMPILING)
   set(only ::test_the_least_plugin_works_with_every_command)
 endif()
 ew_pytest(ew_plugin_command_tests tests/test_plugins.py${only} ENVIRONMENT
-  EW_COMPILER=${CMAKE_CXX_COMPILER} EW_HAS_BENCH=$<$<TARGET_EXISTS:ew_bench>:1>)
+  EW_COMPILER=${CMAKE_CXX_COMPILER} EW_HAS_BENCH=$<$<TARGET_EXISTS:ew_bench_tests>:1>)

@@ -31,8 +31,7 @@ Vec<f64> real_op(Vec<f64> x, Vec<f64> y) {
 }
 
 template <Op op>
-[[gnu::noinline, gnu::flatten]] static Vec<s32> follow_recipe_in_s32(Vec<s32> a, Vec<s32> b,
-                                                                     const Recipe& recipe) {
+Vec<s32> follow_recipe_in_s32(Vec<s32> a, Vec<s32> b, const Recipe& recipe) {
   const Vec<f32> x = less_zero_point(a, recipe.a.zero_point);
   const Vec<f32> y = less_zero_point(b, recipe.b.zero_point);
   const auto side = [&](auto which) {
