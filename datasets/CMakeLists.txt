@@ -1,3 +1,4 @@
+add_subdirectory(fuzz)
 add_subdirectory(npy)
 
 ew_library(ew_datasets
