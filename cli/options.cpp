@@ -78,6 +78,10 @@ void add_results(CLI::App& app, Options& options) {
   app.add_option("--json", options.json, "Write the results to this file")->type_name("FILE");
 }
 
+void add_contract(CLI::App& app, std::string& contract) {
+  app.add_option("--contract", contract, "strict (default), inference or a JSON file");
+}
+
 void add_threads(CLI::App& app, int& threads) {
   app.add_option("--threads", threads, "Threads (default: 1)")->check(CLI::Range(1, 1024));
 }
@@ -110,6 +114,13 @@ void add_run(CLI::App& app, RunOptions& options) {
       ->check(CLI::Range(1, 1024));
   app.add_option("--timeout", options.timeout, "Seconds after which a case counts as hung")
       ->check(CLI::PositiveNumber);
+  add_contract(app, options.contract);
+  app.add_option("--against", options.against,
+                 "A back end to match bit for bit, in place of the reference")
+      ->type_name("B");
+  app.add_flag("--all-findings", options.all_findings, "Print every finding in full");
+  app.add_option("--save", options.save, "Write each finding's case there as .npy files")
+      ->type_name("DIR");
   add_results(app, options);
   add_ci(app, options);
   add_settings(app, options.settings);
@@ -126,7 +137,7 @@ void add_eval(CLI::App& app, EvalOptions& options) {
 void add_verify(CLI::App& app, VerifyOptions& options) {
   add_data(app, options.data);
   app.add_option("--got", options.got, "The output to judge: a .npy file or a list")->required();
-  app.add_option("--contract", options.contract, "strict (default), inference or a JSON file");
+  add_contract(app, options.contract);
   app.add_option("--true-value", options.true_value, "What a true comparison is (default: 255)")
       ->check(CLI::IsMember({1, 255}));
 }

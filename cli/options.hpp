@@ -47,6 +47,9 @@ struct RunOptions {
   OwnCaseOptions own;
   std::string suite = "smoke";
   Text case_id, shard, device, json;
+  std::string contract = "strict";
+  Text against, save;
+  bool all_findings = false;
   Text expect, write_expect, junit;
   bool require_all = false;
   std::uint64_t seed = 1;

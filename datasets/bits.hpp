@@ -12,6 +12,8 @@ using Bits = std::uint32_t;
 struct Pair {
   Bits a = 0;
   Bits b = 0;
+
+  bool operator==(const Pair&) const = default;
 };
 
 constexpr unsigned width_of(Type type) { return 8 * static_cast<unsigned>(info(type).size); }

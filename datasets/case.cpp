@@ -49,6 +49,25 @@ Status check_run_options(const Case& test, const Problem& problem) {
 
 }  // namespace
 
+Case plain_case(const Case& like, const ShapePair& shapes) {
+  return {.cell = like.cell,
+          .shapes = {shapes.a, is_unary(like.cell.op) ? Shape{} : shapes.b},
+          .values = like.values,
+          .from = like.from,
+          .rounds = like.rounds,
+          .constant = like.constant,
+          .quantizations = like.quantizations,
+          .rounding = like.rounding};
+}
+
+Case with_constant(Case test, Pair inputs) {
+  test.values = Values::constant;
+  test.from = 0;
+  test.rounds = 1;
+  test.constant = {inputs.a, is_unary(test.cell.op) ? 0 : inputs.b};
+  return test;
+}
+
 bool can_run_in_place(const Cell& cell, const ShapePair& shapes, InPlace input) {
   const bool first = input == InPlace::a;
   if (size_of(first ? cell.a : cell.b) != size_of(cell.out)) return false;
@@ -85,10 +104,7 @@ Result<Problem> problem_of(const Case& test) {
 }
 
 Result<Problem> problem_before_reshape(const Case& test) {
-  return problem_of({.cell = test.cell,
-                     .shapes = *test.reshaped_from,
-                     .quantizations = test.quantizations,
-                     .rounding = test.rounding});
+  return problem_of(plain_case(test, *test.reshaped_from));
 }
 
 std::uint64_t mix(std::uint64_t hash, const Cell& cell) {

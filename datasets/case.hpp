@@ -7,11 +7,12 @@
 #include <string_view>
 
 #include "core/problem.hpp"
+#include "datasets/bits.hpp"
 
 namespace ew {
 
 // docs/sweep.md describes each of these. Data depend on the enumerators: new ones go last.
-enum class Values { ordinary, random, special, limits, hard, rare, all, grid };
+enum class Values { ordinary, random, special, limits, hard, rare, all, grid, constant };
 enum class Layout { dense, padded, strided, transposed, repeated };
 enum class Placement { end, start, misaligned };
 enum class InPlace { no, a, b };
@@ -41,6 +42,7 @@ struct Case {
   Values values = Values::ordinary;
   std::int64_t from = 0;    // Where `all` and `grid` start; for other values, which draw.
   std::int64_t rounds = 1;  // Runs of one prepared problem, each on the next data.
+  Pair constant = {};       // Every element's inputs, if the values are `constant`.
   Quantizations quantizations = {};
   Rounding rounding = Rounding::half_even;
   Layouts layouts = {};  // An input that is also the output has the output's layout.
@@ -56,6 +58,12 @@ struct Case {
 
 // The most elements that a case's tensor may span, padding included.
 inline constexpr std::int64_t kMaxCaseSpan = std::int64_t{1} << 26;
+
+// The values and the arithmetic of `like`, on contiguous tensors of these shapes and one thread.
+Case plain_case(const Case& like, const ShapePair& shapes);
+
+// The case for one round, with these inputs for every element.
+Case with_constant(Case test, Pair inputs);
 
 // Whether the element sizes and shapes let the output be that input.
 bool can_run_in_place(const Cell& cell, const ShapePair& shapes, InPlace input);

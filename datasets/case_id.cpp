@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "core/names.hpp"
 #include "datasets/case.hpp"
@@ -10,8 +11,8 @@ namespace {
 
 using Text = std::string_view;
 
-constexpr auto kValuesNames =
-    std::to_array<Text>({"ordinary", "random", "special", "limits", "hard", "rare", "all", "grid"});
+constexpr auto kValuesNames = std::to_array<Text>(
+    {"ordinary", "random", "special", "limits", "hard", "rare", "all", "grid", "constant"});
 constexpr auto kLayoutNames =
     std::to_array<Text>({"dense", "padded", "strided", "transposed", "repeated"});
 constexpr auto kPlacementNames = std::to_array<Text>({"end", "start", "misaligned"});
@@ -78,6 +79,30 @@ ShapePair read_shapes(const Cell& cell, Text text) {
   return {read_shape(parts[0]), is_unary(cell.op) ? Shape{} : read_shape(parts[1])};
 }
 
+// A NaN other than the usual one goes by its bits, as "0x7f800001".
+std::string write_element_bits(Type type, Bits bits) {
+  const double value = to_value(type, bits);
+  if (std::isnan(value) && bits != to_bits(type, NAN)) return fmt::format("{:#x}", bits);
+  return is_float(type) ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+}
+
+Bits read_element_bits(Type type, Text text) {
+  const char* const end = text.data() + text.size();
+  const auto whole = [&](std::from_chars_result read) {
+    return read.ec == std::errc() && read.ptr == end;
+  };
+  if (text.starts_with("0x")) {
+    Bits bits = 0;
+    if (whole(std::from_chars(text.data() + 2, end, bits, 16)) && bits <= mask_of(type))
+      return bits;
+  } else if (!is_float(type)) {
+    return to_bits(type, static_cast<double>(read_number(text, info(type).min, info(type).max)));
+  } else if (float value = 0; whole(std::from_chars(text.data(), end, value))) {
+    return to_bits(type, value);
+  }
+  throw Error(invalid(fmt::format("'{}' is no {} value", text, name(type))));
+}
+
 // A `key=value` part of an ID, which is left out where it has its default.
 struct Field {
   Text key;
@@ -101,6 +126,10 @@ constexpr Field quantization_field(Text key) {
 }
 
 constexpr auto kFields = std::to_array<Field>({
+    {"a", [](const Case& c) { return write_element_bits(c.cell.a, c.constant.a); },
+     [](Case& c, Text text) { c.constant.a = read_element_bits(c.cell.a, text); }},
+    {"b", [](const Case& c) { return write_element_bits(c.cell.b, c.constant.b); },
+     [](Case& c, Text text) { c.constant.b = read_element_bits(c.cell.b, text); }},
     {"from", [](const Case& c) { return std::to_string(c.from); },
      [](Case& c, Text text) { c.from = read_count(text); }},
     {"rounds", [](const Case& c) { return std::to_string(c.rounds); },
@@ -164,6 +193,9 @@ Case read_case(Text id) {
   }
   if (test.values == Values::grid && test.cell.op != Op::pow) {
     throw Error(invalid("only pow has a grid of values"));
+  }
+  if (test.values != Values::constant && test.constant != Pair{}) {
+    throw Error(invalid("only constant values take a= and b="));
   }
   problem_of(test).status().check();
   if (test.reshaped_from) problem_before_reshape(test).status().check();

@@ -59,6 +59,7 @@ void Offsets::assign(const Problem& problem) {
 void InputSource::start(const Case& test, const Problem& problem, const Offsets& offsets) {
   problem_ = &problem;
   values_ = test.values;
+  constant_ = test.constant;
   random_ = Random(data_seed(seed_, test));
   find_first_uses(offsets.a, first_a_, scratch_);
   find_first_uses(offsets.b, first_b_, scratch_);
@@ -113,6 +114,7 @@ inline Pair InputSource::next(std::uint64_t& position) {
     case Values::hard: return next_hard(at);
     case Values::rare: return next_rare();
     case Values::grid: return floats::grid(cell.a, static_cast<std::int64_t>(at));
+    case Values::constant: return constant_;
     case Values::all: break;
   }
   return nth_pair(cell, at);

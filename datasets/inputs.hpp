@@ -48,6 +48,7 @@ class InputSource {
 
   const Problem* problem_ = nullptr;
   Values values_ = Values::ordinary;
+  Pair constant_;
   Random random_{0};
   std::vector<Bits> list_a_, list_b_;
   std::span<const Pair> ties_;

@@ -16,7 +16,7 @@ constexpr std::size_t kWholeLanes = 64;
 
 }  // namespace
 
-void SecondOpinion::plan(const Trial& first) {
+void SecondOpinion::plan(const Case& test, const Trial& first, const Terms& terms) {
   const auto count = static_cast<std::size_t>(first.range.end - first.range.begin);
   Random random(count);
   std::vector<std::size_t> chosen(std::min(count, kMostRunAgain));
@@ -40,16 +40,18 @@ void SecondOpinion::plan(const Trial& first) {
 
   const Cell& cell = first.problem.cell;
   const Shape shape = {static_cast<std::int64_t>(length)};
-  second_.problem =
-      problem_of({.cell = cell, .shapes = {shape, is_unary(cell.op) ? Shape{} : shape}}).value();
+  second_.problem = problem_of(plain_case(test, {shape, shape})).value();
+  second_.spare_bytes = first.spare_bytes;
   second_.offsets.assign(second_.problem);
   second_.range = second_.problem.all();
   second_.poison.assign(length, 0);
   second_.inputs.a.assign(length, to_bits(cell.a, 1.25));
-  second_.inputs.b = second_.inputs.a;
-  for (std::size_t i = middle; i < middle + chosen.size() * 4 / 3 + 1; i += 4) {
+  second_.inputs.b.assign(length, to_bits(cell.b, 1.25));
+  for (std::size_t i = middle; is_float(cell.a) && i < middle + chosen.size() * 4 / 3 + 1; i += 4) {
     second_.inputs.a[i] = random.pick(floats::special(cell.a));
   }
+  confine(terms.a, cell.a, second_.inputs.a);
+  confine(terms.b, cell.b, second_.inputs.b);
 }
 
 Trial& SecondOpinion::arrange(const Trial& first) {
@@ -62,19 +64,18 @@ Trial& SecondOpinion::arrange(const Trial& first) {
   return second_;
 }
 
-Mismatches SecondOpinion::compare(const Trial& first) const {
+void SecondOpinion::compare(const Trial& first, const Judge& judge,
+                            const Judge::Report& report) const {
   const Type type = first.problem.cell.out;
-  Mismatches differing;
   std::size_t last = first.got.size();
   for (const auto [from, to] : moves_) {
     const Bits got = first.got[from];
     const Bits again = second_.got[to];
-    if (from == last || canonical(type, got) == canonical(type, again)) continue;
+    if (from == last || got == again || judge.same(got, again)) continue;
     last = from;
-    differing.add({first.range.begin + static_cast<std::int64_t>(from), second_.inputs.a[to],
-                   second_.inputs.b[to], again, got, distance(type, again, got)});
+    report({first.range.begin + static_cast<std::int64_t>(from), second_.inputs.a[to],
+            second_.inputs.b[to], again, got, distance(type, again, got)});
   }
-  return differing;
 }
 
 }  // namespace ew

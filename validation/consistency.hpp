@@ -1,4 +1,4 @@
-// Rule 3 of the strict contract: equal inputs give equal bits. A case's inputs are run again as
+// Rule 3: equal inputs give equal bits. A case's inputs are run again as
 // plain vectors on one thread, at other positions and beside other neighbours.
 #pragma once
 
@@ -11,13 +11,13 @@ namespace ew {
 class SecondOpinion {
  public:
   // Chooses which of the case's elements to run again, and where.
-  void plan(const Trial& first);
+  void plan(const Case& test, const Trial& first, const Terms& terms);
 
   // Takes their inputs from the round just run. The caller runs the trial.
   Trial& arrange(const Trial& first);
 
-  // Where the two runs differ; `expected` is the second's result.
-  Mismatches compare(const Trial& first) const;
+  // Reports where the two runs differ; `expected` is the second's result.
+  void compare(const Trial& first, const Judge& judge, const Judge::Report& report) const;
 
   const Problem& problem() const { return second_.problem; }
 

@@ -22,6 +22,15 @@ void with_width(Type type, Visit visit) {
   }
 }
 
+void gather(Type type, const void* tensor, std::span<const std::uint32_t> offsets,
+            std::span<Bits> values) {
+  with_width(type, [=]<class T>(T) {
+    for (std::size_t i = 0; i < offsets.size(); ++i) values[i] = read_as<T>(tensor, offsets[i]);
+  });
+}
+
+}  // namespace
+
 void scatter(Type type, std::span<const Bits> values, std::span<const std::uint32_t> offsets,
              void* tensor) {
   // Parameters, unlike captures, need not be read again after each store.
@@ -31,15 +40,6 @@ void scatter(Type type, std::span<const Bits> values, std::span<const std::uint3
   };
   with_width(type, [&](auto width) { copy(width, values.data(), offsets, tensor); });
 }
-
-void gather(Type type, const void* tensor, std::span<const std::uint32_t> offsets,
-            std::span<Bits> values) {
-  with_width(type, [=]<class T>(T) {
-    for (std::size_t i = 0; i < offsets.size(); ++i) values[i] = read_as<T>(tensor, offsets[i]);
-  });
-}
-
-}  // namespace
 
 void Stage::Region::place(const TensorInfo& info, Placement placement, std::size_t skew,
                           std::size_t spare, std::byte canary) {
@@ -59,30 +59,44 @@ void Stage::Region::place(const TensorInfo& info, Placement placement, std::size
   std::memset(watched.data(), static_cast<int>(canary), total);
 }
 
-std::string Stage::Region::locate(const std::byte* address) const {
+Failure Stage::Region::trespass(Cause cause, const std::byte* address) const {
+  const char* const verb = cause == Cause::read_outside ? "read" : "wrote to";
   const std::ptrdiff_t offset = address - tensor.data();
-  if (offset < 0) return fmt::format("byte {} before the start of {}", -offset, role);
-  if (offset < std::ssize(tensor)) return fmt::format("offset {} of {}", offset, role);
-  return fmt::format("byte {} past the end of {}", offset - std::ssize(tensor) + 1, role);
+  if (offset >= 0 && offset < std::ssize(tensor)) {
+    const bool padding = cause == Cause::write_outside;
+    return {{cause, padding ? Variant::between : Variant::none},
+            fmt::format("{} offset {} of {}{}", verb, offset, role,
+                        padding ? ", which is padding or not in the range" : "")};
+  }
+  const auto bytes =
+      static_cast<std::size_t>(offset < 0 ? -offset : offset - std::ssize(tensor) + 1);
+  return {{cause, offset < 0 ? Variant::before_start : Variant::past_end},
+          fmt::format("{} byte {} {} of {}", verb, bytes,
+                      offset < 0 ? "before the start" : "past the end", role),
+          {},
+          bytes};
 }
 
 void Stage::Region::inspect(bool is_output, std::vector<Failure>& failures) {
-  if (const std::optional<Arena::Trespass> trespass = arena.take_trespass()) {
-    failures.push_back({trespass->write ? Cause::write_outside : Cause::read_outside,
-                        (trespass->write ? "wrote to " : "read ") + locate(trespass->address)});
+  if (const std::optional<Arena::Trespass> guard = arena.take_trespass()) {
+    failures.push_back(
+        trespass(guard->write ? Cause::write_outside : Cause::read_outside, guard->address));
   }
   if (std::memcmp(watched.data(), snapshot.data(), watched.size()) == 0) return;
-  const std::byte* at = &*std::mismatch(watched.begin(), watched.end(), snapshot.begin()).first;
-  const bool inside = at >= tensor.data() && at < tensor.data() + tensor.size();
-  failures.push_back({inside && !is_output ? Cause::input_changed : Cause::write_outside,
-                      "wrote to " + locate(at) +
-                          (inside && is_output ? ", which is padding or not in the range" : "")});
+  // The first and the last byte that changed are those furthest out.
+  for (const std::byte* at :
+       {&*std::mismatch(watched.begin(), watched.end(), snapshot.begin()).first,
+        &*std::mismatch(watched.rbegin(), watched.rend(), snapshot.rbegin()).first}) {
+    const bool inside = at >= tensor.data() && at < tensor.data() + tensor.size();
+    failures.push_back(
+        trespass(inside && !is_output ? Cause::input_changed : Cause::write_outside, at));
+  }
 }
 
 Buffers Stage::load(const Trial& trial, std::byte canary) {
   const Problem& problem = trial.problem;
   // Each tensor has its own canary, so that one copied from another shows.
-  out_.place(problem.out, trial.placement, 3, trial.in_place == InPlace::no ? 0 : overread_bytes_,
+  out_.place(problem.out, trial.placement, 3, trial.in_place == InPlace::no ? 0 : trial.spare_bytes,
              canary);
   const auto load_input = [&](InPlace which, Region& own, const TensorInfo& info,
                               std::span<const Bits> values,
@@ -90,7 +104,7 @@ Buffers Stage::load(const Trial& trial, std::byte canary) {
     const bool first = which == InPlace::a;
     const bool shared = trial.in_place == which;
     if (!shared)
-      own.place(info, trial.placement, first ? 1 : 6, overread_bytes_,
+      own.place(info, trial.placement, first ? 1 : 6, trial.spare_bytes,
                 canary ^ std::byte(first ? 0x1B : 0x65));
     std::byte* tensor = (shared ? out_ : own).tensor.data();
     scatter(info.type, values, offsets, tensor);

@@ -19,6 +19,7 @@ struct Trial {
   Range range;
   Placement placement = Placement::end;
   InPlace in_place = InPlace::no;
+  std::size_t spare_bytes = 0;  // After each input, for the back end to read.
   // For each output element in `range`: what it holds before the run, and after.
   std::vector<Bits> poison, got;
 
@@ -30,11 +31,12 @@ struct Trial {
   }
 };
 
+// Stores each value at its offset in the tensor.
+void scatter(Type type, std::span<const Bits> values, std::span<const std::uint32_t> offsets,
+             void* tensor);
+
 class Stage {
  public:
-  // Each input is followed by `overread_bytes` that the back end may read.
-  explicit Stage(std::size_t overread_bytes) : overread_bytes_(overread_bytes) {}
-
   // Every byte around and between the elements gets `canary`.
   Buffers load(const Trial& trial, std::byte canary);
 
@@ -52,11 +54,10 @@ class Stage {
 
     void place(const TensorInfo& info, Placement placement, std::size_t skew, std::size_t spare,
                std::byte canary);
-    std::string locate(const std::byte* address) const;
+    Failure trespass(Cause cause, const std::byte* address) const;
     void inspect(bool is_output, std::vector<Failure>& failures);
   };
 
-  std::size_t overread_bytes_;
   Region a_{"input a"}, b_{"input b"}, out_{"the output"};
 };
 

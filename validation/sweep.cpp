@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "validation/diagnosis/follow_up.hpp"
 #include "validation/worker.hpp"
 
 namespace ew {
@@ -21,7 +22,7 @@ class Scheduler {
     for (std::size_t i = 0; i < count; ++i) workers_.emplace_back(backend, plan);
   }
 
-  void run(const ShowProgress& show_progress) {
+  std::vector<CellLead> run(const ShowProgress& show_progress) {
     while (ended_ < plan_.slices.size() && !interrupted() && hangs_ < kMostHangsOfBackend) {
       step();
       show_progress(progress());
@@ -30,6 +31,7 @@ class Scheduler {
       if (worker.slice()) collect(worker);
     }
     while (reported_ < plan_.slices.size()) report_next({});
+    return std::move(leads_);
   }
 
  private:
@@ -48,17 +50,28 @@ class Scheduler {
   // Slices are reported in order, so that results do not depend on which worker was faster.
   void collect(Worker& worker) {
     const std::size_t slice = *worker.slice();
-    hangs_ += waiting_.emplace(slice, worker.end()).first->second.of(Cause::hang).cases;
+    hangs_ += waiting_.emplace(slice, worker.end()).first->second.tally.hangs;
     ++ended_;
     while (const auto next = waiting_.extract(reported_)) report_next(next.mapped());
   }
 
-  void report_next(const Tally& tally) {
+  void report_next(const SliceResult& found) {
     const Slice& slice = plan_.slices[reported_++];
     if (result_.cells.empty() || result_.cells.back().cell != name(slice.cell)) {
       result_.cells.push_back({.cell = name(slice.cell)});
+      first_lead_of_cell_ = std::ssize(leads_);
     }
-    tally.report(plan_.cases(slice), result_.cells.back(), result_.findings);
+    found.tally.report(plan_.cases(slice), result_.cells.back());
+    for (const Lead& lead : found.leads) {
+      const auto known =
+          std::find_if(leads_.begin() + first_lead_of_cell_, leads_.end(),
+                       [&](const CellLead& other) { return other.lead.kind == lead.kind; });
+      if (known == leads_.end()) {
+        leads_.push_back({lead, slice});
+      } else {
+        known->lead.merge(lead);
+      }
+    }
   }
 
   double progress() const {
@@ -72,12 +85,23 @@ class Scheduler {
   const SweepPlan& plan_;
   BackendResult& result_;
   std::deque<Worker> workers_;
-  std::map<std::size_t, Tally> waiting_;
+  std::map<std::size_t, SliceResult> waiting_;
+  std::vector<CellLead> leads_;
+  std::ptrdiff_t first_lead_of_cell_ = 0;
   std::size_t begun_ = 0;
   std::size_t ended_ = 0;
   std::size_t reported_ = 0;
   std::int64_t hangs_ = 0;
 };
+
+Rerun run_alone(const BackendEntry& backend, SweepPlan plan, const CaseList& list) {
+  plan.slices = {{list.cases.front().cell}};
+  plan.cases = [&](const Slice&) { return list; };
+  plan.minimise = false;
+  BackendResult result;
+  std::vector<CellLead> leads = Scheduler(backend, plan, result).run([](double) {});
+  return {std::move(leads), result.counts()};
+}
 
 }  // namespace
 
@@ -103,7 +127,15 @@ BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const 
                        .vector_bytes = info.vector_bytes,
                        .features = info.features,
                        .device = info.device};
-  Scheduler(backend, plan, result).run(show_progress);
+  std::vector<CellLead> leads = Scheduler(backend, plan, result).run(show_progress);
+  follow_up(
+      backend, info, plan,
+      [&](const BackendEntry& entry, const CaseList& list) { return run_alone(entry, plan, list); },
+      leads);
+  for (const CellLead& found : leads) {
+    Finding& finding = result.findings.emplace_back(found.lead.to_finding(info.vector_bytes));
+    finding.diagnosis.insert(finding.diagnosis.end(), found.notes.begin(), found.notes.end());
+  }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
 }

@@ -7,6 +7,7 @@
 
 #include "datasets/suites.hpp"
 #include "validation/backends/backend.hpp"
+#include "validation/judge/contract.hpp"
 #include "validation/results/results.hpp"
 
 namespace ew {
@@ -32,6 +33,9 @@ struct SweepPlan {
   std::uint64_t seed = 1;
   int jobs = 1;
   double timeout = kDefaultTimeout;  // Seconds for one round of one case.
+  Contract contract = {};
+  std::optional<BackendEntry> oracle = {};  // In place of the reference.
+  bool minimise = true;
 };
 
 // Told now and then what fraction of the work is done.

@@ -6,10 +6,32 @@
 #include <optional>
 
 #include "validation/child.hpp"
+#include "validation/diagnosis/lead.hpp"
 #include "validation/sweep.hpp"
 #include "validation/tally.hpp"
 
 namespace ew {
+
+// The back end and any oracle, opened, with a runner for them. Only for use in a child.
+class Rig {
+ public:
+  Rig(const BackendEntry& backend, const SweepPlan& plan, Pulse& pulse);
+
+  const Status& status() const { return status_; }
+  CaseRunner& runner() { return *runner_; }
+
+ private:
+  std::unique_ptr<Backend> open(const BackendEntry& entry);
+
+  Status status_;
+  std::unique_ptr<Backend> backend_, oracle_;
+  std::optional<CaseRunner> runner_;
+};
+
+struct SliceResult {
+  Tally tally;
+  std::vector<Lead> leads;
+};
 
 class Worker {
  public:
@@ -29,14 +51,15 @@ class Worker {
   bool attend(bool readable);
 
   // Gives up the slice, finished or not, and returns what was found in it.
-  Tally end();
+  SliceResult end();
 
  private:
   struct Shared {
-    std::atomic<std::uint64_t> heartbeat;
+    Pulse pulse;
     std::atomic<bool> opened;
     std::size_t slice;
     Tally tally;
+    Leads leads;
   };
   struct Unmap {
     void operator()(Shared* shared) const;
@@ -44,7 +67,9 @@ class Worker {
 
   void resume();
   void serve(const Channel& channel) const;
-  bool recover(Cause cause, std::string detail);
+  void run_slice(CaseRunner& runner) const;
+  void record_mishap(const Failure& failure) const;
+  bool recover(Cause cause, const std::string& detail);
 
   const BackendEntry& backend_;
   const SweepPlan& plan_;

@@ -5,8 +5,8 @@ if(EW_STATIC_GOMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(openmp_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,${EW_STATIC_GOMP}>")
 endif()
 
-ew_library(ew_cli_sweep SOURCES backends.cpp list.cpp matrix.cpp outcome.cpp progress.cpp replay.cpp
-  run.cpp summary.cpp workload.cpp
+ew_library(ew_cli_sweep SOURCES backends.cpp findings.cpp list.cpp matrix.cpp outcome.cpp
+  progress.cpp replay.cpp run.cpp summary.cpp workload.cpp
   LINK ${openmp_runtime} ew_cli_common ew_results)
 target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
 # Printing is never hot.

@@ -7,16 +7,10 @@
 #include "validation/sweep.hpp"
 
 namespace ew::cli {
+namespace {
 
-std::vector<ChosenBackend> choose_backends(const RunOptions& options) {
-  const std::vector<BackendEntry> known =
-      all_backends(options.settings, time_to_open(options.timeout.value_or(0))).value();
-  const bool named = !options.backends.empty();
-  std::vector<BackendEntry> entries;
-  if (!named) entries = default_backends(known);
-  for (const std::string& wanted : options.backends) {
-    if (!find_backend(entries, wanted)) entries.push_back(find_backend(known, wanted).value());
-  }
+std::vector<ChosenBackend> keep_available(const RunOptions& options,
+                                          const std::vector<BackendEntry>& entries, bool named) {
   std::vector<ChosenBackend> chosen;
   std::string reasons;
   for (const BackendEntry& entry : entries) {
@@ -35,6 +29,26 @@ std::vector<ChosenBackend> choose_backends(const RunOptions& options) {
   }
   if (chosen.empty()) throw Error({Code::unavailable, "no back end can run here" + reasons});
   return chosen;
+}
+
+}  // namespace
+
+Lineup choose_backends(const RunOptions& options) {
+  std::vector<BackendEntry> known =
+      all_backends(options.settings, time_to_open(options.timeout.value_or(0))).value();
+  Lineup lineup;
+  if (options.against) {
+    lineup.oracle =
+        keep_available(options, {find_backend(known, *options.against).value()}, true).front();
+  }
+  std::vector<BackendEntry> entries;
+  for (const std::string& wanted : options.backends) {
+    if (!find_backend(entries, wanted)) entries.push_back(find_backend(known, wanted).value());
+  }
+  const bool named = !entries.empty();
+  std::erase_if(known, [&](const BackendEntry& entry) { return entry.name == options.against; });
+  lineup.backends = keep_available(options, named ? entries : default_backends(known), named);
+  return lineup;
 }
 
 }  // namespace ew::cli

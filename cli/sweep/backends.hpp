@@ -10,8 +10,13 @@ struct ChosenBackend {
   BackendInfo info;
 };
 
-// Those that were named, or else the default ones that can run here. Throws `Error` if a named one
-// cannot, or if there is none.
-std::vector<ChosenBackend> choose_backends(const RunOptions& options);
+struct Lineup {
+  std::vector<ChosenBackend> backends;
+  std::optional<ChosenBackend> oracle;
+};
+
+// Those that were named, or else the default ones that can run here and are not the oracle. Throws
+// `Error` if a named one cannot, or if there is none.
+Lineup choose_backends(const RunOptions& options);
 
 }  // namespace ew::cli

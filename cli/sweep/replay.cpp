@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cerrno>
 
-#include "validation/sweep.hpp"
+#include "support/files.hpp"
+#include "validation/child.hpp"
+#include "validation/diagnosis/save.hpp"
 
 namespace ew::cli {
 namespace {
@@ -21,6 +22,21 @@ std::string shell_word(const std::string& word) {
   return quoted + "'";
 }
 
+// All but the case's ID.
+std::string replay_command(const RunOptions& options, const SweepPlan& plan,
+                           const std::string& backend) {
+  std::vector<std::string> words = {program_invocation_name,  "run", "--backend", backend, "--seed",
+                                    std::to_string(plan.seed)};
+  for (std::string& flag : settings_flags(options.settings)) words.push_back(std::move(flag));
+  if (options.contract != "strict") words.push_back("--contract=" + options.contract);
+  if (options.against) words.push_back("--against=" + *options.against);
+  if (plan.timeout != kDefaultTimeout) {
+    words.insert(words.end(), {"--timeout", fmt::to_string(plan.timeout)});
+  }
+  std::transform(words.begin(), words.end(), words.begin(), shell_word);
+  return fmt::format("{} --case ", fmt::join(words, " "));
+}
+
 }  // namespace
 
 std::vector<std::string> settings_flags(const BackendSettings& settings) {
@@ -33,17 +49,28 @@ std::vector<std::string> settings_flags(const BackendSettings& settings) {
   return flags;
 }
 
-std::string replay_command(const Request& request, const std::string& backend,
-                           const Finding& finding) {
-  std::vector<std::string> words = {
-      program_invocation_name, "run", "--backend", backend, "--seed", std::to_string(request.seed)};
-  words.insert(words.end(), request.settings.begin(), request.settings.end());
-  if (request.timeout != kDefaultTimeout) {
-    words.insert(words.end(), {"--timeout", fmt::to_string(request.timeout)});
+void prepare_to_save(const RunOptions& options) {
+  if (!options.save) return;
+  std::error_code ignored;  // The check says what is wrong.
+  std::filesystem::create_directories(*options.save, ignored);
+  check_writable(std::filesystem::path(*options.save) / "a.npy").check();
+}
+
+void add_replays(const RunOptions& options, const BackendEntry& backend, const SweepPlan& plan,
+                 BackendResult& result) {
+  const std::string command = replay_command(options, plan, backend.name);
+  for (Finding& finding : result.findings) {
+    finding.replay = command + finding.case_id;
+    if (!options.save || interrupted()) continue;
+    std::string name = result.key(finding);
+    std::replace(name.begin(), name.end(), '/', '-');
+    const std::filesystem::path folder = std::filesystem::path(*options.save) / name;
+    if (const Status status = save_case(backend, plan, finding, folder); status) {
+      finding.files = folder;
+    } else {
+      fmt::print(stderr, "Not saved: {}\n", status.reason());
+    }
   }
-  words.insert(words.end(), {"--case", finding.case_id});
-  std::transform(words.begin(), words.end(), words.begin(), shell_word);
-  return fmt::to_string(fmt::join(words, " "));
 }
 
 }  // namespace ew::cli

@@ -1,15 +1,19 @@
-// Shell commands that run a finding's case again.
+// How to see a finding again: a command and, on request, files.
 #pragma once
 
-#include "validation/backends/builtin.hpp"
-#include "validation/results/results.hpp"
+#include "cli/options.hpp"
+#include "validation/sweep.hpp"
 
 namespace ew::cli {
 
-// The options that give these settings, for `Request::settings`.
+// The back-end settings, as they were typed.
 std::vector<std::string> settings_flags(const BackendSettings& settings);
 
-std::string replay_command(const Request& request, const std::string& backend,
-                           const Finding& finding);
+// Makes the folder of --save, so that long work is not done for nothing. Throws `Error`.
+void prepare_to_save(const RunOptions& options);
+
+// Fills in each finding's `replay` and `files`. Files that cannot be written cost only a warning.
+void add_replays(const RunOptions& options, const BackendEntry& backend, const SweepPlan& plan,
+                 BackendResult& result);
 
 }  // namespace ew::cli

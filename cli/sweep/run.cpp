@@ -51,40 +51,44 @@ double default_timeout(const Workload& workload) {
 
 Exit execute(const RunOptions& options) {
   const Workload workload(options);
+  const Contract contract = load_contract(options.contract).value();
   Request request{.suite = options.suite,
                   .backends = options.backends,
                   .ops = options.ops,
                   .types = options.types,
                   .settings = settings_flags(options.settings),
-                  .timeout = options.timeout.value_or(default_timeout(workload))};
+                  .timeout = options.timeout.value_or(default_timeout(workload)),
+                  .contract = contract.name,
+                  .oracle = options.against.value_or("reference")};
   workload.describe(request);
   if (!std::isfinite(request.timeout)) throw Error(invalid("--timeout takes a finite number"));
   SweepPlan plan{.slices = workload.slices(),
                  .cases = {},
                  .seed = request.seed,
                  .jobs = options.jobs.value_or(jobs_that_fit(workload)),
-                 .timeout = request.timeout};
+                 .timeout = request.timeout,
+                 .contract = contract};
   Results results = start_results(request, options.device);
   const Outcome outcome(options, workload.coverage(results));
-  const std::vector<ChosenBackend> backends = choose_backends(options);
+  const auto [backends, oracle] = choose_backends(options);
+  if (oracle) plan.oracle = oracle->entry;
+  prepare_to_save(options);
 
   catch_interrupts();
   for (const ChosenBackend& backend : backends) {
-    plan.cases = [&](const Slice& slice) {
-      return workload.cases(slice, abilities_of(backend.info));
-    };
+    Abilities abilities = abilities_of(backend.info);
+    if (oracle && !abilities.rounding) abilities.rounding = oracle->info.rounding;
+    plan.cases = [&](const Slice& slice) { return workload.cases(slice, abilities); };
     BackendResult& result = results.backends.emplace_back();
     {
       Progress progress(backend.entry.name + " " + request.suite);
       result = sweep(backend.entry, backend.info, plan, [&](double done) { progress.show(done); });
     }
-    for (Finding& finding : result.findings) {
-      finding.replay = replay_command(request, result.name, finding);
-    }
+    add_replays(options, backend.entry, plan, result);
     outcome.apply_expectations(result);
     if (result.counts().skipped == result.counts().total()) continue;
     fmt::print("{}{}", results.backends.size() > 1 ? "\n" : "",
-               format_summary(result, options.case_id || request.suite == "exhaustive"));
+               format_summary(result, request, options.all_findings));
   }
   results.complete = !interrupted();
   return outcome.conclude(results);

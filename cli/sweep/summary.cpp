@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "cli/sweep/findings.hpp"
 #include "cli/sweep/matrix.hpp"
 
 namespace ew::cli {
 namespace {
-
-constexpr std::size_t kFindingsInFull = 12;
 
 MatrixEntry matrix_entry(const CellResult& cell) {
   const Counts& counts = cell.counts;
@@ -21,50 +20,53 @@ MatrixEntry matrix_entry(const CellResult& cell) {
           kernels};
 }
 
-std::string format_example(const Example& example) {
-  return fmt::format("a = {}{}{}: expected {}, got {}, error {:.4g}", example.a,
-                     example.b.empty() ? "" : ", b = ", example.b, example.expected, example.got,
-                     example.error);
+// Rows and columns in which everything is unsupported are left out, unless they all are.
+std::string format_cells(const std::vector<CellResult>& cells, bool with_kernels) {
+  const auto row_of = [](const CellResult& cell) {
+    return cell.cell.substr(0, cell.cell.find('/'));
+  };
+  const auto column_of = [](const CellResult& cell) {
+    return cell.cell.substr(cell.cell.find('/'));
+  };
+  std::set<std::string> used;
+  for (const CellResult& cell : cells) {
+    if (cell.counts.unsupported < cell.counts.total()) used.insert({row_of(cell), column_of(cell)});
+  }
+  std::map<std::string, MatrixEntry> entries;
+  for (const CellResult& cell : cells) {
+    if (!used.empty() && !(used.contains(row_of(cell)) && used.contains(column_of(cell)))) continue;
+    MatrixEntry& entry = entries[cell.cell] = matrix_entry(cell);
+    if (!with_kernels) entry.note.clear();
+  }
+  const std::size_t hidden = cells.size() - entries.size();
+  return fmt::format("Worst error (ULP for floats, otherwise steps){}{}:\n\n{}",
+                     with_kernels ? " and kernel" : "",
+                     hidden > 0 ? fmt::format(", without {} unsupported cell(s)", hidden) : "",
+                     format_matrix(entries));
 }
 
-std::string format_findings(const BackendResult& result) {
+std::string format_worst(const std::vector<CellResult>& cells) {
   std::string text;
-  for (std::size_t i = 0; i < result.findings.size(); ++i) {
-    const Finding& finding = result.findings[i];
-    if (i == kFindingsInFull) {
-      return text + fmt::format(
-                        "... and {} more findings. --op and --type narrow a run, and "
-                        "--json keeps them all.\n\n",
-                        result.findings.size() - i);
-    }
-    text += fmt::format("FAIL {} in {} case{}\n  {}\n", result.key(finding), finding.cases,
-                        finding.cases == 1 ? "" : "s, of which the first:", finding.detail);
-    for (const Example& example : finding.examples) {
-      text += fmt::format("  [{}] {}\n", example.index, format_example(example));
-    }
-    text += fmt::format("  replay: {}\n\n", finding.replay);
+  for (const CellResult& cell : cells) {
+    if (!cell.worst) continue;
+    text += fmt::format("  worst of {}: {}\n", cell.cell, format_example(cell.worst->example));
   }
-  return text;
+  return text.empty() ? text : text + '\n';
 }
 
 }  // namespace
 
-std::string format_summary(BackendResult result, bool with_worst) {
+std::string format_summary(BackendResult result, const Request& request, bool all_findings) {
   std::erase_if(result.findings, [](const Finding& finding) { return finding.expected; });
-  std::map<std::string, MatrixEntry> entries;
-  std::string worst;
-  for (const CellResult& cell : result.cells) {
-    entries[cell.cell] = matrix_entry(cell);
-    if (with_worst && cell.worst) {
-      worst += fmt::format("  worst of {}: {}\n", cell.cell, format_example(cell.worst->example));
-    }
-  }
+  const bool with_worst = request.suite == "case" || request.suite == "exhaustive";
   const Counts counts = result.counts();
   return fmt::format(
-      "{}\nWorst error (ULP for floats, otherwise steps) and kernel:\n\n{}{}{}{}"
+      "{}; contract {}{}\n{}{}{}"
       "{}: {} passed, {} failed, {} expected, {} unsupported, {} skipped in {:.1f} s\n",
       backend_heading(result.name, result.vector_bytes, result.features, result.device),
-      format_matrix(entries), worst, worst.empty() ? "" : "\n", format_findings(result),
+      request.contract, request.oracle == "reference" ? "" : ", against " + request.oracle,
+      format_cells(result.cells, all_findings || !has_many_findings(result)),
+      with_worst ? format_worst(result.cells) : "", format_findings(result, all_findings),
       result.name, counts.passed, counts.failed, counts.expected, counts.unsupported,
       counts.skipped, result.seconds);
 }

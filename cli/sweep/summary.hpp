@@ -7,8 +7,8 @@
 
 namespace ew::cli {
 
-// The matrix, the new findings and a last line of totals. `with_worst` adds each cell's worst
-// input.
-std::string format_summary(BackendResult result, bool with_worst);
+// The matrix, the new findings and a last line of totals. Unless `all_findings`, it keeps to about
+// 100 lines however much has failed.
+std::string format_summary(BackendResult result, const Request& request, bool all_findings);
 
 }  // namespace ew::cli

@@ -27,7 +27,7 @@ const std::vector<std::vector<Phrase>>& phrase_groups() {
        {Trait::equal, "only where the inputs are equal"},
        {Trait::ties, "only at ties"},
        {Trait::near_ties, "only at or near ties"},
-       {Trait::slight, "only in the last digits"},
+       {Trait::slight, "only slightly off"},
        {Trait::overflow, "only on overflow"}},
       {{Trait::scales, "only under extreme scales"}},
       {{Trait::other_true_value, "true is the other of 1 and 255"},
@@ -114,7 +114,7 @@ void Evidence::describe_values(const Cell& cell, std::vector<std::string>& phras
   if (!modes.empty() && all_have(Trait::near_ties)) {
     phrases.push_back(fmt::format("{} would match{}", fmt::join(modes, " or "),
                                   all_have(Trait::ties) ? "" : " the exact ties"));
-  } else if (varied_) {
+  } else if (varied_ && !all_have(Trait::nan) && !all_have(Trait::signed_zero)) {
     say_first(kOtherArithmetic);
   }
 

@@ -68,7 +68,7 @@ bool Judge::same(Bits x, Bits y) const {
     return terms_.any_zero_sign && is_float(type) && bits == top_bit(type) ? 0
                                                                            : canonical(type, bits);
   };
-  return x == y || plain(x) == plain(y);
+  return plain(x) == plain(y);
 }
 
 bool Judge::is_close(Bits a, Bits b, Bits expected, Bits got) const {

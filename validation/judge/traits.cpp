@@ -23,13 +23,22 @@ struct Suspect {
     return test(a) || (!problem.unary() && test(b));
   }
 
+  // Whether other arithmetic gives what came out, and the reference's does not. That can be what
+  // came out, where an oracle expects otherwise.
   bool matches(const Problem& other, double x, double y) const {
-    const double result = reference::evaluate(other, x, y);
-    return is_comparison(problem.cell.op)
-               ? (result != 0) == (got != 0) && (expected != 0) != (got != 0)
-               : reference::same_value(result, got);
+    const auto gives_it = [&](double result) {
+      return is_comparison(problem.cell.op) ? (result != 0) == (got != 0)
+                                            : reference::same_value(result, got);
+    };
+    return gives_it(reference::evaluate(other, x, y)) &&
+           !gives_it(reference::evaluate(problem, a, b));
   }
 };
+
+bool fits(Type type, double whole) {
+  return whole >= static_cast<double>(info(type).min) &&
+         whole <= static_cast<double>(info(type).max);
+}
 
 // `value` was to be rounded to a whole number, and `whole` came out.
 void add_rounding_traits(double value, double whole, Traits& traits) {
@@ -54,10 +63,14 @@ void add_float_traits(const Suspect& x, const Sample& sample, Traits& traits) {
   }));
   traits.set(Trait::negative,
              is_approximate(cell) && cell.op != Op::exp && cell.op != Op::sin && x.a < 0);
-  if (is_subnormal(cell.a, sample.a) || (!x.problem.unary() && is_subnormal(cell.b, sample.b)) ||
-      is_subnormal(cell.out, sample.expected)) {
+  // Hardware may flush a result that only rounding would have made normal.
+  const bool tiny_result = is_subnormal(cell.out, sample.expected) ||
+                           (x.got == 0 && is_subnormal(cell.out, sample.expected - 1)) ||
+                           (x.expected == 0 && is_subnormal(cell.out, sample.got));
+  if (tiny_result || is_subnormal(cell.a, sample.a) ||
+      (!x.problem.unary() && is_subnormal(cell.b, sample.b))) {
     traits.set(Trait::subnormal);
-    traits.set(Trait::flushed, (is_subnormal(cell.out, sample.expected) && x.got == 0) ||
+    traits.set(Trait::flushed, (tiny_result && x.got == 0) ||
                                    x.matches(x.problem, to_value(cell.a, flushed(cell.a, sample.a)),
                                              to_value(cell.b, flushed(cell.b, sample.b))));
   }
@@ -81,10 +94,9 @@ void add_integer_traits(const Suspect& x, Traits& traits) {
   if (!policy_matters(cell.op, cell.a)) return;
   Problem other{.cell = cell, .a = {}, .b = {}, .out = {}};
   other.cell.overflow = cell.overflow == Overflow::wrap ? Overflow::saturate : Overflow::wrap;
-  const double otherwise = reference::evaluate(other, x.a, x.b);
   const double real = reference::real_op(cell.op, x.a, x.b);
-  traits.set(Trait::overflow, std::isfinite(real) && std::trunc(real) != x.expected);
-  traits.set(Trait::other_policy, otherwise == x.got);
+  traits.set(Trait::overflow, std::isfinite(real) && !fits(cell.out, std::trunc(real)));
+  traits.set(Trait::other_policy, x.matches(other, x.a, x.b));
 }
 
 bool has_extreme_scales(const Problem& problem) {
@@ -122,8 +134,9 @@ void add_quantized_traits(const Suspect& x, Traits& traits) {
   traits.set(Trait::zero,
              problem.cell.op == Op::div ? real_b == 0 : std::isinf(steps) && real_a == 0);
   traits.set(Trait::negative, std::isnan(steps) && real_a < 0);
-  traits.set(Trait::overflow, std::fabs(steps + zero_point - x.expected) > 0.5);
-  traits.set(Trait::slight, std::fabs(x.got - x.expected) <= 1 && !traits.has(Trait::overflow));
+  traits.set(Trait::overflow,
+             !std::isnan(steps) && !fits(problem.cell.out, std::rint(steps) + zero_point));
+  traits.set(Trait::slight, std::fabs(x.got - x.expected) <= 1);
   add_rounding_traits(steps, x.got - zero_point, traits);
 }
 

@@ -45,6 +45,7 @@ struct JunitTest {
 void add_details(const std::string& key, const Finding& finding, std::vector<std::string>& lines) {
   lines.push_back(fmt::format("{} in {} case(s)", key, finding.cases));
   if (!finding.note.empty()) lines.push_back("  note: " + finding.note);
+  for (const std::string& phrase : finding.diagnosis) lines.push_back("  " + phrase);
   lines.push_back("  " + finding.detail);
   for (const Example& example : finding.examples) {
     lines.push_back(fmt::format("  [{}] a = {}{}{}: expected {}, got {}", example.index, example.a,

@@ -57,7 +57,8 @@ static void from_json(const Json& json, Example& example) {
 }
 
 EW_JSON_FIELDS(Worst, case_id, example)
-EW_JSON_FIELDS(Finding, cell, cause, cases, case_id, detail, examples, replay, expected, note)
+EW_JSON_FIELDS(Finding, cell, cause, kind, cases, elements, diagnosis, case_id, detail, examples,
+               replay, files, expected, note)
 
 static void to_json(Json& json, const CellResult& cell) {
   json = {{"cell", cell.cell},

@@ -57,15 +57,21 @@ struct CellResult {
 struct Finding {
   std::string cell;
   std::string cause;
+  std::string kind = {};  // Tells faults with one cause apart, such as "ties.tail".
   std::int64_t cases = 0;
-  // The rest describes the first of those cases.
+  std::int64_t elements = 0;
+  std::vector<std::string> diagnosis = {};
+  // The smallest case that was found to show it.
   std::string case_id;
   std::string detail;
   std::vector<Example> examples = {};
   std::string replay = {};
+  std::string files = {};
   // Whether the user knows of it, and what they wrote about it.
   bool expected = false;
   std::string note = {};
+
+  std::string label() const { return kind.empty() ? cause : cause + "." + kind; }
 };
 
 struct BackendResult {
@@ -85,7 +91,7 @@ struct BackendResult {
 
   // The same under every seed and shard.
   std::string key(const Finding& finding) const {
-    return name + "/" + finding.cell + "/" + finding.cause;
+    return name + "/" + finding.cell + "/" + finding.label();
   }
 };
 

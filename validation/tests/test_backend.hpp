@@ -13,7 +13,6 @@ struct Call {
   const Problem& problem;
   Buffers buffers;
   Range range;
-  Threading threading;
   bool reshaped;
 
   Status run_reference() const { return reference::run(problem, buffers, range); }
@@ -23,24 +22,20 @@ using Kernel = std::function<Status(const Call&)>;
 
 class TestPrepared : public Prepared {
  public:
-  TestPrepared(Kernel kernel, Problem problem, Threading threading, bool reshaped)
-      : kernel_(std::move(kernel)),
-        problem_(std::move(problem)),
-        threading_(threading),
-        reshaped_(reshaped) {}
+  TestPrepared(Kernel kernel, Problem problem, bool reshaped)
+      : kernel_(std::move(kernel)), problem_(std::move(problem)), reshaped_(reshaped) {}
 
   std::string kernel_name() const override { return "test"; }
   RunResult run(const Buffers& buffers, Range range) override {
-    return {kernel_({problem_, buffers, range, threading_, reshaped_})};
+    return {kernel_({problem_, buffers, range, reshaped_})};
   }
   Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
-    return {std::make_unique<TestPrepared>(kernel_, problem, threading_, true)};
+    return {std::make_unique<TestPrepared>(kernel_, problem, true)};
   }
 
  private:
   Kernel kernel_;
   Problem problem_;
-  Threading threading_;
   bool reshaped_;
 };
 
@@ -52,8 +47,9 @@ class TestBackend : public Backend {
   }
 
   BackendInfo info() const override { return info_; }
-  Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
-    return {std::make_unique<TestPrepared>(kernel_, problem, threading, false)};
+  Result<std::unique_ptr<Prepared>> prepare(const Problem& problem,
+                                            Threading /*threading*/) override {
+    return {std::make_unique<TestPrepared>(kernel_, problem, false)};
   }
 
  private:
@@ -61,32 +57,25 @@ class TestBackend : public Backend {
   BackendInfo info_;
 };
 
-struct SmokeOptions {
-  std::size_t vector_bytes = 16;
-  double timeout = kDefaultTimeout;
-  std::string only_case = {};
-};
-
 // The smoke suite as `ewcheck run` takes it, on these cells.
 inline BackendResult run_smoke(const Kernel& kernel, const std::vector<Cell>& cells,
-                               const SmokeOptions& options = {}) {
-  const TestBackend backend(kernel, options.vector_bytes);
+                               std::size_t vector_bytes = 16) {
+  const TestBackend backend(kernel, vector_bytes);
   const auto open = [&] {
     return Result<std::unique_ptr<Backend>>(std::make_unique<TestBackend>(backend));
   };
   const auto cases = [&](const Slice& slice) {
-    if (!options.only_case.empty()) return CaseList{{parse_case(options.only_case).value()}};
     return make_cases(Suite::smoke, slice.cell, slice.index, abilities_of(backend.info()), 1);
   };
-  return sweep({"test", open}, backend.info(),
-               {select_slices(Suite::smoke, cells), cases, 1, 2, options.timeout}, [](double) {});
+  return sweep({"test", open}, backend.info(), {select_slices(Suite::smoke, cells), cases, 1, 2},
+               [](double) {});
 }
 
-inline std::vector<std::string> causes_of(const BackendResult& result) {
-  std::vector<std::string> causes;
-  causes.reserve(result.findings.size());
-  for (const Finding& finding : result.findings) causes.push_back(finding.cause);
-  return causes;
+inline std::vector<std::string> labels_of(const BackendResult& result) {
+  std::vector<std::string> labels;
+  labels.reserve(result.findings.size());
+  for (const Finding& finding : result.findings) labels.push_back(finding.label());
+  return labels;
 }
 
 }  // namespace ew

@@ -124,7 +124,7 @@ def test_a_contract_file_as_users_save_it(ew):
         ('{"rules": [{"op": "pow", "type": "u8"}]}', "no cell"),
         ('{"rules": [{"a": [0.2, 0.8]}]}', "no s8 value"),
         ('{"name": "strict", "rules": []}', "a name of its own"),
-        ('{"format": "ewcheck-contract", "version": 2}', "newer"),
+        ('{"format": "ewcheck-contract", "version": 2}', "up to version 1"),
     ],
 )
 def test_a_bad_contract_is_refused(ew, text, message):

@@ -45,3 +45,10 @@ def test_broadcasts_scales_and_threads_arrive(ew, adapter):
 def test_an_adapter_without_its_module_says_what_it_needs(ew):
     ew.program[-1] = shutil.copy(ew.program[-1], ew.folder)
     assert "not built, and needs libxnnpack-dev" in ew.refusal("run", "--backend xnnpack")
+
+
+@pytest.mark.skipif("xnnpack" not in BUILT, reason="its adapter was not built")
+def test_a_kind_that_many_cells_share_is_printed_once(ew):
+    selection = "run --backend xnnpack --op add,sub,mul --type f32"
+    assert ew.run(selection).stdout.count("wrong_value.nan in") == 1
+    assert ew.run(selection, "--all-findings").stdout.count("wrong_value.nan in") == 3

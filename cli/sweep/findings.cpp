@@ -1,0 +1,127 @@
+#include "cli/sweep/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+namespace ew::cli {
+namespace {
+
+constexpr std::size_t kGroupsInFull = 7;
+constexpr std::size_t kGroupsInBrief = 28;
+constexpr std::size_t kListWidth = 60;
+
+using FindingGroup = std::vector<const Finding*>;
+
+// What harms a program comes before wrong values, and those before small differences.
+int gravity(const Finding& finding) {
+  if (finding.cause == "inconsistent" || finding.kind.starts_with("slight")) return 2;
+  return finding.cause == "wrong_value" || finding.cause == "inaccurate" ? 1 : 0;
+}
+
+std::vector<FindingGroup> group_findings(const BackendResult& result, bool each_apart) {
+  std::vector<FindingGroup> groups;
+  for (const Finding& finding : result.findings) {
+    const auto known = std::find_if(groups.begin(), groups.end(), [&](const FindingGroup& group) {
+      return !each_apart && group[0]->label() == finding.label();
+    });
+    (known == groups.end() ? groups.emplace_back() : *known).push_back(&finding);
+  }
+  std::stable_sort(groups.begin(), groups.end(), [](const FindingGroup& x, const FindingGroup& y) {
+    return gravity(*x[0]) < gravity(*y[0]);
+  });
+  return groups;
+}
+
+// "add/f32,f16 sub/f32 and 7 more", in about `width` letters.
+std::string list_cells(std::span<const Finding* const> group, std::size_t width) {
+  std::string text;
+  std::string op;
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    if (text.size() > width) return fmt::format("{} and {} more", text, group.size() - i);
+    const std::string& cell = group[i]->cell;
+    const bool same_op = i > 0 && cell.starts_with(op);
+    op = cell.substr(0, cell.find('/') + 1);
+    text += same_op ? "," + cell.substr(op.size()) : (i > 0 ? " " : "") + cell;
+  }
+  return text;
+}
+
+std::string counted(std::int64_t count, const char* noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string format_in_full(const BackendResult& result, const FindingGroup& group) {
+  const Finding& first = *group[0];
+  std::string text =
+      fmt::format("FAIL {} in {}\n", result.key(first), counted(first.cases, "case"));
+  if (!first.diagnosis.empty())
+    text += fmt::format("  diagnosis: {}\n", fmt::join(first.diagnosis, "; "));
+  text += fmt::format("  smallest case: {}\n", first.detail);
+  for (const Example& example : first.examples) {
+    text += fmt::format("  [{}] {}\n", example.index, format_example(example));
+  }
+  text += fmt::format("  replay: {}\n", first.replay);
+  if (!first.files.empty()) text += fmt::format("  files: {}\n", first.files);
+  if (group.size() > 1) {
+    text += fmt::format("  the same kind in {}\n",
+                        list_cells(std::span(group).subspan(1), 2 * kListWidth));
+  }
+  return text + '\n';
+}
+
+std::string without_bits(const std::string& value) { return value.substr(0, value.find(' ')); }
+
+std::string format_in_brief(const FindingGroup& group) {
+  const Finding& first = *group[0];
+  std::vector<std::string> shared = first.diagnosis;
+  for (const Finding* other : group) {
+    std::erase_if(shared, [&](const std::string& phrase) {
+      return std::count(other->diagnosis.begin(), other->diagnosis.end(), phrase) == 0;
+    });
+  }
+  return fmt::format("FAIL {} in {}{}{}\n  {}: {}\n", first.label(), list_cells(group, kListWidth),
+                     shared.empty() ? "" : ": ", fmt::join(shared, "; "), first.case_id,
+                     first.examples.empty() ? first.detail.substr(0, first.detail.find('\n'))
+                                            : fmt::format("expected {}, got {}",
+                                                          without_bits(first.examples[0].expected),
+                                                          without_bits(first.examples[0].got)));
+}
+
+}  // namespace
+
+std::string format_example(const Example& example) {
+  return fmt::format("a = {}{}{}: expected {}, got {}, error {:.4g}", example.a,
+                     example.b.empty() ? "" : ", b = ", example.b, example.expected, example.got,
+                     example.error);
+}
+
+bool has_many_findings(const BackendResult& result) {
+  return group_findings(result, false).size() > kGroupsInFull;
+}
+
+std::string format_findings(const BackendResult& result, bool each_apart) {
+  const std::vector<FindingGroup> groups = group_findings(result, each_apart);
+  std::string text;
+  if (each_apart || groups.size() <= kGroupsInFull) {
+    for (const FindingGroup& group : groups) text += format_in_full(result, group);
+    return text;
+  }
+  std::vector<std::string> rest;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    if (i < kGroupsInBrief) {
+      text += format_in_brief(groups[i]);
+    } else {
+      rest.push_back(groups[i][0]->label());
+    }
+  }
+  if (!rest.empty()) text += fmt::format("FAIL also {}\n", fmt::join(rest, ", "));
+  const std::string& replay = result.findings[0].replay;
+  return text + fmt::format("\n{} of {}; --all-findings prints each in full.\nreplay: {} ID\n",
+                            counted(std::ssize(result.findings), "finding"),
+                            counted(std::ssize(groups), "kind"),
+                            replay.substr(0, replay.rfind(' ')));
+}
+
+}  // namespace ew::cli

@@ -1,0 +1,48 @@
+#include "validation/failure.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+
+namespace ew {
+namespace {
+
+// Users' files hold these, so they never change.
+constexpr auto kCauseWords = std::to_array<std::string_view>(
+    {"wrong_value", "inaccurate", "inconsistent", "unwritten", "read_outside", "write_outside",
+     "input_changed", "fp_mode", "error", "crash", "hang"});
+constexpr auto kVariantWords =
+    std::to_array<std::string_view>({"", "past_end", "before_start", "between", "bad_access",
+                                     "arithmetic", "illegal", "abort", "exit"});
+constexpr auto kPathWords = std::to_array<std::string_view>(
+    {"", "tail", "alignment", "threads", "range", "reshape", "in_place", "strides", "a_broadcast",
+     "b_broadcast", "rank", "length", "rerun", "neighbours"});
+
+}  // namespace
+
+std::string_view name(Cause cause) { return kCauseWords[static_cast<std::size_t>(cause)]; }
+
+Cause parse_cause(std::string_view word) {
+  return static_cast<Cause>(std::find(kCauseWords.begin(), kCauseWords.end(), word) -
+                            kCauseWords.begin());
+}
+
+std::string qualifiers(const Kind& kind) {
+  std::vector words = {kVariantWords[static_cast<std::size_t>(kind.variant)],
+                       key_word(kind.symptom), kPathWords[static_cast<std::size_t>(kind.path)]};
+  std::erase(words, "");
+  return fmt::to_string(fmt::join(words, "."));
+}
+
+Variant variant_of_death(std::string_view how) {
+  for (const auto& [signal, variant] : {std::pair{SIGSEGV, Variant::bad_access},
+                                        {SIGBUS, Variant::bad_access},
+                                        {SIGFPE, Variant::arithmetic},
+                                        {SIGILL, Variant::illegal},
+                                        {SIGABRT, Variant::abort}}) {
+    if (how.starts_with(fmt::format("died of signal {} ", signal))) return variant;
+  }
+  return how.starts_with("exited") ? Variant::exit : Variant::none;
+}
+
+}  // namespace ew

@@ -1,0 +1,94 @@
+#include <deque>
+#include <memory>
+#include <string>
+
+#include "validation/tests/faults/faults.hpp"
+
+namespace ew::faults {
+namespace {
+
+struct Offered {
+  const Fault& fault;
+  bool faulty;
+  std::string name;
+  Cell cell;
+  ew_backend backend = {};
+};
+
+struct Job {
+  Problem problem;
+  std::vector<double> kept = {};
+};
+
+const Offered& offered_for(const ew_job* job) { return *static_cast<Offered*>(job->backend->user); }
+
+TensorInfo tensor_of(const ew_tensor& tensor) {
+  return {static_cast<Type>(tensor.type),
+          {tensor.shape, tensor.shape + tensor.rank},
+          {tensor.strides, tensor.strides + tensor.rank},
+          {tensor.scale, tensor.zero_point}};
+}
+
+std::int32_t prepare(ew_job* job) {
+  const ew_tensor& b = *(job->b == nullptr ? job->a : job->b);
+  const Cell cell{static_cast<Op>(job->op), static_cast<Type>(job->a->type),
+                  static_cast<Type>(b.type), static_cast<Type>(job->out->type),
+                  static_cast<Overflow>(job->overflow)};
+  if (cell != offered_for(job).cell) return EW_UNSUPPORTED;
+  job->state = new Job{{cell, static_cast<Rounding>(job->rounding - EW_ROUNDING_HALF_EVEN),
+                        tensor_of(*job->a), tensor_of(b), tensor_of(*job->out)}};
+  return EW_OK;
+}
+
+std::int32_t run(ew_job* job, const void* a, const void* b, void* out) {
+  const Offered& offered = offered_for(job);
+  Job& state = *static_cast<Job*>(job->state);
+  try {
+    offered.fault.kernel({state.problem, {a, b, out}, job->threads, offered.faulty, state.kept});
+  } catch (const Error&) {
+    job->reason = "too many axes";
+    return EW_FAILED;
+  }
+  return EW_OK;
+}
+
+void destroy(ew_job* job) { delete static_cast<Job*>(job->state); }
+
+void offer(const Fault& fault, bool faulty, std::deque<Offered>& all) {
+  Offered& offered =
+      all.emplace_back(Offered{fault, faulty, std::string(fault.name) + (faulty ? "" : ".twin"),
+                               parse_cell(fault.cell).value()});
+  offered.backend = {.size = sizeof(ew_backend),
+                     .abi = EW_PLUGIN_ABI,
+                     .name = offered.name.c_str(),
+                     .prepare = prepare,
+                     .run = run,
+                     .destroy = destroy,
+                     .open = nullptr,
+                     .cpu_features = nullptr,
+                     .version = nullptr,
+                     .user = &offered,
+                     .takes = fault.takes,
+                     .loop_elements = fault.loop_elements,
+                     .vector_bytes = fault.vector_bytes,
+                     .true_value = fault.true_value,
+                     .rounding = fault.rounding,
+                     .overread_bytes = fault.overread_bytes};
+}
+
+}  // namespace
+}  // namespace ew::faults
+
+const ew_backend* ew_plugin_backend(std::uint32_t index) {
+  using namespace ew::faults;
+  static std::deque<Offered> all;
+  if (all.empty()) {
+    for (const std::span<const Fault> faults : {value_faults(), conduct_faults()}) {
+      for (const Fault& fault : faults) {
+        offer(fault, true, all);
+        offer(fault, false, all);
+      }
+    }
+  }
+  return index < all.size() ? &all[index].backend : nullptr;
+}
