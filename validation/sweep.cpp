@@ -126,7 +126,8 @@ BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const 
   BackendResult result{.name = backend.name,
                        .vector_bytes = info.vector_bytes,
                        .features = info.features,
-                       .device = info.device};
+                       .device = info.device,
+                       .version = info.version};
   std::vector<CellLead> leads = Scheduler(backend, plan, result).run(show_progress);
   follow_up(
       backend, info, plan,

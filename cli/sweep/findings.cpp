@@ -26,11 +26,15 @@ std::vector<FindingGroup> group_findings(const BackendResult& result, bool each_
     const auto known = std::find_if(groups.begin(), groups.end(), [&](const FindingGroup& group) {
       return !each_apart && group[0]->label() == finding.label();
     });
-    (known == groups.end() ? groups.emplace_back() : *known).push_back(&finding);
+    if (known != groups.end()) {
+      known->push_back(&finding);
+      continue;
+    }
+    const auto milder = std::find_if(groups.begin(), groups.end(), [&](const FindingGroup& group) {
+      return gravity(*group[0]) > gravity(finding);
+    });
+    groups.insert(milder, FindingGroup{&finding});
   }
-  std::stable_sort(groups.begin(), groups.end(), [](const FindingGroup& x, const FindingGroup& y) {
-    return gravity(*x[0]) < gravity(*y[0]);
-  });
   return groups;
 }
 

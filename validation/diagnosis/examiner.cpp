@@ -55,7 +55,7 @@ bool Examiner::shows(const Case& test, const Quarry& quarry) {
   });
 }
 
-std::optional<Path> Examiner::try_plain_vectors(const Case& like, Quarry quarry) {
+std::optional<Path> Examiner::try_plain_vectors(const Case& like, const Quarry& quarry) {
   const std::int64_t whole = whole_loops(like.cell);
   Quarry in_body = quarry;
   in_body.mode.indices = {0, whole};

@@ -28,7 +28,7 @@ class Examiner {
   bool shows(const Case& test, const Quarry& quarry);
   Kind kind_of(const Case& test, const Failure& failure);
   Path path_of(const Case& test, const Failure& failure);
-  std::optional<Path> try_plain_vectors(const Case& like, Quarry quarry);
+  std::optional<Path> try_plain_vectors(const Case& like, const Quarry& quarry);
   Path strip_conditions(Case test, Quarry quarry, std::optional<std::int64_t> index);
   Path path_in_vector(const Case& test, const Quarry& quarry);
   std::size_t measure_overread(const Case& test, const Kind& kind);

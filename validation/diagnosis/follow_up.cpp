@@ -36,7 +36,8 @@ CaseList each_pair_alone(const Case& test, std::uint64_t seed) {
   Inputs inputs;
   CaseList list;
   std::set<std::pair<Bits, Bits>> seen;
-  for (std::int64_t round = 0; round < test.rounds && seen.size() < kMostPairsTried; ++round) {
+  const std::int64_t rounds = std::min<std::int64_t>(test.rounds, kMostPairsTried);
+  for (std::int64_t round = 0; round < rounds && seen.size() < kMostPairsTried; ++round) {
     source.draw(inputs);
     for (std::size_t i = 0; i < inputs.a.size() && seen.size() < kMostPairsTried; ++i) {
       if (!seen.emplace(inputs.a[i], inputs.b[i]).second) continue;

@@ -151,7 +151,8 @@ void Evidence::describe_places(std::size_t vector_bytes, std::vector<std::string
   for (std::size_t step = 32; step <= 512; step *= 2) {
     for (std::size_t done = 16; done < step; done *= 2) {
       std::uint32_t missed = 0;
-      for (unsigned i = 0; i < 32; ++i) missed |= static_cast<unsigned>(i * 16 % step >= done) << i;
+      for (std::size_t i = 0; i < 32; ++i)
+        missed |= static_cast<unsigned>(i * 16 % step >= done) << i;
       if (missed != pieces_ || (step != vector_bytes && done != vector_bytes)) continue;
       phrases.push_back(fmt::format("only at this vector length, as if {} bits were assumed",
                                     8 * (step == vector_bytes ? done : step)));

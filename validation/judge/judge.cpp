@@ -98,6 +98,17 @@ bool Judge::passes(Bits a, Bits b, Bits expected, Bits got) const {
   return !covers(a, b) || excuses(a, b, measures_ ? this->expected(a, b) : expected, got);
 }
 
+// For an element that is past the bound, or the worst so far. False if the contract excuses it.
+bool Judge::counts_against(Sample sample, Accuracy& accuracy, const Report& report) const {
+  if (measures_) sample.expected = expected(sample.a, sample.b);
+  if (sample.error > bound_) {
+    if (excuses(sample.a, sample.b, sample.expected, sample.got)) return false;
+    report(sample);
+  }
+  if (sample.error > accuracy.worst.error) accuracy.worst = sample;
+  return true;
+}
+
 void Judge::judge(const Elements& elements, Accuracy& accuracy, const Report& report) const {
   const Type type = problem_.cell.out;
   if (!measures_ &&
@@ -111,13 +122,12 @@ void Judge::judge(const Elements& elements, Accuracy& accuracy, const Report& re
     const Bits a = elements.a[i];
     const Bits b = elements.b[i];
     if (has_ranges && !covers(a, b)) continue;
-    const double error = error_of(a, b, measures_ ? 0 : elements.expected[i], got);
+    const Bits given = measures_ ? 0 : elements.expected[i];
+    const double error = error_of(a, b, given, got);
     if (error > std::min(bound_, accuracy.worst.error)) {
-      const Sample sample{elements.first_index + static_cast<std::int64_t>(i), a,   b,
-                          measures_ ? expected(a, b) : elements.expected[i],   got, error};
-      if (error > bound_ && excuses(a, b, sample.expected, got)) continue;
-      if (error > bound_) report(sample);
-      if (error > accuracy.worst.error) accuracy.worst = sample;
+      const Sample sample{
+          elements.first_index + static_cast<std::int64_t>(i), a, b, given, got, error};
+      if (!counts_against(sample, accuracy, report)) continue;
     }
     if (!measures_) continue;
     double& in_binade = accuracy.by_binade[a >> fraction_width(type)];

@@ -73,6 +73,7 @@ class Judge {
 
  private:
   double error_of(Bits a, Bits b, Bits expected, Bits got) const;
+  bool counts_against(Sample sample, Accuracy& accuracy, const Report& report) const;
   bool excuses(Bits a, Bits b, Bits expected, Bits got) const;
   bool is_close(Bits a, Bits b, Bits expected, Bits got) const;
 

@@ -87,7 +87,8 @@ static void from_json(const Json& json, CellResult& cell) {
   cell.negative = read_binades(json["binades"].at("negative"));
 }
 
-EW_JSON_FIELDS(BackendResult, name, vector_bytes, features, device, seconds, cells, findings)
+EW_JSON_FIELDS(BackendResult, name, vector_bytes, features, device, version, seconds, cells,
+               findings)
 EW_JSON_FIELDS(Results, ewcheck_version, compiler, started, device, request, complete, backends)
 
 Results start_results(const Request& request, const std::optional<std::string>& label) {

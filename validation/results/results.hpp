@@ -79,6 +79,7 @@ struct BackendResult {
   std::size_t vector_bytes = 0;
   std::string features = {};
   std::string device = {};
+  std::string version = {};
   double seconds = 0;
   std::vector<CellResult> cells = {};
   std::vector<Finding> findings = {};
