@@ -7,7 +7,7 @@ function(ew_set_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off $<$<CONFIG:>:-O2>
-    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${EW_WERROR}>:-Werror>)
+    -fno-semantic-interposition -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${EW_WERROR}>:-Werror>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
 endfunction()
 

@@ -20,7 +20,8 @@ std::vector<ChosenBackend> keep_available(const RunOptions& options,
       continue;
     }
     const std::string reason = fmt::format("{} is unavailable: {}", entry.name, *offer.unavailable);
-    const bool required = options.require_all && entry.origin == Origin::plugin;
+    const bool required = (options.require_all && entry.origin == Origin::plugin) ||
+                          (entry.name == "opencl" && !options.settings.cl_device.empty());
     if (named || required) throw Error({Code::unavailable, reason});
     reasons += "\n  " + reason;
   }

@@ -48,7 +48,8 @@ inline Vec<f32> pow_of_parts(Vec<f32> m, Vec<f32> e, Vec<f32> y) {
   return select(either(eq(x, one), eq(y, zero)), one, result);
 }
 
-// x^y for every pair of f32, all in vector code. Worst error: TBD
+// x^y for every pair of f32, all in vector code. Worst error found, in the exhaustive suite's
+// sample: 0.94 ULP, at (-0x1.33866ap-1, 172).
 inline Vec<f32> pow(Vec<f32> x, Vec<f32> y) {
   const auto y_not_finite = le(splat<u32>(0x7F800000), as<u32>(abs(y)));
   if (any(either(not_positive_normal(x), y_not_finite))) [[unlikely]]

@@ -5,7 +5,8 @@
 namespace ew::cpu::EW_TARGET {
 
 // 1 / sqrt(x) for every f32, with no slow path. The worst error depends on the CPU's estimate:
-// on Arm it is 1.85 ULP, at 0x1.0c024ep+0.
+// 1.85 ULP at 0x1.0c024ep+0 on Arm, 1.04 ULP at 0x1.0bb7a4p-126 with AVX-512, and 1.00 ULP at
+// 0x1.010ffep-126 with Intel's AVX2.
 //
 // With y the CPU's estimate and e = x y^2 - 1, the result is y (1 + e)^(-1/2). The series has as
 // many terms as the estimate needs to serve for `T`, which is f32 or `Half`.
