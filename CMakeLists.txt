@@ -38,6 +38,7 @@ endif()
 if(EW_BUILD_TESTS)
   add_subdirectory(examples)
   ew_set_options(broadcast_add)
+  add_dependencies(unit_tests broadcast_add)
 endif()
 
 if(EW_INSTALL)

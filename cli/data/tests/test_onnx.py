@@ -61,7 +61,7 @@ def test_outputs(ew, cases, backend):
     if f"{backend} is unavailable" in done.stderr and not emulator:
         pytest.skip(done.stderr)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count(" conforms: ") == len(commands) - len(cases)
+    assert done.stdout.count(" conforms to strict: ") == len(commands) - len(cases)
 
     for name, (op, _, expected) in cases.items():
         got = np.load(ew.folder / f"{name}.npy")
