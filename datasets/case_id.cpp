@@ -87,17 +87,17 @@ std::string write_element_bits(Type type, Bits bits) {
 }
 
 Bits read_element_bits(Type type, Text text) {
-  const char* const end = text.data() + text.size();
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
   const auto whole = [&](std::from_chars_result read) {
     return read.ec == std::errc() && read.ptr == end;
   };
   if (text.starts_with("0x")) {
     Bits bits = 0;
-    if (whole(std::from_chars(text.data() + 2, end, bits, 16)) && bits <= mask_of(type))
-      return bits;
+    if (whole(std::from_chars(begin + 2, end, bits, 16)) && bits <= mask_of(type)) return bits;
   } else if (!is_float(type)) {
     return to_bits(type, static_cast<double>(read_number(text, info(type).min, info(type).max)));
-  } else if (float value = 0; whole(std::from_chars(text.data(), end, value))) {
+  } else if (float value = 0; whole(std::from_chars(begin, end, value))) {
     return to_bits(type, value);
   }
   throw Error(invalid(fmt::format("'{}' is no {} value", text, name(type))));

@@ -58,44 +58,43 @@ bool Tiles::cheap() const {
   return is_cheap(a_) && is_cheap(b_) && is_cheap(out_);
 }
 
+const void* Tiles::Operand::read(const void* tensor, Range part, bool first,
+                                 std::byte* tile) const {
+  if (access == Access::single || access == Access::in_place) {
+    return static_cast<const std::byte*>(tensor) + step(part.begin);
+  }
+  if (access == Access::copied || first) stream.gather(tensor, part, tile);
+  return tile;
+}
+
+Form Tiles::form() const {
+  if (a_.access == Access::single) return kSingleA;
+  return b_.access == Access::single ? kSingleB : kBothContiguous;
+}
+
 void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) const {
   Tile a_tile, b_tile, out_tile;
-  const Form form = a_.access == Access::single   ? kSingleA
-                    : b_.access == Access::single ? kSingleB
-                                                  : kBothContiguous;
   // An output that is also an input has to be read anyway.
   const bool bypasses = bypass_ != nullptr && buffers.out != buffers.a && buffers.out != buffers.b;
   const bool scatters = out_.access == Access::copied;
-  const bool copies =
-      a_.access == Access::copied || b_.access == Access::copied || scatters || bypasses;
-  const auto step = [&](const Operand& operand) {
-    return operand.access == Access::in_place ? length_ * operand.stream.element_bytes() : 0;
-  };
+  const bool out_in_tile = scatters || bypasses;
+  const bool copies = a_.access == Access::copied || b_.access == Access::copied || out_in_tile;
 
   for (std::int64_t begin = range.begin; begin < range.end;) {
-    const Range part{begin, std::min(begin + length_, range.end)};
-    const auto input = [&](const Operand& operand, const void* tensor, Tile& tile) -> const void* {
-      if (operand.access == Access::single) return tensor;
-      if (operand.access == Access::in_place) {
-        return static_cast<const std::byte*>(tensor) + begin * operand.stream.element_bytes();
-      }
-      if (operand.access == Access::copied || begin == range.begin)
-        operand.stream.gather(tensor, part, tile.bytes);
-      return tile.bytes;
-    };
+    const std::int64_t length = std::min(length_, range.end - begin);
+    const Range part{begin, begin + length};
+    const bool first = begin == range.begin;
     // With nothing to copy between tiles, they are the rows of one call.
-    const std::int64_t length = part.end - part.begin;
     const std::int64_t count = copies ? 1 : (range.end - begin) / length;
-    std::byte* out =
-        scatters ? nullptr
-                 : static_cast<std::byte*>(buffers.out) + begin * out_.stream.element_bytes();
-    const Buffers at{input(a_, buffers.a, a_tile), unary_ ? nullptr : input(b_, buffers.b, b_tile),
-                     scatters || bypasses ? out_tile.bytes : out};
-    routine.run(form, at, length,
-                {static_cast<std::size_t>(count), step(a_), step(b_), step(out_)});
+    std::byte* out = static_cast<std::byte*>(buffers.out) + out_.step(begin);
+    const Buffers at{a_.read(buffers.a, part, first, a_tile.bytes),
+                     unary_ ? nullptr : b_.read(buffers.b, part, first, b_tile.bytes),
+                     out_in_tile ? out_tile.bytes : out};
+    routine.run(
+        form(), at, length,
+        {static_cast<std::size_t>(count), a_.step(length), b_.step(length), out_.step(length)});
     if (scatters) out_.stream.scatter(out_tile.bytes, part, buffers.out);
-    if (bypasses)
-      bypass_(out_tile.bytes, out, static_cast<std::size_t>(length * out_.stream.element_bytes()));
+    if (bypasses) bypass_(out_tile.bytes, out, static_cast<std::size_t>(out_.step(length)));
     begin += length * count;
   }
   if (bypasses) bypass_(nullptr, nullptr, 0);

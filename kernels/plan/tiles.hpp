@@ -32,7 +32,16 @@ class Tiles {
   struct Operand {
     Stream stream;
     Access access = Access::copied;
+
+    // Where the kernel finds `part` of an input. A periodic tile is filled only the `first` time.
+    const void* read(const void* tensor, Range part, bool first, std::byte* tile) const;
+    // The bytes that the tensor moves on by over `elements`, if the kernel takes it in place.
+    std::int64_t step(std::int64_t elements) const {
+      return access == Access::in_place ? elements * stream.element_bytes() : 0;
+    }
   };
+
+  Form form() const;
 
   Operand a_, b_, out_;
   std::int64_t length_ = 0;  // Elements in a tile: a multiple of every period.

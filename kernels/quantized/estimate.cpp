@@ -52,6 +52,18 @@ bool is_usable(const Formula& f) {
   return moderate(f.factor_a) && moderate(f.factor_b) && f.absolute < 0x1p-6;
 }
 
+// Whether nearly every vector of 8-bit products would be repaired, which makes the estimate a
+// waste.
+bool products_often_tie(const Cell& cell, const Recipe& recipe, double factor) {
+  const std::int64_t lowest = info(cell.a).min;
+  return share_of_pairs([&](std::int64_t u, std::int64_t v) {
+           const std::int64_t product =
+               (lowest + u - recipe.a.zero_point) * (lowest + v - recipe.b.zero_point);
+           const double steps = std::min(std::abs(static_cast<double>(product) * factor), 0x1p15);
+           return std::abs(steps - static_cast<int>(steps) - 0.5) < 0x1p-13;
+         }) > 0.04;
+}
+
 }  // namespace
 
 std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe) {
@@ -66,6 +78,7 @@ std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe) {
 std::optional<ScaledEstimate> make_scaled_estimate(const Cell& cell, const Recipe& recipe) {
   const Formula f = formula(cell, recipe);
   if (!is_usable(f)) return std::nullopt;
+  if (cell.op == Op::mul && products_often_tie(cell, recipe, f.factor_a)) return std::nullopt;
   // A sum that does not saturate is below 2^24, where every integer is an f32. So its last rounding
   // and its truncation move it by at most 1 in all.
   const auto error = static_cast<std::int32_t>(

@@ -18,16 +18,11 @@ int fraction_bits(double factor_a, double factor_b) {
       {kMostFractionBits, 30 - std::ilogb(largest_sum), 21 - std::ilogb(largest_factor)});
 }
 
-// Whether the guard fires on more than about one pair in 200, by a sample.
 bool guard_fires_often(const FixedPoint& params) {
-  int fired = 0;
-  for (std::uint32_t i = 1; i <= 512; ++i) {
-    const std::uint32_t mixed = i * i * 0x9E3779B1U;
-    const std::int64_t sum = params.sum.bias + std::int64_t{mixed >> 24U} * params.sum.a +
-                             std::int64_t{(mixed >> 16U) & 255U} * params.sum.b;
-    fired += (sum & ((1 << params.guard.shift) - params.guard.window)) == 0 ? 1 : 0;
-  }
-  return fired > 2;
+  const std::int64_t guard = (1 << params.guard.shift) - params.guard.window;
+  return share_of_pairs([&](std::int64_t u, std::int64_t v) {
+           return ((params.sum.bias + u * params.sum.a + v * params.sum.b) & guard) == 0;
+         }) > 0.005;
 }
 
 // Fills in what kFixedTies needs, if that method is exact for these scales.

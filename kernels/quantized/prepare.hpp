@@ -38,6 +38,18 @@ inline std::array<double, 2> sum_factors(const Cell& cell, const Recipe& recipe)
   return {recipe.a.scale / out, (cell.op == Op::sub ? -recipe.b.scale : recipe.b.scale) / out};
 }
 
+// The share of pairs of 8-bit codes, counted from the lowest, that pass `test`, by a sample.
+template <class Test>
+double share_of_pairs(Test test) {
+  constexpr std::uint32_t kSamples = 512;
+  int passed = 0;
+  for (std::uint32_t i = 1; i <= kSamples; ++i) {
+    const std::uint32_t mixed = i * i * 0x9E3779B1U;
+    passed += test(std::int64_t{mixed >> 24U}, std::int64_t{(mixed >> 16U) & 255U}) ? 1 : 0;
+  }
+  return static_cast<double>(passed) / kSamples;
+}
+
 // Adding a bound on a sum's error to its bias puts the true sum within twice that bound below the
 // computed one, so that only one side of a whole number needs a guard: this window.
 inline std::int32_t window_for(std::int32_t error) {

@@ -29,6 +29,7 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   EXPECT_EQ(method(quantized(Op::sub, Type::qsymm16, {0.3F}, {0.4F}, {0.5F})), "/fixed-point");
   EXPECT_EQ(method(quantized(Op::mul, kType, a, b, out)), "/estimate");
   EXPECT_EQ(method(quantized(Op::mul, kType, {0x1p100F}, {0x1p100F}, out)), "/f64");
+  EXPECT_EQ(method(quantized(Op::mul, kType, {0.5F}, {0.5F}, {1})), "/f64");
   EXPECT_EQ(method(quantized(Op::less, kType, a, b, out)), "/ratio");
   EXPECT_EQ(method(quantized(Op::less, kType, a, a, out)), "");
   EXPECT_EQ(method(quantized(Op::max, kType, a, a, a)), "");
