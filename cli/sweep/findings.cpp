@@ -9,15 +9,19 @@ namespace ew::cli {
 namespace {
 
 constexpr std::size_t kGroupsInFull = 7;
-constexpr std::size_t kGroupsInBrief = 28;
+constexpr std::size_t kGroupsWithCase = 16;
+constexpr std::size_t kGroupsWithLine = 40;
 constexpr std::size_t kListWidth = 60;
 
 using FindingGroup = std::vector<const Finding*>;
 
-// What harms a program comes before wrong values, and those before small differences.
+// What harms a program comes first, then functions that are far off, then wrong values, and last
+// small differences.
 int gravity(const Finding& finding) {
-  if (finding.cause == "inconsistent" || finding.kind.starts_with("slight")) return 2;
-  return finding.cause == "wrong_value" || finding.cause == "inaccurate" ? 1 : 0;
+  const auto is = [&](const char* symptom) { return finding.kind.starts_with(symptom); };
+  if (finding.cause == "inconsistent" || is("slight") || is("signed_zero")) return 3;
+  if (finding.cause == "wrong_value") return 2;
+  return finding.cause == "inaccurate" ? 1 : 0;
 }
 
 std::vector<FindingGroup> group_findings(const BackendResult& result, bool each_apart) {
@@ -77,7 +81,7 @@ std::string format_in_full(const BackendResult& result, const FindingGroup& grou
 
 std::string without_bits(const std::string& value) { return value.substr(0, value.find(' ')); }
 
-std::string format_in_brief(const FindingGroup& group) {
+std::string format_headline(const FindingGroup& group) {
   const Finding& first = *group[0];
   std::vector<std::string> shared = first.diagnosis;
   for (const Finding* other : group) {
@@ -85,12 +89,17 @@ std::string format_in_brief(const FindingGroup& group) {
       return std::count(other->diagnosis.begin(), other->diagnosis.end(), phrase) == 0;
     });
   }
-  return fmt::format("FAIL {} in {}{}{}\n  {}: {}\n", first.label(), list_cells(group, kListWidth),
-                     shared.empty() ? "" : ": ", fmt::join(shared, "; "), first.case_id,
-                     first.examples.empty() ? first.detail.substr(0, first.detail.find('\n'))
-                                            : fmt::format("expected {}, got {}",
-                                                          without_bits(first.examples[0].expected),
-                                                          without_bits(first.examples[0].got)));
+  return fmt::format("FAIL {} in {}{}{}\n", first.label(), list_cells(group, kListWidth),
+                     shared.empty() ? "" : ": ", fmt::join(shared, "; "));
+}
+
+std::string format_case(const Finding& finding) {
+  return fmt::format(
+      "  {}: {}\n", finding.case_id,
+      finding.examples.empty()
+          ? finding.detail.substr(0, finding.detail.find('\n'))
+          : fmt::format("expected {}, got {}", without_bits(finding.examples[0].expected),
+                        without_bits(finding.examples[0].got)));
 }
 
 }  // namespace
@@ -114,8 +123,8 @@ std::string format_findings(const BackendResult& result, bool each_apart) {
   }
   std::vector<std::string> rest;
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    if (i < kGroupsInBrief) {
-      text += format_in_brief(groups[i]);
+    if (i < kGroupsWithLine) {
+      text += format_headline(groups[i]) + (i < kGroupsWithCase ? format_case(*groups[i][0]) : "");
     } else {
       rest.push_back(groups[i][0]->label());
     }

@@ -26,9 +26,9 @@ class Command:
             if isinstance(argument, str):
                 argument = argument.split()
             words += argument if isinstance(argument, list) else [str(argument)]
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 60, **options}
         return subprocess.run(
-            self.program + words, cwd=self.folder, text=True, timeout=60, check=False, **options
+            self.program + words, cwd=self.folder, text=True, check=False, **options
         )
 
     def printed(self, *arguments):

@@ -19,11 +19,25 @@ unsigned conditions_of(const Case& test) {
   return bits;
 }
 
+// An approximation's special cases and its range reduction are other code than its polynomial, so
+// an error on ordinary values does not explain them.
+bool stands_apart(const Kind& narrow, Trait wider) {
+  const auto is_special = [](Trait symptom) {
+    return symptom == Trait::nan || symptom == Trait::infinity || symptom == Trait::zero ||
+           symptom == Trait::negative;
+  };
+  return narrow.cause == Cause::inaccurate && !is_special(wider) &&
+         (is_special(narrow.symptom) || narrow.symptom == Trait::magnitude);
+}
+
 bool absorbs(const Lead& wide, const Lead& narrow) {
   const Kind& x = wide.kind;
   const Kind& y = narrow.kind;
   if (x.cause != y.cause || !is_about_values(x.cause) || x == y) return false;
-  if (x.path == y.path) return x.symptom > y.symptom && narrow.evidence.all_have(x.symptom);
+  if (x.path == y.path) {
+    return x.symptom > y.symptom && narrow.evidence.all_have(x.symptom) &&
+           !stands_apart(y, x.symptom);
+  }
   // No experiment explained these, and a fault on ordinary values may well.
   return y.path == Path::neighbours && x.symptom == Trait::general;
 }
@@ -112,7 +126,9 @@ Finding Lead::to_finding(std::size_t vector_bytes) const {
     if ((needed & bit_of(condition.path)) != 0 && !implied) say(phrase_of(condition.path));
   }
   if (evidence.count() > 0) {
-    for (const std::string& phrase : evidence.describe(smallest.cell, vector_bytes)) say(phrase);
+    for (const std::string& phrase : evidence.describe(smallest.cell, vector_bytes)) {
+      if (kind.path != Path::tail || !phrase.starts_with(phrase_of(Path::tail))) say(phrase);
+    }
   }
   say(describe_lengths(*this));
   if (minimal && is_about_values(kind.cause) && kind.path == Path::any &&

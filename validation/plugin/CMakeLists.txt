@@ -10,9 +10,10 @@ file(RELATIVE_PATH adapter_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_F
 target_compile_definitions(ew_plugin PRIVATE EW_ADAPTER_FOLDER="${adapter_folder}")
 
 ew_test(ew_plugin_tests SOURCES tests/abi_test.cpp tests/bridge_test.cpp LINK ew_plugin)
-# A process is slow to start under QEMU, where one test shows that plug-ins load.
+# A process is slow to start under QEMU, where two tests show that plug-ins load and that SVE's
+# length is varied.
 if(CMAKE_CROSSCOMPILING)
-  set(only ::test_the_least_plugin_works_with_every_command)
+  set(only -k "least_plugin or sve")
 endif()
-ew_pytest(ew_plugin_command_tests tests/test_plugins.py${only} ENVIRONMENT
+ew_pytest(ew_plugin_command_tests tests/test_plugins.py ${only} ENVIRONMENT
   EW_COMPILER=${CMAKE_CXX_COMPILER} EW_HAS_BENCH=$<$<TARGET_EXISTS:ew_bench_tests>:1>)

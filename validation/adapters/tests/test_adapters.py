@@ -50,5 +50,22 @@ def test_an_adapter_without_its_module_says_what_it_needs(ew):
 @pytest.mark.skipif("xnnpack" not in BUILT, reason="its adapter was not built")
 def test_a_kind_that_many_cells_share_is_printed_once(ew):
     selection = "run --backend xnnpack --op add,sub,mul --type f32"
-    assert ew.run(selection).stdout.count("wrong_value.nan in") == 1
-    assert ew.run(selection, "--all-findings").stdout.count("wrong_value.nan in") == 3
+    assert ew.run(selection).stdout.count("wrong_value.subnormal in") == 1
+    assert ew.run(selection, "--all-findings").stdout.count("wrong_value.subnormal in") == 3
+
+
+@pytest.mark.skipif("acl" not in BUILT, reason="its adapter was not built")
+def test_unaimed_smoke_names_acls_known_faults_on_two_screens(ew):
+    done = ew.run("run --backend acl", timeout=300)
+    lines = done.stdout.splitlines()
+    assert done.returncode == 1 and len(lines) <= 100
+    for kind, cell in [
+        ("wrong_value.near_ties.tail", "add/qasymm8"),
+        ("wrong_value.nan.tail", "max/f32"),
+        ("inaccurate.negative", "pow/f32"),
+        ("inaccurate.zero", "log/f32"),
+        ("inaccurate.negative", "log/f32"),
+        ("inaccurate.magnitude", "sin/f32"),
+        ("inaccurate.zero", "rsqrt/f32"),
+    ]:
+        assert any(line.startswith(f"FAIL {kind} in ") and cell in line for line in lines), kind

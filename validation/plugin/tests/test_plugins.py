@@ -154,3 +154,13 @@ def test_the_command_itself_never_loads_a_plugin(ew, build):
         printed = ew.run(command, "--plugin k.so").stderr
         assert "parent" in printed
         assert f"parent {os.getpid()}\n" not in printed
+
+
+@pytest.mark.skipif("-cpu" not in os.environ["EWCHECK"], reason="it needs QEMU's SVE")
+def test_an_sve_kernel_is_tried_at_other_vector_lengths(ew, build):
+    build("sve.so", HERE / "sve_256.c", ["-march=armv8-a+sve"])
+    ew.program[ew.program.index("-cpu") + 1] = "max,sve-default-vector-length=16"
+    status, backends = sweep(ew, "--plugin sve.so", ADD)
+    (finding,) = backends["sve-256"]["findings"]
+    assert (status, finding["cause"]) == (1, "unwritten")
+    assert "only at this vector length: right at 256 bits" in finding["diagnosis"]
