@@ -1,22 +1,15 @@
 // What is measured, and what was found.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "bench/measure.hpp"
 #include "bench/workloads.hpp"
 #include "validation/backends/backend.hpp"
 
 namespace ew::bench {
-
-enum class Measure { timed, counted, modelled };
-inline constexpr std::array kMeasures = {Measure::timed, Measure::counted, Measure::modelled};
-
-constexpr const char* measure_name(Measure measure) {
-  return std::array{"timed", "counted", "modelled"}[static_cast<std::size_t>(measure)];
-}
 
 struct Contender {
   std::string name;
