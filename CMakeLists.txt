@@ -32,6 +32,7 @@ if(EW_BUILD_TOOLS)
   add_subdirectory(datasets)
   add_subdirectory(validation)
   add_subdirectory(bench)
+  add_subdirectory(report)
   add_subdirectory(cli)
 endif()
 

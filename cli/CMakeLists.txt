@@ -1,9 +1,11 @@
 add_subdirectory(common)
 add_subdirectory(bench)
 add_subdirectory(data)
+add_subdirectory(report)
 add_subdirectory(sweep)
 
-ew_library(ew_cli SOURCES commands.cpp options.cpp LINK ew_cli_bench ew_cli_data ew_cli_sweep)
+ew_library(ew_cli SOURCES commands.cpp options.cpp
+  LINK ew_cli_bench ew_cli_data ew_cli_report ew_cli_sweep)
 # Option parsing is never hot, and CLI11 takes twice as long to compile optimised.
 target_compile_options(ew_cli PRIVATE -O0)
 

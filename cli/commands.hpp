@@ -11,6 +11,7 @@ Exit execute(const RunOptions& options);
 Exit execute(const EvalOptions& options);
 Exit execute(const VerifyOptions& options);
 Exit execute(const BenchOptions& options);
+Exit execute(const MergeOptions& options);
 
 // Parses a command line, executes it and reports any error.
 Exit run_command(int argc, char** argv);

@@ -167,6 +167,11 @@ void add_bench(CLI::App& app, BenchOptions& options) {
   add_settings(app, options.settings);
 }
 
+void add_merge(CLI::App& app, MergeOptions& options) {
+  app.add_option("files", options.files, "Files of run --json")->required()->type_name("FILE");
+  app.add_option("-o", options.output, "The file to write")->required()->type_name("FILE");
+}
+
 // Adds a subcommand that leaves its options in `command`.
 template <class Options>
 void add_command(CLI::App& app, Command& command, const char* name, const char* help,
@@ -190,6 +195,7 @@ Command parse_command_line(int argc, char** argv) {
   add_command(app, command, "eval", "Compute an op on your own data", add_eval);
   add_command(app, command, "verify", "Judge your own output of an op", add_verify);
   add_command(app, command, "bench", "Time kernels beside a copy of the same size", add_bench);
+  add_command(app, command, "merge", "Join the shards and back ends of one device", add_merge);
 
   if (argc > 1 && argv[1][0] != '-') {
     find_named("command", argv[1], app.get_subcommands({}),

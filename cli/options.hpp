@@ -86,9 +86,14 @@ struct BenchOptions {
   Text device, json;
 };
 
+struct MergeOptions {
+  std::vector<std::string> files;
+  std::string output;
+};
+
 // An `Exit` alone means that parsing has answered already, with help or an error.
-using Command =
-    std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions, BenchOptions>;
+using Command = std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions,
+                             BenchOptions, MergeOptions>;
 
 Command parse_command_line(int argc, char** argv);
 

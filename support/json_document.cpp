@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <set>
-#include <sstream>
+#include <tuple>
 
 namespace ew {
 namespace {
@@ -27,6 +26,21 @@ class LineCounter {
   std::string_view text_;
   std::size_t counted_ = 0;
   std::uint32_t line_ = 1;
+};
+
+// An iterator over text that tells its owner how far the parser has read.
+struct Cursor {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char** at;
+
+  reference operator*() const { return **at; }
+  Cursor& operator++() { return ++*at, *this; }
+  bool operator==(const Cursor& other) const { return *at == *other.at; }
 };
 
 // The parser skips comments without a word. `text` is known to be valid.
@@ -52,7 +66,7 @@ std::vector<JsonComment> find_comments(std::string_view text) {
 class DocumentBuilder final : public nlohmann::json::json_sax_t {
  public:
   DocumentBuilder(std::string_view text, JsonDocument& document)
-      : text_(text), stream_(std::string(text)), document_(document) {}
+      : text_(text), document_(document) {}
 
   void parse() {
     // The parser would take a NUL for the end of the file.
@@ -60,7 +74,9 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
       throw Error(
           invalid(document_.name + " is not UTF-8 text: it has a NUL byte, as UTF-16 does"));
     }
-    nlohmann::json::sax_parse(stream_, this, nlohmann::json::input_format_t::json, true, true);
+    const char* end = text_.end();
+    nlohmann::json::sax_parse(Cursor{&read_}, Cursor{&end}, this,
+                              nlohmann::json::input_format_t::json, true, true);
   }
 
   bool null() override { return add(Kind::null, ""); }
@@ -76,40 +92,34 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
   bool end_object() override { return close(); }
 
   bool key(std::string& text) override {
-    if (!open_.back().keys.insert(text).second) {
-      fail(fmt::format("the key '{:.100}' is given twice", text));
-    }
-    key_ = std::move(text);
+    key_ = text;
     return true;
   }
 
-  bool parse_error(std::size_t, const std::string&,
+  bool parse_error(std::size_t position, const std::string&,
                    const nlohmann::json::exception& error) override {
     // The library's message starts with a code, and most with a place: "[...] ... column 3: ".
     std::string_view reason = error.what();
     reason.remove_prefix(reason.find(reason.find("column") == reason.npos ? "] " : ": ") + 2);
     const bool after_comma = reason.find("key - unexpected '}'") != reason.npos ||
                              reason.find("value - unexpected ']'") != reason.npos;
-    fail(fmt::format("{:.300}{}", reason,
-                     after_comma ? "; is there a comma after the last item?" : ""));
+    const char* hint = after_comma ? "; is there a comma after the last item?" : "";
+    if (position > text_.size()) hint = "; was the file cut short?";
+    fail(fmt::format("{:.300}{}", reason, hint));
   }
 
  private:
   using Kind = UserJson::Kind;
 
-  struct Open {
-    std::uint32_t index = 0;
-    std::set<std::string> keys = {};
-  };
-
   // The line of the last token. The parser has read one character past a number.
   std::uint32_t line() {
-    const std::streamoff read = stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-    return lines_.at(static_cast<std::size_t>(std::max<std::streamoff>(read - 1, 0)));
+    return lines_.at(
+        static_cast<std::size_t>(std::max<std::ptrdiff_t>(read_ - text_.begin() - 1, 0)));
   }
 
-  [[noreturn]] void fail(const std::string& reason) {
-    throw Error(invalid(fmt::format("{}:{}: {}", document_.name, line(), reason)));
+  [[noreturn]] void fail(const std::string& reason) { fail(line(), reason); }
+  [[noreturn]] void fail(std::uint32_t at_line, const std::string& reason) const {
+    throw Error(invalid(fmt::format("{}:{}: {}", document_.name, at_line, reason)));
   }
 
   bool add(Kind kind, std::string_view text) {
@@ -117,7 +127,7 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
     document_.nodes.push_back({.kind = kind,
                                .line = line(),
                                .last_line = line(),
-                               .parent = open_.empty() ? 0 : open_.back().index,
+                               .parent = open_.empty() ? 0 : open_.back(),
                                .end = count() + 1,
                                .key = start,
                                .text = start + static_cast<std::uint32_t>(key_.size())});
@@ -131,24 +141,40 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
       fail(fmt::format("values are nested over the limit of {} levels", kMaxUserJsonDepth));
     }
     add(kind, "");
-    open_.push_back({count() - 1});
+    open_.push_back(count() - 1);
     return true;
   }
 
   bool close() {
-    JsonDocument::Node& node = document_.nodes[open_.back().index];
+    JsonDocument::Node& node = document_.nodes[open_.back()];
     node.end = count();
     node.last_line = line();
+    if (node.kind == Kind::object) check_keys(open_.back());
     open_.pop_back();
     return true;
+  }
+
+  void check_keys(std::uint32_t object) {
+    keys_.clear();
+    for (std::uint32_t i = object + 1; i < count(); i = document_.nodes[i].end) {
+      keys_.emplace_back(document_.key(i).size(), document_.key(i), i);
+    }
+    std::sort(keys_.begin(), keys_.end());
+    for (std::size_t i = 1; i < keys_.size(); ++i) {
+      const auto& [size, key, index] = keys_[i];
+      if (key != std::get<1>(keys_[i - 1])) continue;
+      fail(document_.nodes[index].line, fmt::format("the key '{:.100}' is given twice", key));
+    }
   }
 
   std::uint32_t count() const { return static_cast<std::uint32_t>(document_.nodes.size()); }
 
   std::string_view text_;
-  std::istringstream stream_;
+  const char* read_ = text_.begin();
   JsonDocument& document_;
-  std::vector<Open> open_;
+  std::vector<std::uint32_t> open_;
+  // Each with its size, which settles most comparisons, and its node.
+  std::vector<std::tuple<std::size_t, std::string_view, std::uint32_t>> keys_;
   std::string key_;
   LineCounter lines_{text_};
 };

@@ -1,8 +1,6 @@
 // A parsed JSON file that remembers its lines. Only user_json.hpp's sources need it.
 #pragma once
 
-#include <deque>
-
 #include "support/user_json.hpp"
 
 namespace ew {
@@ -20,7 +18,7 @@ struct JsonDocument {
   };
 
   std::string name;
-  std::deque<Node> nodes;  // In the order of the file.
+  std::vector<Node> nodes;  // In the order of the file.
   std::string strings;
   std::vector<JsonComment> comments;
 

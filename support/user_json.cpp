@@ -75,8 +75,10 @@ std::vector<UserJson> UserJson::members() const {
 std::string UserJson::key() const { return std::string(document_->key(index_)); }
 
 std::optional<UserJson> UserJson::find(std::string_view key) const {
-  for (const UserJson& member : members()) {
-    if (document_->key(member.index_) == key) return member;
+  require(Kind::object);
+  const auto& nodes = document_->nodes;
+  for (std::uint32_t i = index_ + 1; i < nodes[index_].end; i = nodes[i].end) {
+    if (document_->key(i) == key) return UserJson(*document_, i);
   }
   return {};
 }

@@ -14,10 +14,6 @@ add_subdirectory(adapters)
 ew_test(ew_validation_tests
   SOURCES tests/results_test.cpp tests/sweep_test.cpp
   LINK ew_results)
-if(TARGET ew_validation_tests)
-  target_compile_definitions(ew_validation_tests
-    PRIVATE EW_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}/tests")
-endif()
 
 # The faults are the same on every CPU, and a process is slow to start under QEMU.
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)

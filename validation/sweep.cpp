@@ -61,7 +61,7 @@ class Scheduler {
       result_.cells.push_back({.cell = name(slice.cell)});
       first_lead_of_cell_ = std::ssize(leads_);
     }
-    found.tally.report(plan_.cases(slice), result_.cells.back());
+    result_.cells.back().add(found.tally.report(plan_.cases(slice)));
     for (const Lead& lead : found.leads) {
       const auto known =
           std::find_if(leads_.begin() + first_lead_of_cell_, leads_.end(),
@@ -136,6 +136,7 @@ BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const 
   for (const CellLead& found : leads) {
     Finding& finding = result.findings.emplace_back(found.lead.to_finding(info.vector_bytes));
     finding.diagnosis.insert(finding.diagnosis.end(), found.notes.begin(), found.notes.end());
+    finding.slice = found.slice.index;
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;

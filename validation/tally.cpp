@@ -12,9 +12,7 @@ void report_binades(Type type, const Accuracy& accuracy, CellResult& cell) {
   const int fields = 2 * (bias + 1);
   for (int index = 0; index < 2 * fields; ++index) {
     const double error = accuracy.by_binade[static_cast<std::size_t>(index)];
-    if (error < 0) continue;
-    double& worst = (index < fields ? cell.positive : cell.negative)[index % fields - bias];
-    worst = std::max(worst, error);
+    if (error >= 0) (index < fields ? cell.positive : cell.negative)[index % fields - bias] = error;
   }
 }
 
@@ -33,19 +31,19 @@ void Tally::record(const CaseResult& result) {
   ++current;
 }
 
-void Tally::report(const CaseList& list, CellResult& cell) const {
+CellResult Tally::report(const CaseList& list) const {
   const Cell& which = list.cases.front().cell;
-  cell.counts += counts;
+  CellResult cell{.cell = name(which), .counts = counts, .declined = std::string(declined.view())};
   cell.counts.skipped += std::ssize(list.cases) - counts.total();
-  if (cell.declined.empty()) cell.declined = declined.view();
   for (const auto& kernel : kernels) {
     if (!kernel.view().empty()) cell.kernels.emplace(kernel.view());
   }
-  if (accuracy.worst.error > cell.worst_error()) {
+  if (accuracy.worst.error > 0) {
     cell.worst = {case_id(list.cases.at(worst_case)), to_example(which, accuracy.worst)};
   }
   if (is_approximate(which)) report_binades(which.a, accuracy, cell);
   if (digested > 0 && digested == list.portable) cell.digest = fmt::format("{:016x}", digest);
+  return cell;
 }
 
 }  // namespace ew

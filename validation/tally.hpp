@@ -25,8 +25,8 @@ struct Tally {
   // Counts the current case and moves on.
   void record(const CaseResult& result);
 
-  // Adds all this to the cell's result. Cases that were not reached count as skipped.
-  void report(const CaseList& list, CellResult& cell) const;
+  // Cases that were not reached count as skipped.
+  CellResult report(const CaseList& list) const;
 };
 
 }  // namespace ew

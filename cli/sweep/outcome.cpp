@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/common/output.hpp"
 #include "support/files.hpp"
 #include "validation/results/junit.hpp"
 
@@ -9,19 +10,6 @@ namespace ew::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Results written over a file that the user edits, or over other results, would lose it.
-void check_apart(const Text& written, std::initializer_list<Text> others) {
-  std::error_code error;
-  if (!written || fs::is_other(*written, error)) return;
-  const auto resolved = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, error), error);
-  };
-  for (const Text& other : others) {
-    if (!other || resolved(*other) != resolved(*written)) continue;
-    throw Error(invalid(fmt::format("{} is named for two purposes", *written)));
-  }
-}
 
 void print_entry(const char* verdict, const std::string& key, const Expectations& known) {
   const std::string& note = known.by_key.at(key).note;
@@ -32,12 +20,10 @@ void print_entry(const char* verdict, const std::string& key, const Expectations
 
 Outcome::Outcome(const RunOptions& options, Coverage coverage)
     : options_(options), coverage_(std::move(coverage)) {
-  for (const Text& path : {options.json, options.junit, options.write_expect}) {
-    if (path) check_writable(*path).check();
-  }
-  check_apart(options.json,
-              {options.junit, options.expect, options.write_expect, options.own.file});
-  check_apart(options.junit, {options.expect, options.write_expect, options.own.file});
+  check_output(options.json,
+               {options.junit, options.expect, options.write_expect, options.own.file});
+  check_output(options.junit, {options.expect, options.write_expect, options.own.file});
+  check_output(options.write_expect, {});
   if (options.expect) known_ = read_expectations(*options.expect).value();
   if (options.write_expect) read_for_rewriting();
 }

@@ -5,25 +5,30 @@
 namespace ew {
 namespace {
 
-std::vector<std::string> keys_gone(const Expectations& known, const Coverage& coverage,
-                                   const BackendResult& backend, const CellResult& cell) {
-  const auto& [scope, whole] = coverage.at(cell.cell);
-  const Counts& counts = cell.counts;
-  if (!whole || counts.skipped > 0 || counts.unsupported == counts.total()) return {};
+// The keys of the cell that this run sought, and its cases did not show.
+std::vector<std::string> keys_unseen(const Expectations& known, const Scope& scope,
+                                     const BackendResult& backend, const CellResult& cell) {
   Finding blank;
   blank.cell = cell.cell;
   const std::string of_this_cell = backend.key(blank);
-  std::vector<std::string> gone;
+  std::vector<std::string> unseen;
   for (auto at = known.by_key.lower_bound(of_this_cell);
        at != known.by_key.end() && at->first.starts_with(of_this_cell); ++at) {
     const std::optional<Scope>& found_by = at->second.found_by;
     const bool sought = found_by ? scope.includes(*found_by) : scope.cases.empty();
     const auto is_it = [&](const Finding& finding) { return backend.key(finding) == at->first; };
     if (sought && std::none_of(backend.findings.begin(), backend.findings.end(), is_it)) {
-      gone.push_back(at->first);
+      unseen.push_back(at->first);
     }
   }
-  return gone;
+  return unseen;
+}
+
+std::vector<std::string> keys_gone(const Expectations& known, const Coverage& coverage,
+                                   const BackendResult& backend, const CellResult& cell) {
+  const auto& [scope, whole] = coverage.at(cell.cell);
+  if (!whole || !cell.ran_through()) return {};
+  return keys_unseen(known, scope, backend, cell);
 }
 
 }  // namespace
@@ -36,22 +41,16 @@ bool Scope::includes(const Scope& other) const {
 }
 
 void Expectations::apply(const Coverage& coverage, BackendResult& backend) const {
-  std::map<std::string, std::int64_t> new_cases;
   for (Finding& finding : backend.findings) {
     const auto known = by_key.find(backend.key(finding));
     finding.expected = known != by_key.end();
-    if (finding.expected) {
-      finding.note = known->second.note;
-    } else {
-      new_cases[finding.cell] += finding.cases;
-    }
+    if (finding.expected) finding.note = known->second.note;
   }
+  backend.count_expected();
   for (CellResult& cell : backend.cells) {
-    // A case with two new findings is in the sum twice, so this errs towards `failed`.
-    const std::int64_t failed = std::min(cell.counts.failed, new_cases[cell.cell]);
-    cell.counts.expected = cell.counts.failed - failed;
-    cell.counts.failed = failed;
     cell.gone = keys_gone(*this, coverage, backend, cell);
+    const auto& [scope, whole] = coverage.at(cell.cell);
+    if (!whole) cell.unseen = keys_unseen(*this, scope, backend, cell);
   }
 }
 

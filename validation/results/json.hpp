@@ -31,10 +31,13 @@ inline std::string as_utf8(const std::string& text) {
 }  // namespace ew
 
 // nlohmann's own macro for these takes only its unordered kind of object.
+#define EW_JSON_WRITE(Type, ...)                                             \
+  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {  \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__)) \
+  }
+
 #define EW_JSON_FIELDS(Type, ...)                                                    \
-  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {          \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))         \
-  }                                                                                  \
+  EW_JSON_WRITE(Type, __VA_ARGS__)                                                   \
   static void from_json(const Json& nlohmann_json_j, struct Type& nlohmann_json_t) { \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))       \
   }

@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 
 #include <cmath>
-#include <limits>
 
 #include "validation/results/device.hpp"
 #include "validation/results/json.hpp"
@@ -12,15 +11,8 @@ namespace ew {
 
 namespace {
 
-constexpr std::string_view kResultsFormat = "ewcheck-conformance";
-constexpr int kResultsVersion = 1;
-constexpr int kDeepest = 64;
-
 // JSON has no infinity.
 Json write_error(double error) { return std::isinf(error) ? Json("inf") : Json(error); }
-double read_error(const Json& json) {
-  return json == "inf" ? std::numeric_limits<double>::infinity() : json.get<double>();
-}
 
 Json write_binades(const std::map<int, double>& errors) {
   Json json = Json::object();
@@ -28,22 +20,14 @@ Json write_binades(const std::map<int, double>& errors) {
   return json;
 }
 
-std::map<int, double> read_binades(const Json& json) {
-  std::map<int, double> errors;
-  for (const auto& [exponent, error] : json.items()) {
-    errors[Json::parse(exponent).get<int>()] = read_error(error);
-  }
-  return errors;
-}
-
 }  // namespace
 
-EW_JSON_FIELDS(Counts, passed, failed, unsupported, skipped, expected)
-EW_JSON_FIELDS(Cache, level, type, bytes)
-EW_JSON_FIELDS(Device, label, architecture, cpu, features, vector_bytes, cores, caches, emulated)
-EW_JSON_FIELDS(Shard, index, count)
-EW_JSON_FIELDS(Request, suite, suite_version, seed, backends, ops, types, case_id, own_cases,
-               settings, shard, timeout, contract, oracle)
+EW_JSON_WRITE(Counts, passed, failed, unsupported, skipped, expected)
+EW_JSON_WRITE(Cache, level, type, bytes)
+EW_JSON_WRITE(Device, label, architecture, cpu, features, vector_bytes, cores, caches, emulated)
+EW_JSON_WRITE(Shard, index, count)
+EW_JSON_WRITE(Request, suite, suite_version, seed, backends, ops, types, case_id, own_cases,
+              settings, shard, timeout, contract, oracle)
 
 static void to_json(Json& json, const Example& example) {
   json = {{"index", example.index}, {"a", example.a},
@@ -51,14 +35,9 @@ static void to_json(Json& json, const Example& example) {
           {"got", example.got},     {"error", write_error(example.error)}};
 }
 
-static void from_json(const Json& json, Example& example) {
-  example = {json.at("index"),    json.at("a"),   json.at("b"),
-             json.at("expected"), json.at("got"), read_error(json.at("error"))};
-}
-
-EW_JSON_FIELDS(Worst, case_id, example)
-EW_JSON_FIELDS(Finding, cell, cause, kind, cases, elements, diagnosis, case_id, detail, examples,
-               replay, files, expected, note)
+EW_JSON_WRITE(Worst, case_id, example)
+EW_JSON_WRITE(Finding, cell, cause, kind, cases, elements, diagnosis, case_id, detail, examples,
+              replay, files, expected, note, slice)
 
 static void to_json(Json& json, const CellResult& cell) {
   json = {{"cell", cell.cell},
@@ -69,27 +48,34 @@ static void to_json(Json& json, const CellResult& cell) {
   if (!cell.declined.empty()) json["declined"] = cell.declined;
   if (!cell.digest.empty()) json["digest"] = cell.digest;
   if (!cell.gone.empty()) json["gone"] = cell.gone;
+  if (!cell.unseen.empty()) json["unseen"] = cell.unseen;
   if (cell.positive.empty() && cell.negative.empty()) return;
   json["binades"] = {{"positive", write_binades(cell.positive)},
                      {"negative", write_binades(cell.negative)}};
 }
 
-static void from_json(const Json& json, CellResult& cell) {
-  json.at("cell").get_to(cell.cell);
-  json.at("kernels").get_to(cell.kernels);
-  json.at("counts").get_to(cell.counts);
-  if (json.contains("worst")) cell.worst = json["worst"].get<Worst>();
-  cell.declined = json.value("declined", "");
-  cell.digest = json.value("digest", "");
-  cell.gone = json.value("gone", std::vector<std::string>());
-  if (!json.contains("binades")) return;
-  cell.positive = read_binades(json["binades"].at("positive"));
-  cell.negative = read_binades(json["binades"].at("negative"));
-}
+EW_JSON_WRITE(BackendResult, name, vector_bytes, features, device, version, seconds, cells,
+              findings)
+EW_JSON_WRITE(Results, ewcheck_version, compiler, started, device, request, complete, backends)
 
-EW_JSON_FIELDS(BackendResult, name, vector_bytes, features, device, version, seconds, cells,
-               findings)
-EW_JSON_FIELDS(Results, ewcheck_version, compiler, started, device, request, complete, backends)
+void BackendResult::count_expected() {
+  std::map<std::string, std::int64_t> new_cases;
+  std::set<std::string> with_known;
+  for (const Finding& finding : findings) {
+    if (finding.expected) {
+      with_known.insert(finding.cell);
+    } else {
+      new_cases[finding.cell] += finding.cases;
+    }
+  }
+  for (CellResult& cell : cells) {
+    if (!with_known.contains(cell.cell)) continue;
+    const std::int64_t failing = cell.counts.failed + cell.counts.expected;
+    // A case with two new findings is in the sum twice, so this errs towards `failed`.
+    cell.counts.failed = std::min(failing, new_cases[cell.cell]);
+    cell.counts.expected = failing - cell.counts.failed;
+  }
+}
 
 Results start_results(const Request& request, const std::optional<std::string>& label) {
 #ifdef __clang__
@@ -114,28 +100,6 @@ std::string write_results(const Results& results) {
     }
   }
   return json_text(json);
-}
-
-Result<Results> read_results(std::string_view text) {
-  try {
-    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > kDeepest)
-        throw Error(invalid(fmt::format("it is over {} levels deep", kDeepest)));
-      return true;
-    });
-    if (!json.is_object() || json.value("format", "") != kResultsFormat) {
-      throw Error(invalid(fmt::format("its format is not '{}'", kResultsFormat)));
-    }
-    if (const int version = json.at("version"); version > kResultsVersion) {
-      return invalid(
-          fmt::format("these results are in format version {}, and this ewcheck reads "
-                      "up to {}: use a later one",
-                      version, kResultsVersion));
-    }
-    return json.get<Results>();
-  } catch (const std::exception& error) {
-    return invalid(fmt::format("not a whole results file: {}", error.what()));
-  }
 }
 
 }  // namespace ew

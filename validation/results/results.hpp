@@ -2,6 +2,7 @@
 // that a file which names ones from another release still opens whole.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -13,6 +14,9 @@
 #include "ew/status.hpp"
 
 namespace ew {
+
+inline constexpr std::string_view kResultsFormat = "ewcheck-conformance";
+inline constexpr int kResultsVersion = 1;
 
 struct Counts {
   std::int64_t passed = 0, failed = 0, unsupported = 0, skipped = 0;
@@ -49,9 +53,27 @@ struct CellResult {
   // The worst error by the exponent of a, for each sign of a.
   std::map<int, double> positive = {}, negative = {};
   std::string digest = {};
-  std::vector<std::string> gone = {};  // The keys of known findings that did not show.
+  std::vector<std::string> gone = {};    // The keys of known findings that did not show.
+  std::vector<std::string> unseen = {};  // In place of `gone`, if other shards have more cases.
 
   double worst_error() const { return worst ? worst->example.error : 0; }
+
+  // Whether it says anything that a finding did not show.
+  bool ran_through() const { return counts.skipped == 0 && counts.unsupported < counts.total(); }
+
+  // Takes in more cases of the cell. The order does not matter, so shards add up to their whole.
+  void add(const CellResult& part) {
+    kernels.insert(part.kernels.begin(), part.kernels.end());
+    counts += part.counts;
+    declined = std::max(declined, part.declined);
+    digest = std::max(digest, part.digest);  // Parts that have one have the same.
+    if (part.worst_error() > worst_error() ||
+        (worst && part.worst_error() == worst_error() && part.worst->case_id < worst->case_id)) {
+      worst = part.worst;
+    }
+    for (const auto& [at, error] : part.positive) positive[at] = std::max(positive[at], error);
+    for (const auto& [at, error] : part.negative) negative[at] = std::max(negative[at], error);
+  }
 };
 
 struct Finding {
@@ -70,6 +92,7 @@ struct Finding {
   // Whether the user knows of it, and what they wrote about it.
   bool expected = false;
   std::string note = {};
+  int slice = 0;  // The first to show it, counted over all shards.
 
   std::string label() const { return kind.empty() ? cause : cause + "." + kind; }
 };
@@ -90,6 +113,9 @@ struct BackendResult {
     return sum;
   }
 
+  // Divides each cell's failing cases between `failed` and `expected`, by its findings.
+  void count_expected();
+
   // The same under every seed and shard.
   std::string key(const Finding& finding) const {
     return name + "/" + finding.cell + "/" + finding.label();
@@ -100,6 +126,8 @@ struct Cache {
   int level = 0;
   std::string type;
   std::int64_t bytes = 0;
+
+  bool operator==(const Cache&) const = default;
 };
 
 struct Device {
@@ -146,8 +174,5 @@ struct Results {
 Results start_results(const Request& request, const std::optional<std::string>& label);
 
 std::string write_results(const Results& results);
-
-// Refuses, with the cause, text that is cut short, of another kind or of a later version.
-Result<Results> read_results(std::string_view text);
 
 }  // namespace ew

@@ -3,10 +3,6 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include <cmath>
-#include <fstream>
-#include <sstream>
-
 #include "validation/results/inventory.hpp"
 #include "validation/tests/test_backend.hpp"
 
@@ -14,19 +10,6 @@ namespace ew {
 namespace {
 
 using testing::HasSubstr;
-
-std::string stored_results() {
-  std::ostringstream text;
-  text << std::ifstream(EW_TEST_DIR "/results-v1.json").rdbuf();
-  return text.str();
-}
-
-TEST(Results, OfVersionOneOpenWhole) {
-  const Result<Results> results = read_results(stored_results());
-  ASSERT_TRUE(results) << results.status().reason();
-  EXPECT_TRUE(std::isinf(results->backends.at(0).cells.at(0).worst_error()));
-  EXPECT_EQ(write_results(*results), stored_results());
-}
 
 TEST(Results, KeepInfiniteErrorsAndLabelsInAnyEncoding) {
   const auto kernel = [](const Call& call) {
@@ -38,21 +21,9 @@ TEST(Results, KeepInfiniteErrorsAndLabelsInAnyEncoding) {
   results.backends.push_back(run_smoke(kernel, {*parse_cell("exp/f16")}));
   const std::string text = write_results(results);
   EXPECT_THAT(text, HasSubstr(R"("key": "test/exp/f16/inaccurate")"));
-
-  const Results read = read_results(text).value();
-  EXPECT_EQ(read.device.label, "caf\\xe9 \"1\"");
-  EXPECT_EQ(read.request.seed, UINT64_MAX);
-  EXPECT_TRUE(std::isinf(read.backends.at(0).cells.at(0).positive.at(0)));
-  EXPECT_EQ(write_results(read), text);
-}
-
-TEST(Results, ThatCannotBeReadSayWhy) {
-  const auto reason = [](const std::string& text) { return read_results(text).status().reason(); };
-  EXPECT_THAT(reason(stored_results().substr(0, 500)), HasSubstr("end of input"));
-  EXPECT_THAT(reason(R"({"benchmarks": []})"), HasSubstr("format"));
-  EXPECT_THAT(reason(R"({"format": "ewcheck-conformance", "version": 2})"), HasSubstr("version 2"));
-  EXPECT_THAT(reason(R"({"format": "ewcheck-conformance", "version": 1})"), HasSubstr("not found"));
-  EXPECT_THAT(reason(std::string(100'000, '[')), HasSubstr("levels deep"));
+  EXPECT_THAT(text, HasSubstr(R"("label": "caf\\xe9 \"1\"")"));
+  EXPECT_THAT(text, HasSubstr(R"("seed": 18446744073709551615)"));
+  EXPECT_THAT(text, HasSubstr(R"("0": "inf")"));
 }
 
 TEST(Probe, SurvivesABackEndThatDiesOrHangsWhileOpening) {

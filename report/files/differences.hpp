@@ -1,0 +1,32 @@
+// What two files do not have in common, in words.
+#pragma once
+
+#include <fmt/format.h>
+
+#include "validation/results/results.hpp"
+
+namespace ew::report {
+
+struct Differences {
+  std::vector<std::string> phrases;  // Such as "seed ('1' and '2')".
+
+  template <class Value>
+  void check(std::string_view what, const Value& x, const Value& y) {
+    if (x != y)
+      phrases.push_back(fmt::format("{} ('{:.100}' and '{:.100}')", what, show(x), show(y)));
+  }
+
+  // What decides the verdict on a case.
+  void check_judging(const Request& x, const Request& y);
+  // What decides the cases of a cell, but for the suite's version.
+  void check_cases(const Request& x, const Request& y);
+
+  bool any() const { return !phrases.empty(); }
+  std::string text() const;
+
+ private:
+  static std::string show(const std::vector<std::string>& words);
+  static std::string show(const auto& value) { return fmt::to_string(value); }
+};
+
+}  // namespace ew::report

@@ -1,0 +1,268 @@
+#include "report/files/merge.hpp"
+
+#include <tuple>
+
+#include "core/cells.hpp"
+#include "report/files/differences.hpp"
+#include "report/markdown_text.hpp"
+
+namespace ew::report {
+namespace {
+
+using Files = std::vector<const Stored*>;
+
+const Results& run_of(const Stored* file) { return std::get<Results>(file->content); }
+
+[[noreturn]] void refuse(const std::string& reason) {
+  throw Error(invalid(printable_text(reason)));
+}
+
+template <class Item>
+bool holds(const std::vector<Item>& list, const Item& item) {
+  return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+void keep_common(std::vector<std::string>& list, const std::vector<std::string>& other) {
+  std::erase_if(list, [&](const std::string& item) { return !holds(other, item); });
+}
+
+void add_absent(std::vector<std::string>& list, const std::vector<std::string>& other) {
+  for (const std::string& item : other) {
+    if (!holds(list, item)) list.push_back(item);
+  }
+}
+
+const BackendResult* find_backend(const Results& run, const std::string& name) {
+  const auto found = std::ranges::find(run.backends, name, &BackendResult::name);
+  return found == run.backends.end() ? nullptr : &*found;
+}
+
+// What keeps two runs out of one file. The CPU's model does not: one pool of runners has several.
+Differences between_runs(const Results& x, const Results& y) {
+  Differences found;
+  found.check("--device label", x.device.label, y.device.label);
+  found.check("architecture", x.device.architecture, y.device.architecture);
+  found.check("emulation", x.device.emulated, y.device.emulated);
+  found.check("ewcheck version", x.ewcheck_version, y.ewcheck_version);
+  found.check("compiler", x.compiler, y.compiler);
+  found.check("suite version", x.request.suite_version, y.request.suite_version);
+  found.check_judging(x.request, y.request);
+  found.check_cases(x.request, y.request);
+  found.check("--op", x.request.ops, y.request.ops);
+  found.check("--type", x.request.types, y.request.types);
+  for (const BackendResult& ours : x.backends) {
+    const BackendResult* theirs = find_backend(y, ours.name);
+    if (theirs == nullptr) continue;
+    const std::string its = ours.name + "'s ";
+    found.check(its + "number of shards", x.request.shard.count, y.request.shard.count);
+    found.check(its + "options", x.request.settings, y.request.settings);
+    found.check(its + "vector bits", 8 * ours.vector_bytes, 8 * theirs->vector_bytes);
+    found.check(its + "features", ours.features, theirs->features);
+    found.check(its + "device", ours.device, theirs->device);
+    found.check(its + "version", ours.version, theirs->version);
+  }
+  return found;
+}
+
+// Empty if `file` can join `group`.
+std::string misfit(const Files& group, const Stored* file) {
+  for (const Stored* member : group) {
+    const Differences found = between_runs(run_of(member), run_of(file));
+    if (!found.any()) continue;
+    return fmt::format("{} and {} differ in {}", member->path, file->path, found.text());
+  }
+  return {};
+}
+
+// The files that hold the back end, in the order of their shards. `hint` may explain a gap.
+Files shards_of(const std::string& backend, const Files& files, const std::string& hint) {
+  std::map<int, const Stored*> by_index;
+  int count = 0;
+  for (const Stored* file : files) {
+    if (find_backend(run_of(file), backend) == nullptr) continue;
+    const Shard shard = run_of(file).request.shard;
+    count = shard.count;
+    const auto [place, fresh] = by_index.emplace(shard.index, file);
+    if (fresh) continue;
+    refuse(fmt::format("shard {}/{} of {} is doubled: it is in {} and in {}", shard.index, count,
+                       backend, place->second->path, file->path));
+  }
+  constexpr std::size_t kMostNamed = 8;
+  const std::size_t absent = static_cast<std::size_t>(count) - by_index.size();
+  std::vector<std::string> names;
+  for (int index = 1; names.size() < std::min(absent, kMostNamed); ++index) {
+    if (!by_index.contains(index)) names.push_back(fmt::format("{}/{}", index, count));
+  }
+  if (absent > kMostNamed) names.push_back(fmt::format("and {} more", absent - kMostNamed));
+  if (absent > 0) {
+    refuse(fmt::format("{} {} of {} {} missing beside {}{}", absent == 1 ? "shard" : "shards",
+                       fmt::join(names, ", "), backend, absent == 1 ? "is" : "are",
+                       by_index.begin()->second->path, hint));
+  }
+  Files shards;
+  for (const auto& [index, file] : by_index) shards.push_back(file);
+  return shards;
+}
+
+// Cells of a later release come last.
+std::size_t cell_rank(const std::string& cell) {
+  static const std::map<std::string, std::size_t> ranks = [] {
+    std::map<std::string, std::size_t> all;
+    for (const Cell& known : kCells) all.emplace(name(known), all.size());
+    return all;
+  }();
+  const auto found = ranks.find(cell);
+  return found == ranks.end() ? kCellCount : found->second;
+}
+
+std::vector<CellResult> join_cells(const std::vector<const BackendResult*>& parts) {
+  std::map<std::pair<std::size_t, std::string>, CellResult> by_rank;
+  for (const BackendResult* part : parts) {
+    for (const CellResult& cell : part->cells) {
+      const auto [place, fresh] = by_rank.try_emplace({cell_rank(cell.cell), cell.cell}, cell);
+      if (fresh) continue;
+      place->second.add(cell);
+      keep_common(place->second.unseen, cell.unseen);
+    }
+  }
+  std::vector<CellResult> cells;
+  for (auto& [rank, cell] : by_rank) {
+    if (cell.ran_through()) add_absent(cell.gone, cell.unseen);
+    cell.unseen.clear();
+    cells.push_back(std::move(cell));
+  }
+  return cells;
+}
+
+// As in a whole run, a finding takes its place and its example from the first slice that shows it.
+std::vector<Finding> join_findings(const std::vector<const BackendResult*>& parts) {
+  std::map<std::tuple<std::size_t, int, std::size_t>, const Finding*> in_order;
+  for (const BackendResult* part : parts) {
+    for (const Finding& finding : part->findings) {
+      in_order.insert({{cell_rank(finding.cell), finding.slice, in_order.size()}, &finding});
+    }
+  }
+  std::vector<Finding> findings;
+  std::map<std::string, std::size_t> places;
+  for (const auto& [order, finding] : in_order) {
+    const auto [place, fresh] = places.try_emplace(parts.front()->key(*finding), findings.size());
+    if (fresh) {
+      findings.push_back(*finding);
+      continue;
+    }
+    Finding& whole = findings[place->second];
+    whole.cases += finding->cases;
+    whole.elements += finding->elements;
+    whole.expected = whole.expected && finding->expected;
+    keep_common(whole.diagnosis, finding->diagnosis);
+  }
+  return findings;
+}
+
+BackendResult join_backend(const std::string& name, const Files& shards) {
+  std::vector<const BackendResult*> parts;
+  for (const Stored* shard : shards) parts.push_back(find_backend(run_of(shard), name));
+  BackendResult whole = *parts.front();
+  for (std::size_t i = 1; i < parts.size(); ++i) whole.seconds += parts[i]->seconds;
+  whole.cells = join_cells(parts);
+  whole.findings = join_findings(parts);
+  whole.count_expected();
+  return whole;
+}
+
+// It names every model, and claims only what all the machines had.
+Device join_devices(const Files& files) {
+  Device whole = run_of(files.front()).device;
+  std::set<std::string> models;
+  for (const Stored* file : files) {
+    const Device& device = run_of(file).device;
+    models.insert(device.cpu);
+    keep_common(whole.features, device.features);
+    whole.vector_bytes = std::min(whole.vector_bytes, device.vector_bytes);
+    whole.cores = std::min(whole.cores, device.cores);
+    if (whole.caches != device.caches) whole.caches.clear();
+  }
+  whole.cpu = fmt::to_string(fmt::join(models, " or "));
+  return whole;
+}
+
+Results join_runs(const Files& files, const std::string& hint) {
+  Results whole = run_of(files.front());
+  whole.device = join_devices(files);
+  whole.request.shard = {};
+  whole.backends.clear();
+  std::vector<std::string> names;
+  bool one_selection = true;
+  for (const Stored* file : files) {
+    const Results& run = run_of(file);
+    whole.started = std::min(whole.started, run.started);
+    whole.complete = whole.complete && run.complete;
+    whole.request.timeout = std::max(whole.request.timeout, run.request.timeout);
+    add_absent(whole.request.settings, run.request.settings);
+    one_selection = one_selection && run.request.backends == whole.request.backends;
+    for (const BackendResult& backend : run.backends) add_absent(names, {backend.name});
+  }
+  if (!one_selection) whole.request.backends = names;
+  for (const std::string& name : names) {
+    whole.backends.push_back(join_backend(name, shards_of(name, files, hint)));
+  }
+  return whole;
+}
+
+bool is_shard(const Stored& file) {
+  return std::holds_alternative<Results>(file.content) && run_of(&file).request.shard.count > 1;
+}
+
+// How the likest other shard of its back end differs from `group`, if there is one.
+std::string stray_shard(const Files& group, const std::vector<Stored>& files) {
+  const Results& run = run_of(group.front());
+  std::string reason;
+  for (const Stored& file : files) {
+    if (!is_shard(file) || holds(group, &file)) continue;
+    if (find_backend(run_of(&file), run.backends.front().name) == nullptr) continue;
+    const std::string found = misfit(group, &file);
+    if (!found.empty() && (reason.empty() || found.size() < reason.size())) reason = found;
+  }
+  return reason.empty() ? "" : "; " + reason;
+}
+
+}  // namespace
+
+Results merge_results(const std::vector<Stored>& files) {
+  Files group;
+  for (const Stored& file : files) {
+    if (!std::holds_alternative<Results>(file.content)) {
+      refuse(file.path +
+             " holds benchmarks, which have no shards: give it to gate or report as it is");
+    }
+    if (const std::string reason = misfit(group, &file); !reason.empty()) refuse(reason);
+    group.push_back(&file);
+  }
+  return join_runs(group, "");
+}
+
+std::vector<Stored> join_shards(std::vector<Stored> files) {
+  std::vector<Files> groups;  // A file that is no shard is alone in one.
+  for (const Stored& file : files) {
+    const auto home = std::ranges::find_if(groups, [&](const Files& group) {
+      return is_shard(file) && is_shard(*group.front()) &&
+             run_of(&file).request.backends == run_of(group.front()).request.backends &&
+             run_of(&file).request.settings == run_of(group.front()).request.settings &&
+             misfit(group, &file).empty();
+    });
+    (home == groups.end() ? groups.emplace_back() : *home).push_back(&file);
+  }
+  std::vector<Stored> joined(groups.size());
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const Stored& first = *groups[i].front();
+    if (is_shard(first))
+      joined[i] = {first.path, join_runs(groups[i], stray_shard(groups[i], files))};
+  }
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    Stored& first = files[static_cast<std::size_t>(groups[i].front() - files.data())];
+    if (!is_shard(first)) joined[i] = std::move(first);
+  }
+  return joined;
+}
+
+}  // namespace ew::report
