@@ -172,6 +172,14 @@ void add_merge(CLI::App& app, MergeOptions& options) {
   app.add_option("-o", options.output, "The file to write")->required()->type_name("FILE");
 }
 
+void add_report(CLI::App& app, ReportOptions& options) {
+  app.add_option("files", options.files, "Files of run --json and bench --json")
+      ->required()
+      ->type_name("FILE");
+  app.add_option("-o", options.output, "The file to write")->required()->type_name("FILE");
+  app.add_option("--format", options.format, "html, markdown or csv (default: by the extension)");
+}
+
 // Adds a subcommand that leaves its options in `command`.
 template <class Options>
 void add_command(CLI::App& app, Command& command, const char* name, const char* help,
@@ -196,6 +204,7 @@ Command parse_command_line(int argc, char** argv) {
   add_command(app, command, "verify", "Judge your own output of an op", add_verify);
   add_command(app, command, "bench", "Time kernels beside a copy of the same size", add_bench);
   add_command(app, command, "merge", "Join the shards and back ends of one device", add_merge);
+  add_command(app, command, "report", "Show how each device did, as one page", add_report);
 
   if (argc > 1 && argv[1][0] != '-') {
     find_named("command", argv[1], app.get_subcommands({}),

@@ -91,9 +91,15 @@ struct MergeOptions {
   std::string output;
 };
 
+struct ReportOptions {
+  std::vector<std::string> files;
+  std::string output;
+  Text format;
+};
+
 // An `Exit` alone means that parsing has answered already, with help or an error.
 using Command = std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions,
-                             BenchOptions, MergeOptions>;
+                             BenchOptions, MergeOptions, ReportOptions>;
 
 Command parse_command_line(int argc, char** argv);
 

@@ -1,3 +1,19 @@
-ew_library(ew_cli_report SOURCES merge.cpp LINK ew_cli_common ew_report_files)
+ew_library(ew_cli_report SOURCES merge.cpp report.cpp
+  LINK ew_cli_common ew_report_files ew_report_page)
 # Printing is never hot.
 target_compile_options(ew_cli_report PRIVATE -O0)
+
+# The same on any architecture, and slow under QEMU.
+if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
+  set(report_tests tests/test_report.py)
+  find_program(EW_CHROMIUM chromium-headless-shell)
+  if(EW_CHROMIUM AND EXISTS ${EW_CHART_JS} AND TARGET ew_bench_tests)
+    list(APPEND report_tests tests/test_page.py)
+  else()
+    message(STATUS "The report's browser tests are off: they need chromium-headless-shell, "
+      "Chart.js and Google Benchmark")
+  endif()
+  ew_pytest(ew_report_command_tests ${report_tests}
+    ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER} EW_CHROMIUM=${EW_CHROMIUM}
+      EW_CAN_TIME=$<TARGET_EXISTS:ew_bench_tests>)
+endif()

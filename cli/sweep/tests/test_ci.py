@@ -165,6 +165,7 @@ def test_junit_has_a_test_for_each_cell(job):
     ("text", "kept"),
     [
         ("]]><a b='\"'>&amp;\té\r\n", "]]><a b='\"'>&amp;\té\r\n"),
+        ("</script><b>=1+1<!--", "</script><b>=1+1<!--"),
         ("\x01\x1b[0m\ufffe\uffff", "\\x01\\x1b[0m\ufffd\ufffd"),
         (b"caf\xe9\xed\xa0\x80\xf0\x9f", "caf\\xe9\\xed\\xa0\\x80\\xf0\\x9f"),
     ],

@@ -1,0 +1,1 @@
+from report_runs import edited, runs  # noqa: F401

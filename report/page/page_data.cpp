@@ -1,0 +1,167 @@
+#include "report/page/page_data.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/cells.hpp"
+#include "report/page/facts.hpp"
+#include "report/page/speed.hpp"
+#include "report/page/verdicts.hpp"
+#include "validation/results/json.hpp"
+
+namespace ew::report {
+namespace {
+
+template <class Items, class Convert>
+Json json_array(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+// As a list, since braces would make an object of pairs.
+Json facts_json(const Facts& facts) {
+  return json_array(facts, [](const auto& fact) { return Json::array({fact.first, fact.second}); });
+}
+
+// Most of a page's bytes would otherwise be digits that it never shows.
+double shortened(double value) { return std::round(value * 1e4) / 1e4; }
+
+// The library writes an infinite error as null.
+Json example_json(const Example& example) {
+  return {{"index", example.index},       {"a", example.a},     {"b", example.b},
+          {"expected", example.expected}, {"got", example.got}, {"error", example.error}};
+}
+
+Json binades_json(const std::map<int, double>& errors) {
+  return json_array(errors, [](const auto& entry) {
+    return Json::array({entry.first, shortened(entry.second)});
+  });
+}
+
+Json cell_json(const CellResult& cell) {
+  const Counts& n = cell.counts;
+  Json json = {{"cell", cell.cell},
+               {"outcome", outcome_name(outcome_of(cell))},
+               {"counts", {n.passed, n.failed, n.expected, n.unsupported, n.skipped}},
+               {"kernels", cell.kernels}};
+  if (!cell.declined.empty()) json["declined"] = cell.declined;
+  if (!cell.gone.empty()) json["gone"] = cell.gone;
+  if (cell.worst) {
+    json["worst"] = example_json(cell.worst->example);
+    json["worstCase"] = cell.worst->case_id;
+  }
+  if (!cell.positive.empty()) json["positive"] = binades_json(cell.positive);
+  if (!cell.negative.empty()) json["negative"] = binades_json(cell.negative);
+  return json;
+}
+
+Json sweep_detail(const Sweep& sweep) {
+  const auto finding_json = [&](const Finding& finding) -> Json {
+    return {{"key", sweep.backend.key(finding)},
+            {"cell", finding.cell},
+            {"label", finding.label()},
+            {"cases", finding.cases},
+            {"elements", finding.elements},
+            {"diagnosis", finding.diagnosis},
+            {"detail", finding.detail},
+            {"examples", json_array(finding.examples, example_json)},
+            {"replay", finding.replay},
+            {"files", finding.files},
+            {"expected", finding.expected},
+            {"note", finding.note}};
+  };
+  return {{"facts", facts_json(facts_of(sweep))},
+          {"cells", json_array(sweep.backend.cells, cell_json)},
+          {"findings", json_array(sweep.backend.findings, finding_json)}};
+}
+
+std::string remark_on(const Benchmark& benchmark) {
+  if (!benchmark.measured()) {
+    return (benchmark.unsupported ? "unsupported: " : "failed: ") + benchmark.error;
+  }
+  if (benchmark.coarse) return "inexact, coarse";
+  return benchmark.inexact ? "inexact" : "";
+}
+
+// A list and not an object, since there are thousands for each device.
+Json row_json(const Rated& rated) {
+  const Benchmark& b = *rated.benchmark;
+  Json row = Json::array({b.backend, b.cell, b.workload, b.kernel, remark_on(b), b.elements,
+                          b.bytes, shortened(rated.least), shortened(rated.median)});
+  if (rated.peer == nullptr) return row;
+  row.push_back(rated.peer->backend);
+  row.push_back(remark_on(*rated.peer));
+  for (const double ratio : {rated.ratio, rated.low, rated.high}) row.push_back(shortened(ratio));
+  return row;
+}
+
+Json standing_json(const Standing& row) {
+  return {{"backend", row.backend},
+          {"workload", row.workload},
+          {"count", row.count},
+          {"slower", row.slower},
+          {"mean", row.mean},
+          {"lowest", row.lowest.ratio},
+          {"lowestCell", row.lowest.benchmark->cell},
+          {"highest", row.highest.ratio}};
+}
+
+Json bench_detail(const BenchSet& set) {
+  const std::vector<Rated> rated = rate(set.results);
+  std::vector<Standing> peers_last = standings(rated, true);
+  std::stable_partition(peers_last.begin(), peers_last.end(),
+                        [&](const Standing& row) { return !is_peer(set.results, row.backend); });
+  return {{"facts", facts_json(facts_of(set))},
+          {"standings", json_array(peers_last, standing_json)},
+          {"packed", json_array(rated, row_json)}};
+}
+
+Json sweep_summary(const Sweep& sweep) {
+  return {{"name", sweep.name},
+          {"verdict", verdict_name(verdict_of(sweep))},
+          {"complete", sweep.run.complete},
+          {"tally", tally_cells(sweep)},
+          {"scope", scope_line(sweep)}};
+}
+
+Json bench_summary(const BenchSet& set) {
+  Json peers = Json::array();
+  for (const BenchBackend& backend : set.results.backends) {
+    if (backend.peer) peers.push_back(backend.name);
+  }
+  return {{"name", set.name},
+          {"measure", bench::measure_name(set.results.measure)},
+          {"emulated", set.timed_under_emulation()},
+          {"wrong", wrong_kernels(set.results).size()},
+          {"warnings", warnings_of(set)},
+          {"peers", peers},
+          {"overall", json_array(standings(rate(set.results), false), standing_json)}};
+}
+
+Json device_summary(const DeviceReport& report) {
+  return {{"name", report.name},
+          {"hardware", hardware_line(report.device)},
+          {"verdict", verdict_name(verdict_of(report))},
+          {"notes", report.notes},
+          {"facts", facts_json(facts_of(report.device))},
+          {"sweeps", json_array(report.sweeps, sweep_summary)},
+          {"benches", json_array(report.benches, bench_summary)}};
+}
+
+}  // namespace
+
+std::string index_json(const std::vector<DeviceReport>& reports) {
+  return Json{{"version", EW_VERSION},
+              {"cells", json_array(kCells, [](const Cell& cell) { return name(cell); })},
+              {"devices", json_array(reports, device_summary)}}
+      .dump();
+}
+
+std::string detail_json(const DeviceReport& report) {
+  return Json{{"sweeps", json_array(report.sweeps, sweep_detail)},
+              {"benches", json_array(report.benches, bench_detail)}}
+      .dump();
+}
+
+}  // namespace ew::report

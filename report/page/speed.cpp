@@ -1,0 +1,85 @@
+#include "report/page/speed.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace ew::report {
+namespace {
+
+using NamePair = std::pair<std::string_view, std::string_view>;
+
+Rated unrated(const Benchmark& benchmark) {
+  if (!benchmark.measured()) return {&benchmark};
+  std::vector<double> costs = benchmark.costs;
+  std::sort(costs.begin(), costs.end());
+  return {&benchmark, costs[0], (costs[(costs.size() - 1) / 2] + costs[costs.size() / 2]) / 2};
+}
+
+void hold_against(const std::vector<const Rated*>& peers, Rated& own) {
+  const Rated* best = nullptr;
+  for (const Rated* peer : peers) {
+    if (peer != &own && (best == nullptr || peer->least < best->least)) best = peer;
+  }
+  if (best == nullptr) return;
+  own.peer = best->benchmark;
+  own.ratio = best->least / own.least;
+  own.low = best->least / own.median;
+  own.high = best->median / own.least;
+}
+
+}  // namespace
+
+bool is_peer(const BenchResults& results, const std::string& backend) {
+  return std::any_of(
+      results.backends.begin(), results.backends.end(),
+      [&](const BenchBackend& known) { return known.peer && known.name == backend; });
+}
+
+std::vector<const Benchmark*> wrong_kernels(const BenchResults& results) {
+  std::vector<const Benchmark*> wrong;
+  for (const Benchmark& benchmark : results.benchmarks) {
+    if (!benchmark.measured() && !benchmark.unsupported) wrong.push_back(&benchmark);
+  }
+  return wrong;
+}
+
+std::vector<Rated> rate(const BenchResults& results) {
+  std::vector<Rated> rated(results.benchmarks.size());
+  std::transform(results.benchmarks.begin(), results.benchmarks.end(), rated.begin(), unrated);
+  std::map<NamePair, std::vector<const Rated*>> peers;
+  const auto peers_of = [&](const Rated& entry) -> auto& {
+    return peers[{entry.benchmark->cell, entry.benchmark->workload}];
+  };
+  for (const Rated& entry : rated) {
+    if (entry.least > 0 && is_peer(results, entry.benchmark->backend)) {
+      peers_of(entry).push_back(&entry);
+    }
+  }
+  for (Rated& entry : rated) {
+    if (entry.least > 0 && entry.benchmark->backend != "copy") hold_against(peers_of(entry), entry);
+  }
+  return rated;
+}
+
+std::vector<Standing> standings(const std::vector<Rated>& rated, bool by_workload) {
+  std::vector<Standing> rows;
+  std::map<NamePair, std::size_t> positions;
+  for (const Rated& entry : rated) {
+    if (entry.peer == nullptr) continue;
+    const std::string& backend = entry.benchmark->backend;
+    const auto workload = by_workload ? entry.benchmark->workload : std::string_view();
+    const auto [position, is_new] = positions.try_emplace({backend, workload}, rows.size());
+    if (is_new) rows.push_back({backend, std::string(workload), 0, 0, 0, entry, entry});
+    Standing& row = rows[position->second];
+    ++row.count;
+    if (entry.ratio < 1) ++row.slower;
+    row.mean += std::log(entry.ratio);
+    if (entry.ratio < row.lowest.ratio) row.lowest = entry;
+    if (entry.ratio > row.highest.ratio) row.highest = entry;
+  }
+  for (Standing& row : rows) row.mean = std::exp(row.mean / row.count);
+  return rows;
+}
+
+}  // namespace ew::report

@@ -1,0 +1,74 @@
+// The first view: every device in a line, worst first.
+
+/**
+ * @param {number} device
+ * @param {Child[]} children
+ * @param {string} more Further parameters.
+ */
+function deviceLink(device, children, more = '') {
+  return element('a', children, {href: `#device=${device}${more}`});
+}
+
+function verdictTiles() {
+  const verdicts = /** @type {Verdict[]} */ (Object.keys(VERDICTS));
+  return element('div.tiles', verdicts.map(verdict => {
+    const count = report.devices.filter(device => device.verdict === verdict).length;
+    const {sign, word} = VERDICTS[verdict];
+    return count > 0 && element(`div.tile.${verdict}`, element('strong', count), `${sign} ${word}`);
+  }));
+}
+
+/** @param {SweepSummary} sweep @param {number} device @param {number} index */
+function sweepLine(sweep, device, index) {
+  return element(
+      'li', deviceLink(device, [verdictSign(sweep.verdict), sweep.name], `&sweep=${index}`),
+      element('span', sweep.tally, element('small', sweep.scope)));
+}
+
+/** @param {BenchSummary} bench @param {number} device @param {number} index */
+function benchLine(bench, device, index) {
+  const own = bench.overall.filter(({backend}) => !bench.peers.includes(backend));
+  const means = (own.length > 0 ? own : bench.overall).map(({backend, mean, count}) => {
+    const over = element('small', ` in ${counted(count, 'benchmark')}`);
+    return element('span', `${backend} `, element('strong', ratioText(mean)), over);
+  });
+  return element(
+      'li', deviceLink(device, [measureTag(bench)], `&bench=${index}`),
+      means.length > 0 ? means : element('small', 'no peer'),
+      bench.wrong > 0 && element('span', verdictSign('failed'), `${bench.wrong} wrong`));
+}
+
+/** @param {Device} device @param {number} index */
+function deviceCard(device, index) {
+  const sweeps = device.sweeps.map((sweep, i) => sweepLine(sweep, index, i));
+  const benches = device.benches.map((bench, i) => benchLine(bench, index, i));
+  return element(
+      `article.device.is-${device.verdict}`,
+      element(
+          'div', element('h2', deviceLink(index, [device.name]), verdictBadge(device.verdict)),
+          element('small', device.hardware),
+          device.notes.map(note => element('small.caution', note))),
+      sweeps.length > 0 ? element('ul.sweeps', sweeps) : element('small', 'Not swept'),
+      benches.length > 0 ? element('ul.benches', benches) : element('small', 'No benchmarks'));
+}
+
+function headline() {
+  const all = report.devices.length;
+  /** @param {Verdict} verdict */
+  const countOf = verdict => report.devices.filter(device => device.verdict === verdict).length;
+  const verdict = countOf('failed') > 0 ? 'failed' : 'passed';
+  return `${countOf(verdict)} of ${counted(all, 'device')} ${verdict}`;
+}
+
+/** @return {Child[]} */
+function overviewView() {
+  const columns = ['Device', 'Cells of each back end', 'Speed over the fastest peer'];
+  return [
+    element('div.summary', element('h1', headline()), verdictTiles()),
+    element('div.columns', columns.map(name => element('span', name)), {'aria-hidden': true}),
+    ...report.devices.map(deviceCard),
+    hint(
+        'A cell is one op on one type. A speed is a geometric mean.  ' +
+        `Written by ewcheck ${report.version}.`),
+  ];
+}
