@@ -11,5 +11,7 @@ target_compile_options(ew_cli PRIVATE -O0)
 
 add_executable(ewcheck main.cpp)
 ew_set_options(ewcheck)
-target_link_libraries(ewcheck PRIVATE ew_cli)
+# The linker keeps the first copy of each of std::string's functions. With an unoptimised one,
+# reading JSON takes twice as long.
+target_link_libraries(ewcheck PRIVATE $<TARGET_OBJECTS:ew_support> ew_cli)
 add_dependencies(ewcheck ew_adapters)

@@ -15,16 +15,14 @@ class LineCounter {
   explicit LineCounter(std::string_view text) : text_(text) {}
 
   std::uint32_t at(std::size_t offset) {
-    for (; counted_ < offset; ++counted_) {
-      const char c = text_[counted_];
-      if (c == '\n' || (c == '\r' && text_[counted_ + 1] != '\n')) ++line_;
-    }
+    for (; next_end_ < offset; ++line_) next_end_ = text_.find(ending_, next_end_ + 1);
     return line_;
   }
 
  private:
   std::string_view text_;
-  std::size_t counted_ = 0;
+  char ending_ = text_.find('\n') == text_.npos ? '\r' : '\n';
+  std::size_t next_end_ = text_.find(ending_);
   std::uint32_t line_ = 1;
 };
 
@@ -47,6 +45,7 @@ struct Cursor {
 std::vector<JsonComment> find_comments(std::string_view text) {
   std::vector<JsonComment> comments;
   LineCounter lines(text);
+  if (text.find("//") == text.npos && text.find("/*") == text.npos) return comments;
   bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '"') in_string = !in_string;
@@ -124,9 +123,10 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
 
   bool add(Kind kind, std::string_view text) {
     const auto start = static_cast<std::uint32_t>(document_.strings.size());
+    const std::uint32_t here = line();
     document_.nodes.push_back({.kind = kind,
-                               .line = line(),
-                               .last_line = line(),
+                               .line = here,
+                               .last_line = here,
                                .parent = open_.empty() ? 0 : open_.back(),
                                .end = count() + 1,
                                .key = start,
@@ -183,6 +183,9 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
 
 JsonDocument parse_document(std::string_view text, const std::string& name) {
   JsonDocument document{name, {}, {}, {}};
+  // Pages that are not written cost nothing, and growing would copy.
+  document.strings.reserve(text.size());
+  document.nodes.reserve(text.size() / 16);
   DocumentBuilder(text, document).parse();
   document.comments = find_comments(text);
   return document;

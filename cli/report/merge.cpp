@@ -10,9 +10,7 @@ namespace ew::cli {
 
 Exit execute(const MergeOptions& options) {
   check_output(options.output, {options.files.begin(), options.files.end()});
-  std::vector<report::Stored> files;
-  files.reserve(options.files.size());
-  for (const std::string& path : options.files) files.push_back(report::read_stored(path));
+  const std::vector<report::Stored> files = report::read_all_stored(options.files);
   const Results whole = report::merge_results(files);
   write_file(options.output, {write_results(whole)}).check();
 

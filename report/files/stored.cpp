@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <future>
+
 #include "report/files/read.hpp"
+#include "validation/results/device.hpp"
 
 namespace ew::report {
 namespace {
@@ -37,6 +40,22 @@ Stored read_stored(const std::string& path) {
   Stored stored{path, {}};
   read_user_json(path, [&](UserJson top) { stored.content = read_content(top); }).check();
   return stored;
+}
+
+std::vector<Stored> read_all_stored(const std::vector<std::string>& paths) {
+  // Each thread holds a whole file, and as much again for its values.
+  const auto threads = static_cast<std::size_t>(std::min(usable_cores(), 8));
+  std::vector<std::future<Stored>> begun;
+  std::vector<Stored> files;
+  while (files.size() < paths.size()) {
+    // One more than the cores, since a small file may wait behind a large one.
+    if (begun.size() < paths.size() && begun.size() <= files.size() + threads) {
+      begun.push_back(std::async(std::launch::async, read_stored, paths[begun.size()]));
+    } else {
+      files.push_back(begun[files.size()].get());
+    }
+  }
+  return files;
 }
 
 }  // namespace ew::report
