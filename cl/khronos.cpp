@@ -20,7 +20,7 @@ Library open_library() {
     if (void* handle = dlopen(file, RTLD_NOW)) return {handle};
     if (errors.empty()) errors = dlerror();
   }
-  return {nullptr, {Code::unavailable, "no OpenCL library (" + errors + ")"}};
+  return {nullptr, {Code::unavailable, "no OpenCL library, and so no driver (" + errors + ")"}};
 }
 
 const Library& library() {

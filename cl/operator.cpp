@@ -38,14 +38,11 @@ Result<ClOperator> ClOperator::configure(const ClDevice& device, const Operation
   return State::create(device.state_, operation, nullptr);
 }
 
-Result<ClOperator> ClOperator::reshape(const Layout& a, const Layout& b,
-                                       const Strides& out_strides) const {
+Result<ClOperator> ClOperator::reshape(const Shape& a, const Shape& b, const Strides& a_strides,
+                                       const Strides& b_strides, const Strides& out_strides) const {
   Operation operation = to_operation(state_->problem);
-  const auto lay_out = [](TensorInfo& tensor, const Layout& layout) {
-    tensor = {tensor.type, layout.shape, layout.strides, tensor.quantization};
-  };
-  lay_out(operation.a, a);
-  if (operation.b) lay_out(*operation.b, b);
+  operation.a = {operation.a.type, a, a_strides, operation.a.quantization};
+  if (operation.b) operation.b = {operation.b->type, b, b_strides, operation.b->quantization};
   operation.out.shape.reset();
   operation.out.strides = out_strides;
   return State::create(state_->device, operation, &state_->launch.computation());

@@ -6,8 +6,13 @@ namespace ew::opencl {
 namespace {
 
 struct Layouts {
+  struct Input {
+    Shape shape = {};
+    Strides strides = {};
+  };
+
   const char* name;
-  ClOperator::Layout a, b;
+  Input a, b;
   Strides out = {};
   std::size_t skip = 0;
 };

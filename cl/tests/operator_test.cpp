@@ -88,7 +88,7 @@ TEST_F(Library, DeclinesATensorPastTheLargestBuffer) {
 }
 
 TEST_F(Library, Reshapes) {
-  const ClOperator reshaped = add(1).reshape({{7, 1}}, {{48}}).value();
+  const ClOperator reshaped = add(1).reshape({7, 1}, {48}).value();
   EXPECT_EQ(reshaped.output().shape, (Shape{7, 48}));
   expect_conforms(reshaped, add_bytes({7, 1}, {48}));
 }
@@ -133,7 +133,7 @@ TEST_F(Library, TunesOnceForEachKey) {
   const Operation operation = add_bytes({9, 64}, {64});
   const ClOperator tuned = ClOperator::configure(device, operation).value();
   expect_conforms(tuned, operation);
-  EXPECT_EQ(tuned.reshape({{500, 16}}, {{16}})->tuning(), tuned.tuning());
+  EXPECT_EQ(tuned.reshape({500, 16}, {16})->tuning(), tuned.tuning());
 }
 
 TEST_F(Library, RefusesABadTuning) {

@@ -88,12 +88,8 @@ class ClOperator {
 
   /// The same operation on other shapes, sharing this operator's tables. Types and quantization
   /// stay; strides are contiguous unless given. Unary ops ignore `b`.
-  struct Layout {
-    Shape shape = {};
-    Strides strides = {};
-  };
-  Result<ClOperator> reshape(const Layout& a, const Layout& b,
-                             const Strides& out_strides = {}) const;
+  Result<ClOperator> reshape(const Shape& a, const Shape& b, const Strides& a_strides = {},
+                             const Strides& b_strides = {}, const Strides& out_strides = {}) const;
 
   /// The output in full, strides included.
   const TensorInfo& output() const;

@@ -1,4 +1,4 @@
-#include "validation/backends/opencl/arena.hpp"
+#include "validation/backends/opencl/parcel.hpp"
 
 #include <algorithm>
 
@@ -29,7 +29,7 @@ std::size_t append_tensor(std::vector<std::uint8_t>& bytes, const void* data,
 
 }  // namespace
 
-std::uint64_t Arena::largest_size(const Problem& problem) {
+std::uint64_t Parcel::largest_size(const Problem& problem) {
   const auto room = [](const TensorInfo& tensor) {
     return span_bytes(tensor) + kCanaryBytes + kAlignment;
   };
@@ -37,7 +37,7 @@ std::uint64_t Arena::largest_size(const Problem& problem) {
          kCanaryBytes;
 }
 
-void Arena::load(const Problem& problem, const Buffers& buffers) {
+void Parcel::load(const Problem& problem, const Buffers& buffers) {
   out_size = span_bytes(problem.out);
   bytes.clear();
   bytes.reserve(largest_size(problem));
@@ -48,7 +48,7 @@ void Arena::load(const Problem& problem, const Buffers& buffers) {
   append_canaries(bytes, kCanaryBytes);
 }
 
-std::string Arena::stray_write(const std::vector<std::uint8_t>& after) const {
+std::string Parcel::stray_write(const std::vector<std::uint8_t>& after) const {
   const auto report = [&](std::size_t begin, std::size_t end) -> std::string {
     if (std::equal(&bytes[begin], bytes.data() + end, &after[begin])) return "";
     const std::uint8_t* at = std::mismatch(&bytes[begin], bytes.data() + end, &after[begin]).first;

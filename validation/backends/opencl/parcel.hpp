@@ -10,8 +10,8 @@
 
 namespace ew {
 
-struct Arena {
-  // The most bytes that an arena for these tensors has.
+struct Parcel {
+  // The most bytes that a parcel for these tensors has.
   static std::uint64_t largest_size(const Problem& problem);
 
   // Copies the tensors' spans, keeping the alignment of each. An input that is the output stays so.
