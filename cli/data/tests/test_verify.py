@@ -1,5 +1,7 @@
 """`ewcheck verify` on outputs that NumPy computed."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -102,6 +104,29 @@ HALVES = "--type u8 --qa 0.5,0 --qo 1,0"
 def test_the_inference_contract(ew, arguments, status):
     assert ew.run("verify", arguments).returncode == 1
     assert ew.run("verify", arguments, "--contract inference").returncode == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "passes", "fails"),
+    [
+        ("exp -a 0x1p-30", "0x1.00002p0", "0x1.000022p0"),
+        ("exp -a 0,21", "1,0", "0,0"),
+        ("log -a 1,0", "0,-inf", "0,0"),
+        ("add -a 1,0x1p-149 -b 0", "0x1.000008p0,0x1p-149", "0x1.00000ap0,0x1p-149"),
+        ("add -a 0x1p-127 -b 0", "0x1p-127", "0"),
+        ("sub -a 1 -b 1", "0", "-0"),
+        ("mul --type f16 -a 1 -b 1", "1.25", "1.5"),
+        ("div --type s16 -a 4,4 -b 2,0", "2,9", "3,9"),
+        ("add --type u8 --type-b s16 --overflow saturate -a 1 -b 1", "5", "6"),
+        ("add --type qasymm8 -a 1 -b 1", "4", "5"),
+    ],
+)
+def test_a_contract_of_version_one_keeps_its_meaning(ew, arguments, passes, fails):
+    sample = Path(__file__).with_name("contract-v1.json")
+    for got, status in [(passes, 0), (fails, 1)]:
+        done = ew.run("verify", arguments, f"--got={got} --contract", sample)
+        assert done.returncode == status, done.stderr
+        assert "to première:" in done.stdout
 
 
 def test_a_contract_file_as_users_save_it(ew):

@@ -1,6 +1,7 @@
 """`--shape`, the op options and `--cases`, as a user runs them."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -65,6 +66,19 @@ def test_op_options_select_cells(ew, options, cells):
 )
 def test_bad_own_cases_are_refused(ew, options, cause):
     assert cause in ew.refusal("run", options)
+
+
+def test_a_file_of_version_one_keeps_its_meaning(ew):
+    request, cells = sweep(ew, "--cases", Path(__file__).with_name("cases-v1.json"))
+    assert list(cells) == [
+        "add/qasymm8",
+        "sub.saturate/u8.s16.s16",
+        *(f"{op}/{type_name}" for op in ("exp", "neg") for type_name in ("f32", "f16")),
+    ]
+    layer, unary, widening = request["own_cases"]
+    assert (layer["name"], layer["rounding"]) == ("bloc 1/addé", "half_away")
+    assert [layer[key] for key in ("qa", "qb", "qo")] == ["0.05,128", "0.02,3", "0.06,120"]
+    assert [own["shape"] for own in (layer, unary, widening)] == ["2x5,5", "3x1", "4,scalar"]
 
 
 def test_a_file_lists_layers_which_flags_narrow_and_complete(ew):
