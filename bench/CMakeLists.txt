@@ -25,21 +25,9 @@ endif()
 
 # The plug-in for QEMU, which ewcheck finds beside itself or in its library folder.
 add_library(ew_trace MODULE arm/tcg_plugin.cpp)
-ew_set_options(ew_trace)
-set_target_properties(ew_trace PROPERTIES PREFIX "" OUTPUT_NAME ew-trace
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+ew_module(ew_trace trace)
 # QEMU has no sanitizer's run time.
 target_compile_options(ew_trace PRIVATE -fno-sanitize=all)
 target_link_options(ew_trace PRIVATE -fno-sanitize=all)
 add_dependencies(ew_bench ew_trace)
-file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ewcheck)
-target_compile_definitions(ew_bench PRIVATE EW_MODULE_FOLDER="${module_folder}")
-if(EW_INSTALL AND PROJECT_IS_TOP_LEVEL)
-  install(TARGETS ew_trace LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ewcheck)
-  # Debian has no static Google Benchmark, and a board may have none at all.
-  if(CMAKE_CROSSCOMPILING AND benchmark_FOUND)
-    install(IMPORTED_RUNTIME_ARTIFACTS benchmark::benchmark
-      LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ewcheck)
-    set(CMAKE_INSTALL_RPATH ${CMAKE_INSTALL_RPATH} $ORIGIN/${module_folder} PARENT_SCOPE)
-  endif()
-endif()
+target_compile_definitions(ew_bench PRIVATE EW_MODULE_FOLDER="${EW_MODULE_FOLDER}")

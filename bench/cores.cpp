@@ -4,13 +4,13 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cmath>
 #include <fstream>
 #include <sstream>
 
 #include "ew/status.hpp"
+#include "support/numbers.hpp"
 
 namespace ew::bench {
 namespace {
@@ -24,11 +24,7 @@ T frequency_setting(int cpu, const char* file) {
 
 std::vector<int> listed_cpus(const std::string& list) {
   const auto number = [&](const std::string& text) {
-    int cpu = -1;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, cpu).ptr == end && cpu >= 0 && cpu < CPU_SETSIZE) {
-      return cpu;
-    }
+    if (const std::optional<int> cpu = parse_number(text, 0, CPU_SETSIZE - 1)) return *cpu;
     throw Error(invalid(fmt::format("--cpus '{}' is not a list such as 0,4-7", list)));
   };
   std::vector<int> cpus;

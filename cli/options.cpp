@@ -1,11 +1,26 @@
 #include "cli/options.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "core/names.hpp"
+#include "support/numbers.hpp"
 
 namespace ew::cli {
 namespace {
+
+// CLI11 by itself wraps -1 round, reads 010 as eight, and finds NaN in every range.
+template <class Number>
+CLI::Validator number_from(Number low, Number high) {
+  const auto respell = [=](std::string& text) {
+    const std::optional<Number> number = parse_number(text, low, high);
+    if (!number) return fmt::format("{:?} is not a number from {} to {}", text, low, high);
+    text = fmt::to_string(*number);
+    return std::string();
+  };
+  return {respell, ""};
+}
 
 void add_settings(CLI::App& app, BackendSettings& settings) {
   const std::string group = "Back-end options";
@@ -83,7 +98,7 @@ void add_contract(CLI::App& app, std::string& contract) {
 }
 
 void add_threads(CLI::App& app, int& threads) {
-  app.add_option("--threads", threads, "Threads (default: 1)")->check(CLI::Range(1, 1024));
+  app.add_option("--threads", threads, "Threads (default: 1)")->transform(number_from(1, 1024));
 }
 
 void add_list(CLI::App& app, ListOptions& options) {
@@ -108,12 +123,13 @@ void add_run(CLI::App& app, RunOptions& options) {
   add_own_cases(app, options.own);
   app.add_option("--suite", options.suite, "smoke (default), full or exhaustive");
   app.add_option("--case", options.case_id, "Replay one case")->type_name("ID");
-  app.add_option("--seed", options.seed, "Seed of the data (default: 1)");
+  app.add_option("--seed", options.seed, "Seed of the data (default: 1)")
+      ->transform(number_from<std::uint64_t>(0, UINT64_MAX));
   app.add_option("--shard", options.shard, "Run the Ith of N parts")->type_name("I/N");
   app.add_option("--jobs", options.jobs, "Worker processes (default: one for each core)")
-      ->check(CLI::Range(1, 1024));
+      ->transform(number_from(1, 1024));
   app.add_option("--timeout", options.timeout, "Seconds after which a case counts as hung")
-      ->check(CLI::PositiveNumber);
+      ->transform(number_from(1e-6, 1e9));
   add_contract(app, options.contract);
   app.add_option("--against", options.against,
                  "A back end to match bit for bit, in place of the reference")
@@ -154,15 +170,17 @@ void add_bench(CLI::App& app, BenchOptions& options) {
   app.add_option("--model", options.model, "cortex-a55, neoverse-n1 or neoverse-v2 (default)")
       ->group(arm);
   app.add_option("--qemu-cpu", options.qemu_cpu, "The CPU to count on (default: max)")->group(arm);
-  app.add_option("--sve-bits", options.sve_bits, "Its SVE length (default: 128)")->group(arm);
+  app.add_option("--sve-bits", options.sve_bits, "Its SVE length (default: 128)")
+      ->transform(number_from(128, 2048))
+      ->group(arm);
   app.add_option("--arm-ewcheck", options.arm_ewcheck, "The aarch64 build of this program")
       ->type_name("FILE")
       ->group(arm);
   add_threads(app, options.threads);
   app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 10)")
-      ->check(CLI::Range(1, 1000));
+      ->transform(number_from(1, 1000));
   app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.001)")
-      ->check(CLI::Range(1e-6, 60.0));
+      ->transform(number_from(1e-6, 60.0));
   add_results(app, options);
   add_settings(app, options.settings);
 }
@@ -187,6 +205,11 @@ void add_command(CLI::App& app, Command& command, const char* name, const char* 
   const auto options = std::make_shared<Options>();
   CLI::App* subcommand = app.add_subcommand(name, help);
   add_options(*subcommand, *options);
+  // As from a variable that a script forgot to set.
+  for (CLI::Option* option : subcommand->get_options()) {
+    option->transform(CLI::Validator(
+        [](const std::string& text) { return text.empty() ? "its value is empty" : ""; }, ""));
+  }
   subcommand->callback([options, &command] { command = *options; });
 }
 
@@ -196,6 +219,9 @@ Command parse_command_line(int argc, char** argv) {
   CLI::App app("Checks element-wise kernels against an exact reference.", "ewcheck");
   app.set_version_flag("--version", "ewcheck " EW_VERSION);
   app.require_subcommand(1);
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return fmt::format("ewcheck: {}; see --help\n", error.what());
+  });
 
   Command command;
   add_command(app, command, "list", "Show the back ends, cells and kernels here", add_list);

@@ -11,6 +11,20 @@ function(ew_set_options target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
+# Where the modules that ewcheck loads are installed, and that folder as seen from the program.
+set(EW_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/ewcheck)
+file(RELATIVE_PATH EW_MODULE_FOLDER ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ewcheck)
+
+# ew_module(target name): a library that is built beside ewcheck, as ew-NAME.so.
+function(ew_module target name)
+  ew_set_options(${target})
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ew-${name}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  if(EW_INSTALL AND PROJECT_IS_TOP_LEVEL)
+    install(TARGETS ${target} LIBRARY DESTINATION ${EW_MODULE_DIR})
+  endif()
+endfunction()
+
 # ew_library(name SOURCES ... LINK ...)
 function(ew_library target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")

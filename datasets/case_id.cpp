@@ -5,6 +5,7 @@
 
 #include "core/names.hpp"
 #include "datasets/case.hpp"
+#include "support/numbers.hpp"
 
 namespace ew {
 namespace {
@@ -49,10 +50,7 @@ std::vector<Text> read_list(Text text, std::size_t count) {
 
 template <class Number>
 Number read_number(Text text, Number low, Number high) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool whole_text = error == std::errc() && end == text.data() + text.size();
-  if (whole_text && number >= low && number <= high) return number;
+  if (const std::optional<Number> number = parse_number(text, low, high)) return *number;
   throw Error(invalid(fmt::format("'{}' is not a number from {} to {}", text, low, high)));
 }
 

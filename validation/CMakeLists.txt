@@ -2,8 +2,8 @@ add_subdirectory(backends)
 add_subdirectory(judge)
 
 ew_library(ew_validation
-  SOURCES arena.cpp case_runner.cpp child.cpp consistency.cpp failure.cpp oracle.cpp stage.cpp
-    sweep.cpp tally.cpp worker.cpp diagnosis/conditions.cpp diagnosis/examiner.cpp
+  SOURCES allowance.cpp arena.cpp case_runner.cpp child.cpp consistency.cpp failure.cpp oracle.cpp
+    stage.cpp sweep.cpp tally.cpp worker.cpp diagnosis/conditions.cpp diagnosis/examiner.cpp
     diagnosis/follow_up.cpp diagnosis/lead.cpp diagnosis/save.cpp diagnosis/shrink.cpp
   LINK ew_datasets ew_judge ew_npy)
 
@@ -12,7 +12,7 @@ add_subdirectory(plugin)
 add_subdirectory(adapters)
 
 ew_test(ew_validation_tests
-  SOURCES tests/results_test.cpp tests/sweep_test.cpp
+  SOURCES tests/allowance_test.cpp tests/results_test.cpp tests/sweep_test.cpp
   LINK ew_results)
 
 # The faults are the same on every CPU, and a process is slow to start under QEMU.

@@ -104,11 +104,14 @@ Child::~Child() {
   close(channel_.descriptor());
 }
 
-std::string Child::stop() {
+Ending Child::stop() {
   const int status = kill_and_reap(std::exchange(pid_, 0));
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - kSignalStatus;
-  if (signal <= 0 || signal > SIGSYS)
-    return fmt::format("exited with status {}", WEXITSTATUS(status));
+  return {signal <= 0 || signal > SIGSYS ? 0 : signal, WEXITSTATUS(status)};
+}
+
+std::string Ending::text() const {
+  if (signal == 0) return fmt::format("exited with status {}", status);
   return fmt::format("died of signal {} ({})", signal, strsignal(signal));
 }
 
@@ -130,7 +133,7 @@ Result<std::string> ask_child(const std::function<std::string(const Channel&)>& 
     pollfd wait{child.channel().descriptor(), POLLIN, 0};
     if (poll(&wait, 1, Watchdog::kPollInterval.count()) <= 0) continue;
     const std::string part = child.channel().receive();
-    if (part.empty()) return Status(Code::failed, "it " + child.stop() + " when probed");
+    if (part.empty()) return Status(Code::failed, "it " + child.stop().text() + " when probed");
     text += part;
     watchdog.reset();
   }

@@ -29,6 +29,14 @@ class Channel {
   int descriptor_;
 };
 
+struct Ending {
+  int signal = 0;  // 0 if it exited.
+  int status = 0;
+
+  // Such as "died of signal 6 (Aborted)".
+  std::string text() const;
+};
+
 // It dies with this object or with its parent, writes no core file, ignores Ctrl-C, and prints to
 // standard error alone.
 class Child {
@@ -40,8 +48,8 @@ class Child {
 
   const Channel& channel() const { return channel_; }
 
-  // Kills it if need be, and says how it ended, such as "died of signal 6 (Aborted)".
-  std::string stop();
+  // Kills it if need be.
+  Ending stop();
 
  private:
   pid_t pid_ = 0;

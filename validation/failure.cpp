@@ -34,15 +34,16 @@ std::string qualifiers(const Kind& kind) {
   return fmt::to_string(fmt::join(words, "."));
 }
 
-Variant variant_of_death(std::string_view how) {
-  for (const auto& [signal, variant] : {std::pair{SIGSEGV, Variant::bad_access},
-                                        {SIGBUS, Variant::bad_access},
-                                        {SIGFPE, Variant::arithmetic},
-                                        {SIGILL, Variant::illegal},
-                                        {SIGABRT, Variant::abort}}) {
-    if (how.starts_with(fmt::format("died of signal {} ", signal))) return variant;
+Variant variant_of_death(int signal) {
+  switch (signal) {
+    case 0: return Variant::exit;
+    case SIGSEGV:
+    case SIGBUS: return Variant::bad_access;
+    case SIGFPE: return Variant::arithmetic;
+    case SIGILL: return Variant::illegal;
+    case SIGABRT: return Variant::abort;
+    default: return Variant::none;
   }
-  return how.starts_with("exited") ? Variant::exit : Variant::none;
 }
 
 }  // namespace ew

@@ -73,8 +73,8 @@ Cause parse_cause(std::string_view word);  // One that `name` gave.
 // What follows the cause in a finding's key, such as "ties.tail". It may be empty.
 std::string qualifiers(const Kind& kind);
 
-// Of a worker that ended as `Child::stop` says.
-Variant variant_of_death(std::string_view how);
+// Of a worker that died of this signal, or with 0 exited.
+Variant variant_of_death(int signal);
 
 struct Failure {
   Kind kind;

@@ -119,22 +119,24 @@ void Worker::record_mishap(const Failure& failure) const {
 bool Worker::attend(bool readable) {
   if (readable) {
     running_ = false;
-    return !child_->channel().receive().empty() || recover(Cause::crash, child_->stop());
+    if (!child_->channel().receive().empty()) return true;
+    const Ending ending = child_->stop();
+    return recover({{Cause::crash, variant_of_death(ending.signal)}, ending.text()});
   }
   const double timeout = shared_->opened ? plan_.timeout : time_to_open(plan_.timeout);
   const std::uint64_t heartbeat = shared_->pulse.beats;
   if (std::exchange(last_heartbeat_, heartbeat) != heartbeat) watchdog_.reset();
   return watchdog_.expired(timeout) &&
-         recover(Cause::hang, fmt::format("gave no result in {} s", timeout));
+         recover({{Cause::hang}, fmt::format("gave no result in {} s", timeout)});
 }
 
-bool Worker::recover(Cause cause, const std::string& detail) {
+bool Worker::recover(const Failure& failure) {
   child_.reset();
   Tally& tally = shared_->tally;
   const auto finished = [&] { return tally.total > 0 && tally.current >= tally.total; };
   if (finished()) return true;
-  ++(cause == Cause::crash ? tally.crashes : tally.hangs);
-  record_mishap({{cause, variant_of_death(detail)}, detail});
+  ++(failure.kind.cause == Cause::crash ? tally.crashes : tally.hangs);
+  record_mishap(failure);
   if (finished() || tally.total == 0 || tally.crashes >= kMostCrashes ||
       tally.hangs >= kMostHangs) {
     return true;

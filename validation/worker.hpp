@@ -69,7 +69,7 @@ class Worker {
   void serve(const Channel& channel) const;
   void run_slice(CaseRunner& runner) const;
   void record_mishap(const Failure& failure) const;
-  bool recover(Cause cause, const std::string& detail);
+  bool recover(const Failure& failure);
 
   const BackendEntry& backend_;
   const SweepPlan& plan_;

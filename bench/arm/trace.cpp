@@ -49,9 +49,7 @@ std::string qemu_value(const std::string& text) {
 }
 
 std::string qemu_cpu(const Emulation& emulation) {
-  if (emulation.sve_bits % 128 != 0 || emulation.sve_bits < 128 || emulation.sve_bits > 2048) {
-    throw Error(invalid("--sve-bits must be a multiple of 128, up to 2048"));
-  }
+  if (emulation.sve_bits % 128 != 0) throw Error(invalid("--sve-bits must be a multiple of 128"));
   const bool has_sve = emulation.cpu.starts_with("max") || emulation.cpu.starts_with("a64fx");
   if (has_sve) {
     return fmt::format("{},sve-default-vector-length={}", emulation.cpu, emulation.sve_bits / 8);

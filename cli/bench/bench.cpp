@@ -11,8 +11,10 @@
 #include "cli/bench/plan.hpp"
 #include "cli/bench/table.hpp"
 #include "cli/commands.hpp"
+#include "cli/common/output.hpp"
 #include "cli/common/worker.hpp"
 #include "core/names.hpp"
+#include "report/markdown_text.hpp"
 #include "support/files.hpp"
 #include "validation/plugin/catalogue.hpp"
 
@@ -123,7 +125,7 @@ class BenchRun {
 
   void time() {
     bench::set_up_timer(options_.repetitions, options_.min_time);
-    fmt::print("Timed on {}\n", header_.run.device.label);
+    fmt::print("Timed on {}\n", report::printable_text(header_.run.device.label));
     warn_of_machine();
     table_.print_heading();
     bench::ClockWatch clock;
@@ -139,7 +141,7 @@ class BenchRun {
   void count() {
     const Device& device = header_.run.device;
     fmt::print("Counted, not timed: Arm instructions under QEMU, on {} with {}-bit vectors\n",
-               device.label, device.vector_bytes * 8);
+               report::printable_text(device.label), device.vector_bytes * 8);
     table_.print_heading();
     for (const Benchmark& benchmark : benchmarks_) {
       table_.print_rows(
@@ -205,6 +207,9 @@ Exit execute(const BenchOptions& options) {
   const Measure measure =
       find_named("measure", options.measure, bench::kMeasures, bench::measure_name).value();
   refuse_stray_options(options, measure);
+  std::vector<Text> inputs(options.settings.plugins.begin(), options.settings.plugins.end());
+  inputs.insert(inputs.end(), {options.own.file, options.arm_ewcheck});
+  check_output(options.json, inputs);
   if (measure == Measure::timed) {
     bench::pin_to_cores(options.cpus, options.threads);
   } else {
@@ -212,7 +217,6 @@ Exit execute(const BenchOptions& options) {
                        options.sve_bits.value_or(128), options.arm_ewcheck});
   }
   const BenchPlan plan = plan_bench(options, measure == Measure::timed ? "l2" : "l1");
-  if (options.json) check_writable(*options.json).check();
   return run_in_worker("the benchmark after the last one shown",
                        [&] { return BenchRun(options, measure, plan).run(); });
 }

@@ -11,10 +11,8 @@ namespace {
 // It says what was pinned, so that two files never give one name to different problems by accident.
 std::string own_workload(const OwnCase& own, const std::string& workload) {
   std::string text = own.name;
-  const auto append = [&](const std::string& part) { text += (text.empty() ? "" : ":") + part; };
-  if (!workload.empty()) append(workload);
-  for (const std::string key : {"shape", "qa", "qb", "qo", "rounding"}) {
-    if (own.name.empty() && own.text.contains(key)) append(key + "=" + own.text.at(key));
+  for (const std::string& part : {workload, own.name.empty() ? own.pins_text(":") : ""}) {
+    if (!part.empty()) text += (text.empty() ? "" : ":") + part;
   }
   std::replace_if(
       text.begin(), text.end(), [](unsigned char c) { return c <= ' ' || c == '/'; }, '_');
@@ -29,7 +27,10 @@ BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) 
   }
   BenchPlan plan{{.suite = "bench", .ops = options.ops, .types = options.types}, options.workloads};
   if (plan.workloads.empty()) plan.workloads = {default_workload};
-  if (options.settings.base_isa) plan.request.settings = {"--base-isa"};
+  // The file lists the plug-ins' back ends, and two builds of one are there to be compared.
+  BackendSettings switches = options.settings;
+  switches.plugins.clear();
+  plan.request.settings = switches.flags();
 
   std::map<std::string, int> uses;
   for (const OwnCase& own : select_own_cases(options.ops, options.types, options.own)) {

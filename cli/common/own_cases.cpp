@@ -113,6 +113,14 @@ CaseText text_of(const OwnCaseOptions& options) {
 
 }  // namespace
 
+std::string OwnCase::pins_text(const char* separator) const {
+  Names parts;
+  for (const std::string key : {"shape", "qa", "qb", "qo", "rounding"}) {
+    if (text.contains(key)) parts.push_back(key + "=" + text.at(key));
+  }
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
 std::vector<OwnCase> select_own_cases(const Names& ops, const Names& types,
                                       const OwnCaseOptions& options) {
   const CaseText flags = text_of(options);

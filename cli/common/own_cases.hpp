@@ -14,6 +14,9 @@ struct OwnCase {
   Pins pins;
   // What was asked, under the keys of a cases file, for the results. Empty if only --op and --type.
   std::map<std::string, std::string> text;
+
+  // Such as "shape=8x3,3 qa=0.5,3". Empty if it only selects cells.
+  std::string pins_text(const char* separator) const;
 };
 
 // One for each entry of the cases file that `ops` and `types` leave, or else one for the command

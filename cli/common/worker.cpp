@@ -42,7 +42,7 @@ Exit run_in_worker(std::string_view who, const std::function<Exit()>& job) {
 
   std::string answer;
   for (std::string part; !(part = child.channel().receive()).empty();) answer += part;
-  if (answer.empty()) throw Error({Code::failed, std::string(who) + " " + child.stop()});
+  if (answer.empty()) throw Error({Code::failed, std::string(who) + " " + child.stop().text()});
   if (answer[0] == kCannotCheck) throw Error({Code::failed, answer.substr(1)});
   return static_cast<Exit>(answer[0]);
 }

@@ -3,10 +3,10 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "cli/common/output.hpp"
 #include "cli/common/worker.hpp"
 #include "cli/data/request.hpp"
 #include "core/shapes.hpp"
-#include "support/files.hpp"
 #include "validation/plugin/catalogue.hpp"
 
 namespace ew::cli {
@@ -65,7 +65,9 @@ BackendEntry backend_to_evaluate(const EvalOptions& options) {
 Exit execute(const EvalOptions& options) {
   const BackendEntry entry = backend_to_evaluate(options);
   DataRequest request(options.data);
-  if (options.output) check_writable(*options.output).check();
+  std::vector<Text> inputs(options.settings.plugins.begin(), options.settings.plugins.end());
+  inputs.insert(inputs.end(), {options.data.a, options.data.b});
+  check_output(options.output, inputs);
   return run_in_worker("back end " + entry.name, [&] { return evaluate(entry, request, options); });
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "cli/common/output.hpp"
+#include "report/markdown_text.hpp"
 #include "support/files.hpp"
+#include "validation/judge/contract.hpp"
 #include "validation/results/junit.hpp"
 
 namespace ew::cli {
@@ -13,17 +15,21 @@ namespace fs = std::filesystem;
 
 void print_entry(const char* verdict, const std::string& key, const Expectations& known) {
   const std::string& note = known.by_key.at(key).note;
-  fmt::print("{} {}{}{}\n", verdict, key, note.empty() ? "" : ": ", note);
+  fmt::print("{} {}{}{}\n", verdict, key, note.empty() ? "" : ": ", report::printable_text(note));
 }
 
 }  // namespace
 
 Outcome::Outcome(const RunOptions& options, Coverage coverage)
     : options_(options), coverage_(std::move(coverage)) {
-  check_output(options.json,
-               {options.junit, options.expect, options.write_expect, options.own.file});
-  check_output(options.junit, {options.expect, options.write_expect, options.own.file});
-  check_output(options.write_expect, {});
+  std::vector<Text> taken(options.settings.plugins.begin(), options.settings.plugins.end());
+  taken.push_back(options.own.file);
+  if (!builtin_contract(options.contract)) taken.emplace_back(options.contract);
+  check_output(options.write_expect, taken);
+  taken.insert(taken.end(), {options.expect, options.write_expect});
+  check_output(options.junit, taken);
+  taken.push_back(options.junit);
+  check_output(options.json, taken);
   if (options.expect) known_ = read_expectations(*options.expect).value();
   if (options.write_expect) read_for_rewriting();
 }

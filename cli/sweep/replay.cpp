@@ -27,7 +27,7 @@ std::string replay_command(const RunOptions& options, const SweepPlan& plan,
                            const std::string& backend) {
   std::vector<std::string> words = {program_invocation_name,  "run", "--backend", backend, "--seed",
                                     std::to_string(plan.seed)};
-  for (std::string& flag : settings_flags(options.settings)) words.push_back(std::move(flag));
+  for (std::string& flag : options.settings.flags()) words.push_back(std::move(flag));
   if (options.contract != "strict") words.push_back("--contract=" + options.contract);
   if (options.against) words.push_back("--against=" + *options.against);
   if (plan.timeout != kDefaultTimeout) {
@@ -38,16 +38,6 @@ std::string replay_command(const RunOptions& options, const SweepPlan& plan,
 }
 
 }  // namespace
-
-std::vector<std::string> settings_flags(const BackendSettings& settings) {
-  std::vector<std::string> flags;
-  if (settings.base_isa) flags.emplace_back("--base-isa");
-  if (!settings.cl_device.empty()) flags.push_back("--cl-device=" + settings.cl_device);
-  if (settings.cl_no_fp64) flags.emplace_back("--cl-no-fp64");
-  if (settings.cl_tune) flags.emplace_back("--cl-tune");
-  for (const std::string& plugin : settings.plugins) flags.push_back("--plugin=" + plugin);
-  return flags;
-}
 
 void prepare_to_save(const RunOptions& options) {
   if (!options.save) return;

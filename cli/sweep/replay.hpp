@@ -6,9 +6,6 @@
 
 namespace ew::cli {
 
-// The back-end settings, as they were typed.
-std::vector<std::string> settings_flags(const BackendSettings& settings);
-
 // Makes the folder of --save, so that long work is not done for nothing. Throws `Error`.
 void prepare_to_save(const RunOptions& options);
 

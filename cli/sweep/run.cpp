@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdlib>
 
 #include "cli/commands.hpp"
@@ -12,6 +10,7 @@
 #include "cli/sweep/summary.hpp"
 #include "cli/sweep/workload.hpp"
 #include "support/bytes.hpp"
+#include "validation/allowance.hpp"
 #include "validation/child.hpp"
 #include "validation/results/device.hpp"
 #include "validation/sweep.hpp"
@@ -26,46 +25,26 @@ namespace {
   if (argc > 1 && std::string_view(argv[1]) == "run") setenv("OMP_WAIT_POLICY", "passive", 0);
 }
 
-// A worker holds about this much for each element of a case, with the data, their places, the
-// results and a copy of each tensor.
-constexpr std::int64_t kBytesPerElement = 128;
-// The default timeout is for cases of up to this many elements.
-constexpr double kElementsPerTimeout = 1 << 22;
-
-// A worker that the system killed for its memory would pass for a crash of the back end.
-int jobs_that_fit(const Workload& workload) {
-  const std::int64_t bytes = kBytesPerElement * workload.largest();
-  if (bytes > 2 * half_of_ram()) {
-    throw Error(invalid(fmt::format("checking {} elements takes {} MiB, over this machine's RAM",
-                                    workload.largest(), bytes >> 20)));
-  }
-  return static_cast<int>(std::clamp<std::int64_t>(half_of_ram() / (bytes + 1), 1, usable_cores()));
-}
-
-double default_timeout(const Workload& workload) {
-  return kDefaultTimeout *
-         std::max(std::ceil(static_cast<double>(workload.largest()) / kElementsPerTimeout), 1.0);
-}
-
 }  // namespace
 
 Exit execute(const RunOptions& options) {
   const Workload workload(options);
   const Contract contract = load_contract(options.contract).value();
+  const Allowance allowance =
+      allowance_for(workload.largest(), 2 * half_of_ram(), usable_cores()).value();
   Request request{.suite = options.suite,
                   .backends = options.backends,
                   .ops = options.ops,
                   .types = options.types,
-                  .settings = settings_flags(options.settings),
-                  .timeout = options.timeout.value_or(default_timeout(workload)),
+                  .settings = options.settings.flags(),
+                  .timeout = options.timeout.value_or(allowance.timeout),
                   .contract = contract.name,
                   .oracle = options.against.value_or("reference")};
   workload.describe(request);
-  if (!std::isfinite(request.timeout)) throw Error(invalid("--timeout takes a finite number"));
   SweepPlan plan{.slices = workload.slices(),
                  .cases = {},
                  .seed = request.seed,
-                 .jobs = options.jobs.value_or(jobs_that_fit(workload)),
+                 .jobs = options.jobs.value_or(allowance.jobs),
                  .timeout = request.timeout,
                  .contract = contract};
   Results results = start_results(request, options.device);

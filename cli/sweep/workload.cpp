@@ -2,40 +2,25 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <climits>
 
 #include "cli/common/selection.hpp"
+#include "support/numbers.hpp"
 
 namespace ew::cli {
 namespace {
 
 Shard parse_shard(const Text& text) {
-  Shard shard;
-  if (!text) return shard;
-  const auto read = [](std::string_view digits, int& number) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    return error == std::errc() && end == digits.end();
-  };
-  const std::string_view both = *text;
-  const std::size_t slash = both.find('/');
-  if (slash == std::string_view::npos || !read(both.substr(0, slash), shard.index) ||
-      !read(both.substr(slash + 1), shard.count) || shard.index < 1 || shard.index > shard.count) {
-    throw Error(invalid(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", both)));
+  if (!text) return {};
+  if (const std::size_t slash = text->find('/'); slash != std::string::npos) {
+    const std::optional<int> count = parse_number(text->substr(slash + 1), 1, INT_MAX);
+    const std::optional<int> index = parse_number(text->substr(0, slash), 1, count.value_or(0));
+    if (index) return {*index, *count};
   }
-  return shard;
+  throw Error(invalid(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", *text)));
 }
 
 bool falls_to(Shard shard, int position) { return position % shard.count == shard.index - 1; }
-
-// Such as "shape=8x3,3 qa=0.5,3". Empty if the own case only selects cells.
-std::string pins_text(const OwnCase& own) {
-  std::string text;
-  for (const char* key : {"shape", "qa", "qb", "qo", "rounding"}) {
-    if (!own.text.contains(key)) continue;
-    text += fmt::format("{}{}={}", text.empty() ? "" : " ", key, own.text.at(key));
-  }
-  return text;
-}
 
 }  // namespace
 
@@ -108,7 +93,7 @@ Coverage Workload::coverage(const Results& results) const {
     CellCoverage& cell =
         coverage.try_emplace(name(part.slice.cell), CellCoverage{scope}).first->second;
     if (!falls_to(shard_, position++)) cell.whole = false;
-    const std::string own = only_ ? request.case_id : pins_text(own_[part.own]);
+    const std::string own = only_ ? request.case_id : own_[part.own].pins_text(" ");
     if (!own.empty()) cell.scope.cases.insert(own);
   }
   return coverage;

@@ -41,18 +41,14 @@ endfunction()
 function(ew_adapter build library version)
   set(target ew_adapter_${build})
   add_library(${target} MODULE ${library}.cpp)
-  ew_set_options(${target})
+  ew_module(${target} ${build})
   target_link_libraries(${target} PRIVATE ew::plugin ew_peer_${library})
   target_compile_definitions(${target} PRIVATE EW_LIBRARY_VERSION="${version}")
   # Zero is the default of each field of an ew_backend.
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
   # Hidden symbols keep one build of Eigen from calling into another.
-  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ew-${build}
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
   add_dependencies(ew_adapters ${target})
-  if(EW_INSTALL AND PROJECT_IS_TOP_LEVEL)
-    install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ewcheck)
-  endif()
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

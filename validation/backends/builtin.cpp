@@ -39,6 +39,16 @@ Result<std::unique_ptr<Backend>> open_reference() { return {std::make_unique<Ref
 
 }  // namespace
 
+std::vector<std::string> BackendSettings::flags() const {
+  std::vector<std::string> words;
+  if (base_isa) words.emplace_back("--base-isa");
+  if (!cl_device.empty()) words.push_back("--cl-device=" + cl_device);
+  if (cl_no_fp64) words.emplace_back("--cl-no-fp64");
+  if (cl_tune) words.emplace_back("--cl-tune");
+  for (const std::string& plugin : plugins) words.push_back("--plugin=" + plugin);
+  return words;
+}
+
 std::vector<BackendEntry> builtin_backends(const BackendSettings& settings) {
   std::vector<BackendEntry> entries = {{"reference", open_reference}};
   for (const Isa isa : {Isa::neon, Isa::sve, Isa::sve2, Isa::avx2, Isa::avx512}) {

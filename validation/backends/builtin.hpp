@@ -16,6 +16,9 @@ struct BackendSettings {
   bool cl_no_fp64 = false;  // --cl-no-fp64
   bool cl_tune = false;     // --cl-tune
   std::vector<std::string> plugins;  // --plugin
+
+  // As they could be typed.
+  std::vector<std::string> flags() const;
 };
 
 // `reference` first, then every other, whether or not it can run here.

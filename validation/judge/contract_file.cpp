@@ -1,45 +1,37 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <set>
 
-#include "core/names.hpp"
+#include "support/cell_names.hpp"
 #include "support/user_json.hpp"
 #include "validation/judge/contract.hpp"
 
 namespace ew {
 namespace {
 
-using CellLabels = std::vector<std::string> (*)(const Cell&);
-
-std::vector<std::string> op_labels(const Cell& cell) {
-  return {std::string(name(cell.op)), op_label(cell)};
+CellNames::Names type_and_family_names(const Cell& cell) {
+  CellNames::Names names = type_names(cell);
+  names.emplace_back(is_float(cell.a) ? "float" : is_integer(cell.a) ? "integer" : "quantized");
+  return names;
 }
 
-std::vector<std::string> type_labels(const Cell& cell) {
-  const char* const family = is_float(cell.a)     ? "float"
-                             : is_integer(cell.a) ? "integer"
-                                                  : "quantized";
-  return {std::string(name(cell.a)), type_label(cell), family};
-}
-
-// Keeps the cells that one of the names fits. One name need not be in a list.
-void keep_listed(std::vector<Cell>& cells, const std::optional<UserJson>& names, const char* kind,
-                 CellLabels labels) {
-  if (!names) return;
-  std::set<std::string> known;
-  for (const Cell& cell : kCells) {
-    for (const std::string& label : labels(cell)) known.insert(label);
-  }
-  std::set<std::string> wanted;
-  for (const UserJson& item :
-       names->kind() == UserJson::Kind::array ? names->items() : std::vector{*names}) {
-    wanted.insert(item.checked(find_named(kind, item.string(), known, std::identity())));
-  }
-  std::erase_if(cells, [&](const Cell& cell) {
-    const std::vector<std::string> own = labels(cell);
-    return std::find_first_of(own.begin(), own.end(), wanted.begin(), wanted.end()) == own.end();
-  });
+std::vector<Cell> cells_of(const UserJson& rule) {
+  std::vector<Cell> cells(kCells.begin(), kCells.end());
+  const auto narrow = [&](const CellNames& way, const std::optional<UserJson>& value) {
+    if (!value) return;
+    CellNames::Names names;
+    for (const UserJson& item :
+         value->kind() == UserJson::Kind::array ? value->items() : std::vector{*value}) {
+      names.push_back(item.checked(way.find(item.string())));
+    }
+    way.keep(cells, names);
+  };
+  static const CellNames by_op("op", op_names);
+  static const CellNames by_type("type", type_and_family_names);
+  narrow(by_op, rule.find("op"));
+  narrow(by_type, rule.find("type"));
+  if (cells.empty()) rule.fail("no cell has such an op and type");
+  return cells;
 }
 
 double read_bound(const UserJson& json) {
@@ -97,10 +89,7 @@ void apply_rule(const UserJson& rule, Contract& contract) {
   std::vector<std::string> keys = {"op", "type"};
   for (const TermReader& term : kTermReaders) keys.emplace_back(term.key);
   rule.allow_keys(keys);
-  std::vector<Cell> cells(kCells.begin(), kCells.end());
-  keep_listed(cells, rule.find("op"), "op", op_labels);
-  keep_listed(cells, rule.find("type"), "type", type_labels);
-  if (cells.empty()) rule.fail("no cell has such an op and type");
+  const std::vector<Cell> cells = cells_of(rule);
   for (const TermReader& term : kTermReaders) {
     const std::optional<UserJson> value = rule.find(term.key);
     if (!value) continue;
@@ -114,7 +103,7 @@ void apply_rule(const UserJson& rule, Contract& contract) {
 }
 
 Contract read_contract(const UserJson& top, const std::filesystem::path& path) {
-  if (top.find("format") || top.find("version")) top.check_format("ewcheck-contract", 1);
+  top.check_format("ewcheck-contract", 1);
   top.allow_keys({"format", "version", "name", "base", "rules"});
   Contract contract;
   if (const auto base = top.find("base"))

@@ -4,6 +4,7 @@
 
 #include "reference/error.hpp"
 #include "reference/scalar.hpp"
+#include "support/elements.hpp"
 
 namespace ew {
 namespace {
@@ -34,11 +35,6 @@ struct Suspect {
            !gives_it(reference::evaluate(problem, a, b));
   }
 };
-
-bool fits(Type type, double whole) {
-  return whole >= static_cast<double>(info(type).min) &&
-         whole <= static_cast<double>(info(type).max);
-}
 
 // `value` was to be rounded to a whole number, and `whole` came out.
 void add_rounding_traits(double value, double whole, Traits& traits) {
@@ -95,7 +91,7 @@ void add_integer_traits(const Suspect& x, Traits& traits) {
   Problem other{.cell = cell, .a = {}, .b = {}, .out = {}};
   other.cell.overflow = cell.overflow == Overflow::wrap ? Overflow::saturate : Overflow::wrap;
   const double real = reference::real_op(cell.op, x.a, x.b);
-  traits.set(Trait::overflow, std::isfinite(real) && !fits(cell.out, std::trunc(real)));
+  traits.set(Trait::overflow, std::isfinite(real) && !holds_exactly(cell.out, std::trunc(real)));
   traits.set(Trait::other_policy, x.matches(other, x.a, x.b));
 }
 
@@ -135,7 +131,7 @@ void add_quantized_traits(const Suspect& x, Traits& traits) {
              problem.cell.op == Op::div ? real_b == 0 : std::isinf(steps) && real_a == 0);
   traits.set(Trait::negative, std::isnan(steps) && real_a < 0);
   traits.set(Trait::overflow,
-             !std::isnan(steps) && !fits(problem.cell.out, std::rint(steps) + zero_point));
+             !std::isnan(steps) && !holds_exactly(problem.cell.out, std::rint(steps) + zero_point));
   traits.set(Trait::slight, std::fabs(x.got - x.expected) <= 1);
   add_rounding_traits(steps, x.got - zero_point, traits);
 }

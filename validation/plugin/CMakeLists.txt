@@ -4,10 +4,9 @@ target_sources(ew_plugin_header INTERFACE FILE_SET HEADERS BASE_DIRS include
   FILES include/ew/plugin.h)
 add_library(ew::plugin ALIAS ew_plugin_header)
 
-ew_library(ew_plugin SOURCES bridge.cpp catalogue.cpp cpu_features.cpp library.cpp
+ew_library(ew_plugin SOURCES bridge.cpp catalogue.cpp library.cpp
   LINK ew_backends ew_plugin_header ew_validation ${CMAKE_DL_LIBS})
-file(RELATIVE_PATH adapter_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ewcheck)
-target_compile_definitions(ew_plugin PRIVATE EW_ADAPTER_FOLDER="${adapter_folder}")
+target_compile_definitions(ew_plugin PRIVATE EW_MODULE_FOLDER="${EW_MODULE_FOLDER}")
 
 ew_test(ew_plugin_tests SOURCES tests/abi_test.cpp tests/bridge_test.cpp LINK ew_plugin)
 # A process is slow to start under QEMU, where two tests show that plug-ins load and that SVE's

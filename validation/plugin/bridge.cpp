@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/shapes.hpp"
+#include "support/cpu_features.hpp"
 #include "validation/fp_mode.hpp"
-#include "validation/plugin/cpu_features.hpp"
 #include "validation/plugin/library.hpp"
 
 namespace ew::plugin {

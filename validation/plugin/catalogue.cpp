@@ -35,7 +35,7 @@ Result<std::unique_ptr<Backend>> open_adapter(const Adapter& adapter) {
   std::error_code error;
   const auto programs = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
   for (const char* build : adapter.builds) {
-    for (const auto& folder : {programs, programs / EW_ADAPTER_FOLDER}) {
+    for (const auto& folder : {programs, programs / EW_MODULE_FOLDER}) {
       const auto module = (folder / fmt::format("ew-{}.so", build)).lexically_normal();
       if (!std::filesystem::exists(module, error)) continue;
       auto backend = plugin::open_from_library(module, adapter.declared_name);

@@ -16,16 +16,10 @@
 #include <sys/prctl.h>
 #endif
 
+#include "support/cpu_features.hpp"
+
 namespace ew {
 namespace {
-
-using Features = std::initializer_list<std::pair<const char*, bool>>;
-
-void add_features(Device& device, Features features) {
-  for (const auto& [feature, present] : features) {
-    if (present) device.features.emplace_back(feature);
-  }
-}
 
 // Empty if there is no such file.
 std::string system_file(const std::string& path) {
@@ -48,17 +42,6 @@ void describe_cpu(Device& device) {
                                                         cpuid(0x80000004)};
   std::istringstream words(reinterpret_cast<const char*>(brand.data()));
   for (std::string word; words >> word;) device.cpu += (device.cpu.empty() ? "" : " ") + word;
-  add_features(device, {{"sse4.2", __builtin_cpu_supports("sse4.2")},
-                        {"avx", __builtin_cpu_supports("avx")},
-                        {"avx2", __builtin_cpu_supports("avx2")},
-                        {"fma", __builtin_cpu_supports("fma")},
-                        {"f16c", (cpuid(1)[2] & bit_F16C) != 0},
-                        {"avx512f", __builtin_cpu_supports("avx512f")},
-                        {"avx512bw", __builtin_cpu_supports("avx512bw")},
-                        {"avx512dq", __builtin_cpu_supports("avx512dq")},
-                        {"avx512vl", __builtin_cpu_supports("avx512vl")},
-                        {"avx512vbmi", __builtin_cpu_supports("avx512vbmi")},
-                        {"avx512vnni", __builtin_cpu_supports("avx512vnni")}});
   device.vector_bytes = __builtin_cpu_supports("avx512f") ? 64
                         : __builtin_cpu_supports("avx")   ? 32
                                                           : 16;
@@ -92,15 +75,9 @@ std::string arm_model(std::uint64_t midr) {
 void describe_cpu(Device& device) {
   device.architecture = "aarch64";
   const unsigned long caps = getauxval(AT_HWCAP);
-  const unsigned long caps2 = getauxval(AT_HWCAP2);
   std::uint64_t midr = 0;
   if ((caps & HWCAP_CPUID) != 0) asm volatile("mrs %0, midr_el1" : "=r"(midr));
   device.cpu = arm_model(midr);
-  add_features(device, {{"neon", (caps & HWCAP_ASIMD) != 0},
-                        {"fp16", (caps & HWCAP_ASIMDHP) != 0},
-                        {"dotprod", (caps & HWCAP_ASIMDDP) != 0},
-                        {"sve", (caps & HWCAP_SVE) != 0},
-                        {"sve2", (caps2 & HWCAP2_SVE2) != 0}});
   device.vector_bytes = (caps & HWCAP_SVE) != 0 ? prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK : 16;
   // QEMU's user mode lets the host show through, in /proc/cpuinfo only before version 8.
   const std::string host = system_file("/proc/sys/kernel/arch");
@@ -129,6 +106,11 @@ std::vector<Cache> read_caches() {
 Device describe_device() {
   Device device;
   describe_cpu(device);
+  for (const char* feature :
+       {"sse4.2", "avx", "avx2", "fma", "f16c", "avx512f", "avx512bw", "avx512dq", "avx512vl",
+        "avx512vbmi", "avx512vnni", "neon", "fp16", "dotprod", "sve", "sve2"}) {
+    if (check_cpu_features(feature)) device.features.emplace_back(feature);
+  }
   device.cores = usable_cores();
   if (!device.emulated) device.caches = read_caches();
   return device;

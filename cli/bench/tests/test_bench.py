@@ -36,6 +36,13 @@ def test_the_table_and_the_file(ew):
     assert set(rgb["quantization"]) == {"a", "b", "out"}
 
 
+def test_the_file_records_the_settings_and_a_label_cannot_drive_the_terminal(ew):
+    options = "--op neg --type s8 --base-isa --cl-no-fp64 --json b.json --device"
+    assert "Timed on \\x1b[2J\n" in ew.run(QUICK, options, ["\x1b[2J"]).stdout
+    request = json.loads((ew.folder / "b.json").read_text())["context"]["request"]
+    assert request["settings"] == ["--base-isa", "--cl-no-fp64"]
+
+
 def test_policies_widening_forms_and_threads_have_their_own_names(ew):
     done = ew.run(QUICK, "--op mul --type u8 --workload l1 --threads 2")
     names = [line.split()[0] for line in done.stdout.splitlines() if line.startswith("reference/")]
@@ -133,7 +140,11 @@ def test_targets_are_judged_from_a_file(ew):
         ("--cpus 1023", "cannot run on core 1023"),
         ("--sve-bits 256", "--sve-bits is for --measure counted"),
         ("--measure counted --threads 2", "--threads is for --measure timed"),
-        ("--measure counted --sve-bits 100", "multiple of 128"),
+        ("--measure counted --sve-bits 200", "multiple of 128"),
+        ("--measure counted --sve-bits 0", "from 128 to 2048"),
+        ("--min-time nan", "--min-time"),
+        ("--cases c.json --json c.json", "two purposes"),
+        ("--plugin k.so --json ./k.so", "two purposes"),
         ("--measure counted --qemu-cpu cortex-a53 --sve-bits 256", "has no SVE"),
         ("--measure counted --arm-ewcheck gone", "is not at gone"),
         ("--measure modelled --model cortex-a56", "did you mean 'cortex-a55'"),

@@ -101,3 +101,11 @@ def test_outputs_that_cannot_be_written(ew):
     assert "cannot write gone/out.npy" in done.stderr
     with open("/dev/full", "w") as full:
         assert ew.run("eval neg -a 1", stdout=full).returncode == 2
+
+
+def test_an_input_is_never_overwritten(ew):
+    path = ew.save(np.ones(2, "f4"))
+    for inputs in (["-a", path, "-b 1"], ["-a 1 -b", path]):
+        done = ew.run("eval add", *inputs, "-o", path.name)
+        assert (done.returncode, np.load(path).tolist()) == (2, [1, 1])
+        assert "two purposes" in done.stderr

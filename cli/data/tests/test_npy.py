@@ -118,19 +118,13 @@ def test_a_pipe(ew, cut, status, text):
     assert text in done.stdout + done.stderr
 
 
-def test_the_output_may_replace_an_input(ew):
-    path = ew.save(np.array([1, 2], "f4"))
-    ew.printed("neg -a", path, "-o", path)
-    assert np.load(path).tolist() == [-1, -2]
-
-
 def test_a_failed_write_keeps_the_old_file(ew):
     def limit_file_size():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     path = ew.save(np.ones(1000, "f4"))
-    done = ew.run("eval neg -a", path, "-o", path, preexec_fn=limit_file_size)
+    done = ew.run("eval neg -a", ",".join("1" * 1000), "-o", path, preexec_fn=limit_file_size)
     assert done.returncode == 2
     assert "File too large" in done.stderr
     assert list(ew.folder.iterdir()) == [path]

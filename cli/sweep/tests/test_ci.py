@@ -138,7 +138,11 @@ def test_no_file_is_overwritten_by_mistake(ew):
     for options in ("--write-expect mine.json", "--expect mine.json"):
         assert "'findings' is missing" in ew.refusal("run", options)
     assert "two purposes" in ew.refusal("run", "--expect mine.json --junit ./mine.json")
+    assert "two purposes" in ew.refusal("run", "--plugin mine.json --json mine.json")
     assert (ew.folder / "mine.json").read_text() == "{}"
+    (ew.folder / "c.json").write_text('{"rules": []}')
+    for output in ("--json", "--junit", "--write-expect"):
+        assert "two purposes" in ew.refusal("run", "--contract c.json", output, "c.json")
 
 
 def test_require_all_fails_on_unsupported_and_skipped_cases(job):

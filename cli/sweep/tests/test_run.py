@@ -98,7 +98,11 @@ def test_a_finding_gives_exit_1_and_a_command_that_a_shell_can_run(tmp_path):
         ("--suite exhaustive --type u8", "nothing selected"),
         ("--op pow --shard 3/3", "shard is empty"),
         ("--shard 0/2", "I from 1 to N"),
-        ("--timeout nan", "--timeout"),
+        ("--timeout nan", '--timeout: "nan" is not a number from'),
+        ("--timeout 0", '--timeout: "0" is not a number from'),
+        ("--seed -1", 'ewcheck: --seed: "-1" is not a number from 0 to 18446744073709551615'),
+        ("--seed 18446744073709551616", "--seed"),
+        ("--jobs 0x2", "--jobs"),
         ("--shard 1", "I from 1 to N"),
         ("--case add/f32/2,3/random", "do not broadcast"),
         ("--case add/f32/2,2/random/threads=2", "nothing could be checked"),
@@ -186,3 +190,15 @@ def test_openmp_threads_do_not_spin_in_a_sweep(monkeypatch):
     if "GOMP_SPINCOUNT" not in settings:
         pytest.skip("not built with GCC's OpenMP")
     assert "GOMP_SPINCOUNT = '0'" in settings
+
+
+def test_numbers_are_decimal(sweep):
+    results, _ = sweep("--case", "abs/s8/1/random", "--seed", "010")
+    assert results["request"]["seed"] == 10
+
+
+@pytest.mark.parametrize("option", ["--seed", "--device", "--save"])
+def test_an_empty_value_is_refused(option):
+    done = call([*RUN, option, ""])
+    assert done.returncode == 2
+    assert f"{option}: its value is empty" in done.stderr

@@ -1,4 +1,4 @@
-#include "validation/plugin/cpu_features.hpp"
+#include "support/cpu_features.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@
 
 #include "core/names.hpp"
 
-namespace ew::plugin {
+namespace ew {
 namespace {
 
 struct CpuFeature {
@@ -91,4 +91,4 @@ Status check_cpu_features(std::string needed) {
   return {Code::unavailable, "this CPU lacks" + missing};
 }
 
-}  // namespace ew::plugin
+}  // namespace ew
