@@ -35,4 +35,4 @@ ew_library(ew_report_page
   SOURCES csv.cpp devices.cpp facts.cpp html.cpp markdown.cpp page_data.cpp speed.cpp verdicts.cpp
   LINK ew_report_files)
 target_include_directories(ew_report_page SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(ew_report_page PRIVATE -O0)
+target_compile_options(ew_report_page PRIVATE -O1)

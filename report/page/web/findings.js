@@ -2,15 +2,18 @@
 
 const COUNT_NAMES = ['passed', 'failed', 'expected', 'unsupported', 'skipped'];
 
-/** @param {Example[]} examples */
+/**
+ * A column for each, so that the bits of `got` lie under those of `expected`.
+ * @param {Example[]} examples
+ */
 function exampleTable(examples) {
-  const binary = examples.some(example => example.b !== '');
-  /** @param {Example} e */
-  const values = e => [e.a, ...(binary ? [e.b] : []), e.expected, e.got];
-  const headings = ['Index', 'a', ...(binary ? ['b'] : []), 'Expected', 'Got', 'Error'];
-  const rows = examples.map(
-      e => [e.index, ...values(e).map(value => element('code', value)), errorText(e.error)]);
-  return table(headings, rows, [headings.length - 1]);
+  /** @type {('a'|'b'|'expected'|'got')[]} */
+  const fields = ['a', 'b', 'expected', 'got'];
+  const rows =
+      fields.filter(field => examples.some(example => example[field] !== ''))
+          .map(field => [field, ...examples.map(example => element('code', example[field]))]);
+  const errors = ['error', ...examples.map(({error}) => errorText(error))];
+  return table(['Element', ...examples.map(({index}) => `[${index}]`)], [...rows, errors]);
 }
 
 /** @param {string} command */
