@@ -58,6 +58,7 @@ std::string overview_section(const std::vector<DeviceReport>& reports) {
 
 std::string sweep_section(const Sweep& sweep) {
   std::vector<TableRow> findings;
+  findings.reserve(sweep.backend.findings.size());
   for (const Finding& finding : sweep.backend.findings) {
     findings.push_back({sweep.backend.key(finding),
                         finding.expected ? "expected " + finding.note : "FAILED",

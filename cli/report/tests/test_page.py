@@ -124,7 +124,7 @@ def test_devices_are_compared_within_one_measure(show, edited, everything):
 
 def test_an_interrupted_run_says_so(show, edited):
     page = show(edited("good", interrupt))
-    assert page.texts("h1") == ["0 of 1 device passed"]
+    assert page.texts("h1") == ["1 of 1 device incomplete"]
     page.click(".device a")
     assert "interrupted" in page.texts(".warning")[0]
     assert len(page.texts(".grid .skipped")) == 1

@@ -9,10 +9,15 @@ function deviceLink(device, children, more = '') {
   return element('a', children, {href: `#device=${device}${more}`});
 }
 
+/** @param {Verdict} verdict */
+function devicesWith(verdict) {
+  return report.devices.filter(device => device.verdict === verdict).length;
+}
+
 function verdictTiles() {
   const verdicts = /** @type {Verdict[]} */ (Object.keys(VERDICTS));
   return element('div.tiles', verdicts.map(verdict => {
-    const count = report.devices.filter(device => device.verdict === verdict).length;
+    const count = devicesWith(verdict);
     const {sign, word} = VERDICTS[verdict];
     return count > 0 && element(`div.tile.${verdict}`, element('strong', count), `${sign} ${word}`);
   }));
@@ -52,12 +57,12 @@ function deviceCard(device, index) {
       benches.length > 0 ? element('ul.benches', benches) : element('small', 'No benchmarks'));
 }
 
+/** How many devices share the worst verdict. */
 function headline() {
-  const all = report.devices.length;
-  /** @param {Verdict} verdict */
-  const countOf = verdict => report.devices.filter(device => device.verdict === verdict).length;
-  const verdict = countOf('failed') > 0 ? 'failed' : 'passed';
-  return `${countOf(verdict)} of ${counted(all, 'device')} ${verdict}`;
+  const {verdict} = report.devices[0];
+  const outcome = verdict === 'expected' ? 'with known findings' : VERDICTS[verdict].word;
+  const all = counted(report.devices.length, 'device');
+  return `${devicesWith(verdict)} of ${all} ${outcome.toLowerCase()}`;
 }
 
 /** @return {Child[]} */

@@ -7,23 +7,23 @@ function standingName({backend, workload}) {
 
 /** @param {Bench} bench */
 function standingTable(bench) {
-  const rows = bench.standings.map(
-      standing =>
-          [standingName(standing) + (bench.peers.includes(standing.backend) ? ' (peer)' : ''),
-           element('strong', ratioText(standing.mean)),
-           `${standing.slower} of ${standing.count}`,
-           ratioText(standing.highest),
-           ratioText(standing.lowest),
-           standing.lowestCell,
-  ]);
+  const rows = bench.standings.map(standing => {
+    const name = standingName(standing) + (bench.peers.includes(standing.backend) ? ' (peer)' : '');
+    const {mean, slower, count, highest, lowest, lowestCell} = standing;
+    const extremes = [ratioText(highest), ratioText(lowest), lowestCell];
+    return [name, element('strong', ratioText(mean)), `${slower} of ${count}`, ...extremes];
+  });
   const mean = `Geometric mean, ${measureText(bench)}`;
   const headings = ['Back end', mean, 'Slower cells', 'Highest', 'Lowest', 'Lowest in'];
   return table(headings, rows, [1, 2, 3, 4]);
 }
 
-/** @param {Row} row */
+/**
+ * A count has none, nor has a single timing.
+ * @param {Row} row
+ */
 function spreadText(row) {
-  return row.low < row.high ? `${row.low.toFixed(2)} to ${row.high.toFixed(2)}` : 'none';
+  return row.low < row.high ? `${row.low.toFixed(2)} to ${row.high.toFixed(2)}` : 'n/a';
 }
 
 /**
@@ -50,7 +50,7 @@ function ratioChart(bench, rows, name) {
     datasets.push({...limitSeries('spread', bars), ...look});
   }
   const values = [1, ...rows.flatMap(row => [row.low, row.high]).filter(value => value > 0)];
-  const rank = (/** @type {number} */ x) => Number.isInteger(x) && x in rows && x ? String(x) : '';
+  const rank = (/** @type {number} */ x) => x - 1 in rows ? String(x) : '';
   return chart(`${name}: over the fastest peer, ${measureText(bench)}`, datasets, {
     x: axis('Cells, slowest first', rank, {min: 0, max: rows.length + 1}),
     y: logAxis(`Ratio, ${measureText(bench)}`, value => `${figure(value)}×`, values, 2),
@@ -59,14 +59,10 @@ function ratioChart(bench, rows, name) {
 
 /** @param {Bench} bench @param {Row[]} rows */
 function ratioTable(bench, rows) {
-  const lines = rows.map(
-      row =>
-          [row.cell,
-           ratioText(row.ratio),
-           spreadText(row),
-           figure(row.least),
-           [row.peer, row.peerRemark !== '' && element('small', row.peerRemark)],
-  ]);
+  const lines = rows.map(row => {
+    const peer = [row.peer, row.peerRemark !== '' && element('small', row.peerRemark)];
+    return [row.cell, ratioText(row.ratio), spreadText(row), figure(row.least), peer];
+  });
   const headings = ['Cell', 'Ratio', 'Spread', UNITS[bench.measure].cost, 'Peer'];
   return element(
       'figure', element('figcaption', 'Each cell, slowest first'),
