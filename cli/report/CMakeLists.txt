@@ -1,6 +1,5 @@
-find_package(Threads REQUIRED)
 ew_library(ew_cli_report SOURCES merge.cpp report.cpp
-  LINK ew_cli_common ew_report_files ew_report_page Threads::Threads)
+  LINK ew_cli_common ew_report_files ew_report_page)
 # Printing is never hot.
 target_compile_options(ew_cli_report PRIVATE -O0)
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <future>
 
 #include "cli/commands.hpp"
 #include "cli/common/output.hpp"
@@ -37,29 +36,13 @@ ReportFormat format_of(const ReportOptions& options) {
       invalid(fmt::format("{} does not end in .html, .md or .csv: give --format", options.output)));
 }
 
-// Parsing is most of a report's time. Each file in flight takes a few times its size in memory.
-std::vector<report::Stored> read_side_by_side(const std::vector<std::string>& paths) {
-  constexpr std::size_t kInFlight = 8;
-  std::vector<std::future<report::Stored>> started;
-  std::vector<report::Stored> files;
-  while (files.size() < paths.size()) {
-    if (started.size() < std::min(paths.size(), files.size() + kInFlight)) {
-      started.push_back(std::async(std::launch::async, report::read_stored, paths[started.size()]));
-    } else {
-      files.push_back(started[files.size()].get());
-    }
-  }
-  return files;
-}
-
 }  // namespace
 
 Exit execute(const ReportOptions& options) {
   check_output(options.output, {options.files.begin(), options.files.end()});
   const ReportFormat format = format_of(options);
-
   std::vector<report::DeviceReport> devices =
-      report::group_by_device(report::join_shards(read_side_by_side(options.files)));
+      report::group_by_device(report::join_shards(report::read_all_stored(options.files)));
   report::sort_worst_first(devices);
   write_file(options.output, {format.text(devices)}).check();
   fmt::print(stderr, "Wrote {}: {}\n", options.output, report::tally_devices(devices));
