@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <system_error>
 
@@ -23,6 +24,13 @@ bool write_parts(const fs::path& path, std::initializer_list<std::string_view> p
   for (const std::string_view part : parts) file << part;
   file.close();
   return file.good();
+}
+
+// The open stream that `path` leads to, as /dev/stdout does, or null.
+std::FILE* stream_at(const fs::path& path) {
+  std::error_code error;
+  if (fs::equivalent(path, "/dev/stdout", error)) return stdout;
+  return fs::equivalent(path, "/dev/stderr", error) ? stderr : nullptr;
 }
 
 }  // namespace
@@ -48,7 +56,7 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
 Status check_writable(const fs::path& path) {
   std::error_code error;
   if (fs::is_directory(path, error)) return cannot_write(path, EISDIR);
-  if (fs::is_other(path, error)) return {};
+  if (fs::is_other(path, error) || stream_at(path) != nullptr) return {};
   const fs::path folder = fs::weakly_canonical(fs::absolute(path, error), error).parent_path();
   // With a last slash, `access` also refuses a file that stands where the folder should.
   return access((folder / "").c_str(), W_OK) == 0 ? Status() : cannot_write(path, errno);
@@ -56,6 +64,12 @@ Status check_writable(const fs::path& path) {
 
 Status write_file(const fs::path& path, std::initializer_list<std::string_view> parts) {
   if (Status status = check_writable(path); !status) return status;
+  // Replacing the file behind a stream would lose what it has, and all that is printed later.
+  if (std::FILE* stream = stream_at(path)) {
+    for (const std::string_view part : parts) std::fwrite(part.data(), 1, part.size(), stream);
+    return std::fflush(stream) == 0 && std::ferror(stream) == 0 ? Status()
+                                                                : cannot_write(path, errno);
+  }
   std::error_code error;
   if (fs::is_other(path, error)) {
     return write_parts(path, parts) ? Status() : cannot_write(path, errno);

@@ -109,3 +109,11 @@ def test_an_input_is_never_overwritten(ew):
         done = ew.run("eval add", *inputs, "-o", path.name)
         assert (done.returncode, np.load(path).tolist()) == (2, [1, 1])
         assert "two purposes" in done.stderr
+
+
+def test_standard_output_as_a_path_adds_to_a_log(ew):
+    log = ew.folder / "log"
+    log.write_bytes(b"before")
+    with log.open("ab") as stream:
+        assert ew.run("eval neg -a 1 -o /dev/stdout", stdout=stream).returncode == 0
+    assert log.read_bytes().startswith(b"before\x93NUMPY")
