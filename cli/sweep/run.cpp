@@ -38,7 +38,7 @@ Exit execute(const RunOptions& options) {
                   .types = options.types,
                   .settings = options.settings.flags(),
                   .timeout = options.timeout.value_or(allowance.timeout),
-                  .contract = contract.name,
+                  .contract = contract.identity(),
                   .oracle = options.against.value_or("reference")};
   workload.describe(request);
   SweepPlan plan{.slices = workload.slices(),
@@ -48,7 +48,7 @@ Exit execute(const RunOptions& options) {
                  .timeout = request.timeout,
                  .contract = contract};
   Results results = start_results(request, options.device);
-  const Outcome outcome(options, workload.coverage(results));
+  const Outcome outcome(options, workload.coverage(results, contract.name));
   const auto [backends, oracle] = choose_backends(options);
   if (oracle) plan.oracle = oracle->entry;
   prepare_to_save(options);

@@ -83,10 +83,10 @@ CaseList Workload::cases(const Slice& slice, const Abilities& abilities) const {
                         seed_);
 }
 
-Coverage Workload::coverage(const Results& results) const {
+Coverage Workload::coverage(const Results& results, const std::string& contract) const {
   const Request& request = results.request;
   const Scope scope{
-      request.suite, request.contract, request.oracle,
+      request.suite, contract, request.oracle,
       fmt::format("{}/{}", results.device.architecture, 8 * results.device.vector_bytes)};
   Coverage coverage;
   for (int position = 0; const Part& part : parts_) {

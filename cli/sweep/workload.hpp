@@ -18,8 +18,9 @@ class Workload {
   const std::vector<Slice>& slices() const { return slices_; }
   CaseList cases(const Slice& slice, const Abilities& abilities) const;
 
-  // What this shard asks of each of its cells, in a run whose results begin so.
-  Coverage coverage(const Results& results) const;
+  // What this shard asks of each of its cells, in a run whose results begin so. The contract goes
+  // by its name alone, so that a finding which an edit excuses is seen to go.
+  Coverage coverage(const Results& results, const std::string& contract) const;
 
   // The most elements in the output of a case whose shape the user gave, or 0.
   std::int64_t largest() const;

@@ -32,6 +32,10 @@ struct Terms {
 struct Contract {
   std::string name = "strict";
   std::array<Terms, kCellCount> terms = {};  // In the order of kCells.
+  std::string fingerprint = {};              // Of a file's base and rules.
+
+  // For results, which must tell a file from an edited copy of it: "ours#5f3a09c2".
+  std::string identity() const { return fingerprint.empty() ? name : name + "#" + fingerprint; }
 
   const Terms& of(const Cell& cell) const { return terms[index_of(cell)]; }
 };

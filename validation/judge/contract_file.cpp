@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "datasets/random.hpp"
 #include "support/cell_names.hpp"
 #include "support/user_json.hpp"
 #include "validation/judge/contract.hpp"
@@ -102,12 +103,38 @@ void apply_rule(const UserJson& rule, Contract& contract) {
   }
 }
 
+// Layout, comments, the order of keys and the spelling of numbers do not count. Users' baselines
+// hold these values, so they never change.
+std::uint64_t hash_of(const UserJson& json) {
+  const auto of_text = [](const std::string& text) {
+    std::uint64_t hash = 0;
+    for (const unsigned char byte : text) hash = mix(hash, byte);
+    return hash;
+  };
+  std::uint64_t hash = 0;
+  switch (json.kind()) {
+    case UserJson::Kind::null: break;
+    case UserJson::Kind::boolean: return of_text(json.boolean() ? "true" : "false");
+    case UserJson::Kind::number: return mix(1, std::bit_cast<std::uint64_t>(json.number()));
+    case UserJson::Kind::string: return of_text(json.string());
+    case UserJson::Kind::array:
+      for (const UserJson& item : json.items()) hash = mix(hash, hash_of(item));
+      break;
+    case UserJson::Kind::object:
+      for (const UserJson& member : json.members())
+        hash += mix(of_text(member.key()), hash_of(member));
+  }
+  return hash;
+}
+
 Contract read_contract(const UserJson& top, const std::filesystem::path& path) {
   top.check_format("ewcheck-contract", 1);
   top.allow_keys({"format", "version", "name", "base", "rules"});
   Contract contract;
   if (const auto base = top.find("base"))
     contract = base->checked(builtin_contract(base->string()));
+  const std::uint64_t start = contract.name == "strict" ? 0 : hash_of(top.at("base"));
+  contract.fingerprint = fmt::format("{:08x}", mix(start, hash_of(top.at("rules"))) >> 32U);
   const std::optional<UserJson> named = top.find("name");
   contract.name = named ? named->string() : path.filename().string();
   if (contract.name.empty() || builtin_contract(contract.name)) {

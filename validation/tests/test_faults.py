@@ -204,7 +204,7 @@ def test_what_inference_allows(ew, cells, name, label):
 def test_a_kernel_never_meets_inputs_outside_the_contract(ew):
     (ew.folder / "c.json").write_text('{"rules": [{"op": "div", "type": "s32", "b": [1, 9]}]}')
     done, results = run(ew, "div/s32", "trapping_division", "--contract c.json")
-    assert (done.returncode, results["request"]["contract"]) == (0, "c.json")
+    assert (done.returncode, results["request"]["contract"][:7]) == (0, "c.json#")
 
 
 @pytest.mark.parametrize(

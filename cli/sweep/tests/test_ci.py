@@ -133,6 +133,25 @@ def test_entries_may_be_written_by_hand(ew, job):
     assert "listed twice" in ew.refusal("run", EXPECT)
 
 
+def test_results_tell_an_edited_contract_but_not_a_reformatted_one(ew):
+    def identity(contract):
+        done = ew.run(
+            "run --backend reference --case abs/s8/1/all --json r.json --contract", contract
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads((ew.folder / "r.json").read_text())["request"]["contract"]
+
+    def of_text(text):
+        (ew.folder / "c.json").write_text(text)
+        return identity("c.json")
+
+    first = of_text('{"rules": [{"op": "exp", "ulp": 4}]}')
+    assert of_text('{"base": "strict", /* why */ "rules": [{"ulp": 4.0, "op": "exp"}]}') == first
+    assert of_text('{"rules": [{"op": "exp", "ulp": 5}]}') != first
+    assert of_text('{"base": "inference", "rules": [{"op": "exp", "ulp": 4}]}') != first
+    assert identity(HERE.parents[1] / "data/tests/contract-v1.json") == "première#50e80628"
+
+
 def test_no_file_is_overwritten_by_mistake(ew):
     (ew.folder / "mine.json").write_text("{}")
     for options in ("--write-expect mine.json", "--expect mine.json"):
