@@ -2,8 +2,8 @@ ew_library(ew_kernels
   SOURCES
     dispatch.cpp operator.cpp routine.cpp threads.cpp
     plan/plan.cpp plan/stream.cpp plan/tiles.cpp
-    quantized/digits.cpp quantized/estimate.cpp quantized/fixed_point.cpp quantized/ratio.cpp
-    quantized/table.cpp quantized/wide_sum.cpp
+    quantized/digits.cpp quantized/estimate.cpp quantized/fixed_point.cpp quantized/proven.cpp
+    quantized/ratio.cpp quantized/table.cpp quantized/wide.cpp
   LINK ew_core)
 target_sources(ew_kernels PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/operator.hpp)
 

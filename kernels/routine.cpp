@@ -40,6 +40,23 @@ Choice choose_for_sum(const Cell& cell, const Recipe& recipe, const Target& base
   return {cell, kFixedPoint, plan->params};
 }
 
+// What is faster than an estimate, if the scales allow it.
+std::optional<Choice> choose_shortcut(const Cell& cell, const Recipe& recipe, const Target& base) {
+  const auto choice = [&](Method method, const auto& params) {
+    return params ? std::optional(Choice{cell, method, *params}) : std::nullopt;
+  };
+  if (cell.a == Type::qsymm16)
+    return cell.op == Op::mul ? choice(kFixedPoint, make_wide_product(recipe)) : std::nullopt;
+  if (cell.op == Op::min || cell.op == Op::max) return choice(kProven, prove_choice(cell, recipe));
+  if (cell.op != Op::mul) return std::nullopt;
+  const auto product = [&](bool in_integers) {
+    return in_integers ? choice(kProven, prove_integer_product(cell, recipe))
+                       : choice(kProvenFused, prove_fused_product(cell, recipe));
+  };
+  const std::optional<Choice> faster = product(base.fraction_is_fast);
+  return faster ? faster : product(!base.fraction_is_fast);
+}
+
 Choice choose(const Problem& problem, const Target& base) {
   const Cell& cell = problem.cell;
   if (!is_quantized(cell.a)) return {cell};
@@ -49,6 +66,7 @@ Choice choose(const Problem& problem, const Target& base) {
   if (is_unary(cell.op)) return {cell, kTable, make_table(cell, recipe)};
   if (is_comparison(cell.op)) return {cell, kRatio, make_ratio(cell, recipe)};
   if (is_sum(cell.op)) return choose_for_sum(cell, recipe, base);
+  if (const auto shortcut = choose_shortcut(cell, recipe, base)) return *shortcut;
   if (size_of(cell.a) == 1) {
     if (const auto estimate = make_scaled_estimate(cell, recipe))
       return {cell, kEstimate, *estimate};
@@ -110,7 +128,8 @@ void Routine::run_by_table(Form form, const void* a, const void* b, void* out, s
 
 std::string Routine::name() const {
   static constexpr std::array<const char*, kMethodCount> kSuffixes = {
-      "", "/table", "/f64", "/estimate", "/fixed-point", "/fixed-ties", "/digits", "/ratio"};
+      "",        "/table", "/f64",    "/estimate",    "/fixed-point", "/fixed-ties",
+      "/digits", "/ratio", "/proven", "/proven-fused"};
   std::string text(ew::name(isa_));
   if (*extension_ != '\0') text.append(".").append(extension_);
   return text + kSuffixes[method_];

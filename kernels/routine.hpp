@@ -11,7 +11,7 @@
 namespace ew::cpu {
 
 using Params = std::variant<std::monostate, Table, Recipe, Estimate, ScaledEstimate, FixedPoint,
-                            Digits, WideSum, Ratio>;
+                            Digits, WideSum, WideProduct, ProvenProduct, ProvenChoice, Ratio>;
 
 class Routine {
  public:

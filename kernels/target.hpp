@@ -36,14 +36,16 @@ struct Kernel {
 
 // The ways to compute a cell, with their params (see quantized/params.hpp).
 enum Method {
-  kPlain,       // None.
-  kTable,       // 256 bytes: the output for each input byte.
-  kRecipe,      // Recipe
-  kEstimate,    // Estimate, or ScaledEstimate for 8-bit types
-  kFixedPoint,  // FixedPoint, or WideSum for qsymm16
-  kFixedTies,   // FixedPoint
-  kDigits,      // Digits; only where the instruction set has a long multiply-add
-  kRatio,       // Ratio
+  kPlain,        // None.
+  kTable,        // 256 bytes: the output for each input byte.
+  kRecipe,       // Recipe
+  kEstimate,     // Estimate, or ScaledEstimate for 8-bit types
+  kFixedPoint,   // FixedPoint, or WideSum or WideProduct for qsymm16
+  kFixedTies,    // FixedPoint
+  kDigits,       // Digits; only where the instruction set has a long multiply-add
+  kRatio,        // Ratio
+  kProven,       // ProvenProduct or ProvenChoice
+  kProvenFused,  // ProvenProduct
   kMethodCount
 };
 
@@ -71,6 +73,7 @@ struct Target {
   RepeatFunction repeat[3];  // For elements of 1, 2 and 4 bytes.
   BypassFunction bypass;     // Null where the CPU notices a long run of stores by itself.
   bool lookup_is_fast;       // Whether kTable beats the heavy 8-bit kernels.
+  bool fraction_is_fast;     // Whether kProven beats kProvenFused.
 };
 
 }  // namespace ew::cpu

@@ -26,12 +26,16 @@ struct MaskStep : Step<Lane, T, T, u8, false> {
 };
 
 // Calls `use` with a function that gives the input's vector at an index.
-template <class Lane, bool single, class T, class Use>
+template <class S, bool single, class T, class Use>
 void with_input(const T* row, Use use) {
+  using Lane = typename S::Lane;
   if constexpr (single) {
     const Vec<Lane> value =
         splat(static_cast<std::conditional_t<OneOf<T, Half>, Half, Lane>>(*row));
     use([&](std::size_t, auto) { return value; });
+  } else if constexpr (OneOf<T, u8> && (OneOf<s16, typename S::A, typename S::B>)) {
+    static_assert(S::kUnroll % 2 == 0);
+    use([row](std::size_t i, auto part) { return load_by_twos(row, i, part); });
   } else {
     use([row](std::size_t i, auto part) { return load_as<Lane>(row + i, part); });
   }
@@ -50,9 +54,10 @@ void fill_row(typename S::Out* out, std::size_t length, Compute compute) {
       store(out + i, r0, Whole{});
     } else {
       static_assert(S::kUnroll == 4);
-      const auto r1 = compute(i + n, Whole{});
+      const auto r1 = compute(i + n, Whole{.second = true});
       const auto r2 = compute(i + 2 * n, Whole{});
-      const auto r3 = compute(i + 3 * n, Whole{});
+      // Not 3 * n, which would hide from GCC that `load_by_twos` has one address for both.
+      const auto r3 = compute(i + 2 * n + n, Whole{.second = true});
       if constexpr (S::kGivesMask) {
         store_masks<Lane>(out + i, r0, r1, r2, r3);
       } else {
@@ -83,16 +88,15 @@ S make_step(const void* params) {
 template <class S, Form form>
 [[gnu::flatten]] void run_rows(const void* a_row, const void* b_row, void* out_row,
                                std::size_t length, const Rows& rows, const void* params) {
-  using Lane = typename S::Lane;
   // A local copy, which no store to the output can change, stays in registers.
   const S step = make_step<S>(params);
   for (std::size_t left = rows.count;;) {
     auto* out = static_cast<typename S::Out*>(out_row);
-    with_input<Lane, form == kSingleA>(static_cast<const typename S::A*>(a_row), [&](auto a) {
+    with_input<S, form == kSingleA>(static_cast<const typename S::A*>(a_row), [&](auto a) {
       if constexpr (std::is_void_v<typename S::B>) {
         fill_row<S>(out, length, [&](std::size_t i, auto part) { return step(a(i, part)); });
       } else {
-        with_input<Lane, form == kSingleB>(static_cast<const typename S::B*>(b_row), [&](auto b) {
+        with_input<S, form == kSingleB>(static_cast<const typename S::B*>(b_row), [&](auto b) {
           fill_row<S>(out, length,
                       [&](std::size_t i, auto part) { return step(a(i, part), b(i, part)); });
         });

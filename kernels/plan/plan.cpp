@@ -3,6 +3,9 @@
 namespace ew::cpu {
 namespace {
 
+// These repay the filling of a tile.
+constexpr std::int64_t kRowsWorthJoining = 128;
+
 // The form in which a kernel could take the innermost axis, if there is one.
 std::optional<Form> form_of(const Cell& cell, const Axes<3>::Bytes& stride) {
   const auto contiguous = [&](std::size_t tensor, Type type) {
@@ -27,6 +30,10 @@ Plan::Plan(const Problem& problem, const Routine& routine)
     tiles_.emplace(problem, routine.base());
     // A partial vector in every row costs less than copying the rows.
     if (form && vectors_in_a_row >= 1 && !tiles_->cheap()) tiles_.reset();
+  } else if (!routine.heavy() && vectors_in_a_row < 32 && axes_.extent(1) >= kRowsWorthJoining) {
+    // Starting a row costs a light kernel as much as four vectors, and a periodic tile joins rows.
+    tiles_.emplace(problem, routine.base());
+    if (tiles_->copies()) tiles_.reset();
   }
   if (!tiles_ && axes_.rank() <= 2) whole_ = rows_of(problem.all().end / axes_.extent(0));
 }

@@ -51,6 +51,11 @@ bool Tiles::bypass_pays(const Problem& problem, const Target& target) {
   return target.bypass != nullptr && span_bytes(problem.out) >= kFewestBytes;
 }
 
+bool Tiles::copies() const {
+  return a_.access == Access::copied || b_.access == Access::copied ||
+         out_.access == Access::copied;
+}
+
 bool Tiles::cheap() const {
   const auto is_cheap = [](const Operand& operand) {
     return operand.access != Access::copied || operand.stream.repeats_by_shuffle();
@@ -78,14 +83,14 @@ void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) con
   const bool bypasses = bypass_ != nullptr && buffers.out != buffers.a && buffers.out != buffers.b;
   const bool scatters = out_.access == Access::copied;
   const bool out_in_tile = scatters || bypasses;
-  const bool copies = a_.access == Access::copied || b_.access == Access::copied || out_in_tile;
+  const bool tile_by_tile = copies() || bypasses;
 
   for (std::int64_t begin = range.begin; begin < range.end;) {
     const std::int64_t length = std::min(length_, range.end - begin);
     const Range part{begin, begin + length};
     const bool first = begin == range.begin;
     // With nothing to copy between tiles, they are the rows of one call.
-    const std::int64_t count = copies ? 1 : (range.end - begin) / length;
+    const std::int64_t count = tile_by_tile ? 1 : (range.end - begin) / length;
     std::byte* out = static_cast<std::byte*>(buffers.out) + out_.step(begin);
     const Buffers at{a_.read(buffers.a, part, first, a_tile.bytes),
                      unary_ ? nullptr : b_.read(buffers.b, part, first, b_tile.bytes),

@@ -12,6 +12,8 @@ class Tiles {
  public:
   Tiles(const Problem& problem, const Target& target);
 
+  // Whether some tile is filled or emptied more than once.
+  bool copies() const;
   // Whether no element is copied singly or row by row.
   bool cheap() const;
 

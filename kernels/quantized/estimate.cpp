@@ -36,8 +36,10 @@ Formula formula(const Cell& cell, const Recipe& recipe) {
       // x * factor_a carries its factor's rounding; y * factor_b that, and its own.
       const double error =
           kRounding * (reach(cell.a, recipe.a) * a + 2 * reach(cell.b, recipe.b) * b) / unit;
-      return {a / unit, -b / unit, error * (2 * std::sqrt(largest_steps(cell, recipe)) + error),
-              2 * kRounding};
+      // Squaring multiplies that by twice the root, which is at most r + root^2 / r for any r. The
+      // guard of 8-bit types takes the largest root, and that of qsymm16 each lane's own.
+      const double r = std::sqrt(largest_steps(cell, recipe)) / (size_of(cell.a) == 1 ? 1 : 3);
+      return {a / unit, -b / unit, error * (r + error), 2 * kRounding + 1.01 * error / r};
     }
     default: return {a / out, b / out, 0, kRounding};
   }
@@ -45,11 +47,11 @@ Formula formula(const Cell& cell, const Recipe& recipe) {
 
 // The factors must be so far inside f32's range that no product with codes overflows or
 // underflows, and the error so small that most vectors need no repair.
-bool is_usable(const Formula& f) {
+bool is_usable(const Formula& f, double steps) {
   const auto moderate = [](double factor) {
     return std::abs(factor) > 0x1p-40 && std::abs(factor) < 0x1p40;
   };
-  return moderate(f.factor_a) && moderate(f.factor_b) && f.absolute < 0x1p-6;
+  return moderate(f.factor_a) && moderate(f.factor_b) && f.absolute + f.relative * steps < 0x1p-5;
 }
 
 // Whether nearly every vector of 8-bit products would be repaired, which makes the estimate a
@@ -68,7 +70,7 @@ bool products_often_tie(const Cell& cell, const Recipe& recipe, double factor) {
 
 std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe) {
   const Formula f = formula(cell, recipe);
-  if (!is_usable(f)) return std::nullopt;
+  if (!is_usable(f, largest_steps(cell, recipe))) return std::nullopt;
   // The last term covers the rounding of the guard's own sum, and of `safe_distance`.
   return Estimate{recipe, static_cast<float>(f.factor_a), static_cast<float>(f.factor_b),
                   static_cast<float>(f.relative + kRounding),
@@ -77,7 +79,7 @@ std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe) {
 
 std::optional<ScaledEstimate> make_scaled_estimate(const Cell& cell, const Recipe& recipe) {
   const Formula f = formula(cell, recipe);
-  if (!is_usable(f)) return std::nullopt;
+  if (!is_usable(f, largest_steps(cell, recipe))) return std::nullopt;
   if (cell.op == Op::mul && products_often_tie(cell, recipe, f.factor_a)) return std::nullopt;
   // A sum that does not saturate is below 2^24, where every integer is an f32. So its last rounding
   // and its truncation move it by at most 1 in all.

@@ -80,6 +80,34 @@ struct WideSum {
   std::int32_t bias, shift, guard;
 };
 
+// qsymm16 mul. The sum is x * y * fraction / 2^31 + bias, and is read like WideSum's.
+struct WideProduct {
+  Recipe recipe;
+  std::int32_t fraction, bias, shift, guard;
+};
+
+struct ZeroPoints {
+  std::int16_t a, b, out;
+};
+
+// 8-bit mul. The steps are x * y * factor rounded half to even (kProvenFused), or
+// x * y * fraction / 2^31 rounded half up (kProven).
+struct ProvenProduct {
+  ZeroPoints zero;
+  float factor;
+  std::int32_t fraction;
+};
+
+// 8-bit min and max. An input's output code is (x * (whole + fraction / 2^15) + bias) >> shift.
+struct ProvenChoice {
+  struct Factor {
+    std::int16_t whole, fraction;
+  };
+  ZeroPoints zero;
+  Factor a, b;
+  std::int16_t bias, shift;
+};
+
 // Comparisons: x * a - y * b has the sign of the difference of the dequantized inputs.
 struct Ratio {
   std::int32_t a, b;

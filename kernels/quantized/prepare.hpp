@@ -32,6 +32,18 @@ std::optional<Digits> make_digits(const Cell& cell, const Recipe& recipe);
 
 std::optional<WideSum> make_wide_sum(const Cell& cell, const Recipe& recipe);
 
+std::optional<WideProduct> make_wide_product(const Recipe& recipe);
+
+std::optional<ProvenProduct> prove_fused_product(const Cell& cell, const Recipe& recipe);
+std::optional<ProvenProduct> prove_integer_product(const Cell& cell, const Recipe& recipe);
+std::optional<ProvenChoice> prove_choice(const Cell& cell, const Recipe& recipe);
+
+// Of the tie between `below` and the next whole number.
+inline bool tie_rounds_up(std::int64_t below, Rounding rounding) {
+  return rounding == Rounding::half_even ? below % 2 != 0
+                                         : rounding == Rounding::half_up || below >= 0;
+}
+
 // Output steps for one step of each input of add or sub.
 inline std::array<double, 2> sum_factors(const Cell& cell, const Recipe& recipe) {
   const double out = recipe.out.scale;

@@ -24,9 +24,7 @@ std::int64_t nearest_step(double steps, Rounding rounding) {
   const double floor = std::floor(steps);
   const auto below = static_cast<std::int64_t>(floor);
   if (steps != floor + 0.5) return steps < floor + 0.5 ? below : below + 1;
-  const bool down = (rounding == Rounding::half_even && below % 2 == 0) ||
-                    (rounding == Rounding::half_away && below < 0);
-  return down ? below : below + 1;
+  return tie_rounds_up(below, rounding) ? below + 1 : below;
 }
 
 }  // namespace

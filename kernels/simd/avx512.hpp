@@ -164,7 +164,7 @@ inline Vec<u16> sub_sat(Vec<u16> a, Vec<u16> b) {
   return as<u16>(_mm512_subs_epu16(raw(a), raw(b)));
 }
 
-inline Vec<s16> mul_high_16(Vec<s16> a, Vec<s16> b) {
+inline Vec<s16> mul_high(Vec<s16> a, Vec<s16> b) {
   return as<s16>(_mm512_mulhi_epi16(raw(a), raw(b)));
 }
 inline Vec<u64> mul_even(Vec<s32> a, Vec<s32> b) {

@@ -52,7 +52,11 @@ void store(T* to, V v, Part part) {
       return as<u8>(v);
   }();
   if constexpr (std::is_same_v<Part, Whole>) {
-    __builtin_memcpy(to, &bytes, sizeof bytes);
+    // Not memcpy, whose stores GCC does not pair on Arm.
+    struct [[gnu::packed]] Unaligned {
+      Vec<u8, sizeof bytes> value;
+    };
+    reinterpret_cast<Unaligned*>(to)->value = bytes;
   } else {
     store_bytes<sizeof bytes>(to, resize<kBytes>(bytes), part.count * sizeof(T));
   }

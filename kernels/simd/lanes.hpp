@@ -48,7 +48,9 @@ template <class T, class... Others>
 concept OneOf = (std::is_same_v<T, Others> || ...);
 
 // How much of a vector a load or a store touches. A partial load fills the other lanes with zero.
-struct Whole {};
+struct Whole {
+  bool second = false;  // Of two neighbours in a group.
+};
 struct First {
   std::size_t count;  // 1 to all lanes.
 };

@@ -93,6 +93,13 @@ inline Vec<u32> mul_high(Vec<u32> a, Vec<u32> b) {
                     as<u32>(vmull_high_u32(a, b)));
 }
 
+inline constexpr bool kFractionIsFast = true;
+inline Vec<s16> mul_fraction(Vec<s16> v, s16 fraction) { return vqdmulhq_s16(v, splat(fraction)); }
+inline Vec<s32> mul_fraction(Vec<s32> v, s32 fraction) { return vqdmulhq_s32(v, splat(fraction)); }
+inline Vec<s32> mul_fraction_rounded(Vec<s32> v, s32 fraction) {
+  return vqrdmulhq_s32(v, splat(fraction));
+}
+
 // GCC converts 32-bit integers to f64 lane by lane unless it is told how.
 inline Vec<f64> to_double(Vec<s32> v, Side<0>) { return vcvtq_f64_s64(vmovl_s32(vget_low_s32(v))); }
 inline Vec<f64> to_double(Vec<s32> v, Side<1>) { return vcvtq_f64_s64(vmovl_high_s32(v)); }
@@ -108,6 +115,10 @@ V div(V a, V b) {
 }
 
 inline Vec<s16> zero_extend(Vec<u8, 8> v) { return as<s16>(vmovl_u8(v)); }
+// More pipes can zip than can extend.
+inline Vec<s16> unpack(Vec<u8> v, bool high) {
+  return as<s16>(high ? vzip2q_u8(v, Vec<u8>{}) : vzip1q_u8(v, Vec<u8>{}));
+}
 
 template <Integers V, int side>
 Vec<Wider<LaneOf<V>>> widen(V v, Side<side>) {
@@ -120,6 +131,15 @@ Vec<Wider<LaneOf<V>>> widen(V v, Side<side>) {
     return side == 0 ? vmovl_s16(vget_low_s16(v)) : vmovl_high_s16(v);
   else
     return side == 0 ? vmovl_u16(vget_low_u16(v)) : vmovl_high_u16(v);
+}
+
+template <int side>
+Vec<s16> sub_wide(Vec<s8> a, Vec<s8> b, Side<side>) {
+  return side == 0 ? vsubl_s8(vget_low_s8(a), vget_low_s8(b)) : vsubl_high_s8(a, b);
+}
+template <int side>
+Vec<u16> sub_wide(Vec<u8> a, Vec<u8> b, Side<side>) {
+  return side == 0 ? vsubl_u8(vget_low_u8(a), vget_low_u8(b)) : vsubl_high_u8(a, b);
 }
 
 template <class T, Integers V>

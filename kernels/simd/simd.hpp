@@ -31,6 +31,17 @@ V like(Number value) {
   return splat(static_cast<LaneOf<V>>(value));
 }
 
+// Bytes in s16 lanes. On Arm, where loads are scarcer than shuffles, two whole vectors share a
+// load.
+template <class Part>
+Vec<s16> load_by_twos(const u8* row, std::size_t i, Part part) {
+#ifdef __aarch64__
+  if constexpr (OneOf<Part, Whole>)
+    return unpack(load_as<u8>(row + (part.second ? i - lanes<s16>() : i), part), part.second);
+#endif
+  return load_as<s16>(row + i, part);
+}
+
 // Four whole masks, as whole vectors of bytes.
 template <class Lane, class M>
 void store_masks(u8* to, M m0, M m1, M m2, M m3) {
@@ -124,6 +135,23 @@ V sub_sat(V a, V b) {
 template <class V, int side>
 auto mul_wide(V a, V b, Side<side> which) {
   return mul(widen(a, which), widen(b, which));
+}
+
+template <class V, int side>
+auto sub_wide(V a, V b, Side<side> which) {
+  return sub(widen(a, which), widen(b, which));
+}
+
+// v * fraction, rounded down. The fraction is in units of 2^-15 or 2^-31, from -1/2 to under 1/2.
+template <class V>
+V mul_fraction(V v, LaneOf<V> fraction) {
+  return mul_high(v, like<V>(2 * fraction));
+}
+
+// v * fraction / 2^31, rounded half up, for v under 2^29 in size.
+template <class V>
+V mul_fraction_rounded(V v, s32 fraction) {
+  return shift_right(add(mul_high(shift_left(v, 2), splat(fraction)), splat(1)), 1);
 }
 
 template <class V, int side>

@@ -128,13 +128,15 @@ V mul_high(V a, V b) {
   return svmulh_x(all(), a, b);
 }
 
+inline constexpr bool kFractionIsFast = true;
+
 // Bytes
 
 inline Vec<u8> shuffle_block(const u8* block, Vec<u8> indices) {
   return svtbl(svld1rq(all(), block), indices);
 }
 
-inline constexpr bool kLookupIsFast = false;
+inline constexpr bool kLookupIsFast = true;
 
 class ByteTable {
  public:
@@ -172,6 +174,8 @@ class ByteTable {
 
 // Changes of width
 
+inline Vec<s16> unpack(Vec<u8> v, bool high) { return as<s16>(high ? svunpkhi(v) : svunpklo(v)); }
+
 #ifdef __ARM_FEATURE_SVE2
 
 // SVE2 widens even and odd lanes, with no permute, and narrows with saturation.
@@ -190,6 +194,13 @@ template <Integers V, int side>
 auto mul_wide(V a, V b, Side<side>) {
   return side == 0 ? svmullb(a, b) : svmullt(a, b);
 }
+
+template <Integers V, int side>
+auto sub_wide(V a, V b, Side<side>) {
+  return side == 0 ? svsublb(a, b) : svsublt(a, b);
+}
+
+inline Vec<s32> mul_fraction_rounded(Vec<s32> v, s32 fraction) { return svqrdmulh(v, fraction); }
 
 template <class T, Integers V>
 Vec<T> narrow(V left, V right) {

@@ -22,6 +22,9 @@ V div(V a, V b) {
   return as<LaneOf<V>>(__builtin_convertvector(quotient, Vec<s32>));
 }
 
+inline constexpr bool kFractionIsFast = false;
+
+// Of 32-bit integers.
 template <Integers V>
 V mul_high(V a, V b) {
   const auto odd = [](V v) { return as<LaneOf<V>>(as<u64>(v) >> 32U); };
@@ -37,6 +40,12 @@ auto widen(V v, Side<side> which) {
     return as<Wider<T>>(interleave(v, V{}, which));
 }
 
+// Unsigned bytes are cheaper to widen, and the offset cancels.
+template <int side>
+Vec<s16> sub_wide(Vec<s8> a, Vec<s8> b, Side<side> which) {
+  return as<s16>(widen(as<u8>(a) ^ 128, which) - widen(as<u8>(b) ^ 128, which));
+}
+
 template <class T, Integers V>
 Vec<T> narrow(V left, V right) {
   using Lane = LaneOf<V>;
@@ -48,9 +57,13 @@ Vec<T> narrow(V left, V right) {
   }
 }
 
+inline Vec<u16> low_halves(Vec<s32> left, Vec<s32> right) {
+  return pack<u16>(left & 0xFFFF, right & 0xFFFF);
+}
+
 template <int side>
 Vec<s32> mul_wide(Vec<s16> a, Vec<s16> b, Side<side> which) {
-  return as<s32>(interleave(mul(a, b), mul_high_16(a, b), which));
+  return as<s32>(interleave(mul(a, b), mul_high(a, b), which));
 }
 
 // The bits of a fixed-point sum that are all zero when its fraction is in the window.

@@ -10,8 +10,9 @@
 #include "kernels/ops/integers.hpp"
 #include "kernels/ops/quantized/estimate.hpp"
 #include "kernels/ops/quantized/fixed_point.hpp"
+#include "kernels/ops/quantized/proven.hpp"
 #include "kernels/ops/quantized/ratio.hpp"
-#include "kernels/ops/quantized/wide_sum.hpp"
+#include "kernels/ops/quantized/wide.hpp"
 
 #ifdef EW_HAS_LONG_MULTIPLY_ADD
 #include "kernels/ops/quantized/digits.hpp"
@@ -38,7 +39,7 @@ constexpr bool in_this_target([[maybe_unused]] const Cell& cell, [[maybe_unused]
 #elif defined(__AVX512VBMI__)
   return method == kTable;
 #elif defined(__AVX512VNNI__)
-  return method == kFixedPoint || method == kFixedTies ||
+  return (method == kFixedPoint && is_sum(cell.op)) || method == kFixedTies ||
          (method == kRatio && cell.a != Type::qsymm16);
 #else
   return true;
@@ -88,7 +89,7 @@ constexpr const Kernel* integer_kernel() {
 template <Op op, class T, Method method>
 constexpr const Kernel* sum_kernel() {
   if constexpr (sizeof(T) == 2)
-    return method == kFixedPoint ? &kKernel<ByWideSum<op>> : nullptr;
+    return method == kFixedPoint ? &kKernel<ByWideFixedPoint<op>> : nullptr;
   else if constexpr (method == kFixedPoint)
     return &kKernel<ByFixedPoint<op, T>>;
   else if constexpr (method == kFixedTies)
@@ -118,6 +119,12 @@ constexpr const Kernel* quantized_kernel() {
     return &kKernel<ByEstimate<kOp>>;
   else if constexpr (method == kEstimate)
     return &kKernel<ByScaledEstimate<kOp, T>>;
+  else if constexpr (kOp == Op::mul && kWide && method == kFixedPoint)
+    return &kKernel<ByWideFixedPoint<kOp>>;
+  else if constexpr (kOp == Op::mul && !kWide && (method == kProven || method == kProvenFused))
+    return &kKernel<ByProvenProduct<T, method == kProvenFused>>;
+  else if constexpr ((kOp == Op::min || kOp == Op::max) && !kWide && method == kProven)
+    return &kKernel<ByProvenChoice<kOp, T>>;
   else
     return nullptr;
 }
@@ -143,7 +150,8 @@ std::size_t vector_bytes() { return lanes<u8>(); }
 
 template <std::size_t... cell>
 constexpr Target make_target(std::index_sequence<cell...>) {
-  Target target{vector_bytes, {}, {repeat<u8>, repeat<u16>, repeat<u32>}, kBypass, kLookupIsFast};
+  Target target{vector_bytes,   {}, {repeat<u8>, repeat<u16>, repeat<u32>}, kBypass, kLookupIsFast,
+                kFractionIsFast};
   // A list, not a fold: Clang limits how deep an expression may nest.
   [[maybe_unused]] const bool added[] = {
       (add_methods<cell>(target, std::make_index_sequence<kMethodCount>()), true)...};

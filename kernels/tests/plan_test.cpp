@@ -53,6 +53,17 @@ TEST_F(PlanTest, RandomShapesStridesRangesAndThreadsEqualTheReference) {
   }
 }
 
+TEST_F(PlanTest, ManyRowsAgainstOneEqualTheReference) {
+  std::mt19937 random(5);
+  for (const std::int64_t width : {17, 64, 100, 124, 256, 500}) {
+    const TensorInfo rows{Type::s32, {130, width}, {width, 1}}, row{Type::s32, {width}, {1}};
+    const Memory x = random_memory(rows, random);
+    const Memory y = random_memory(row, random);
+    EXPECT_TRUE(equals_reference({Op::sub, rows, row}, x, y)) << width;
+    EXPECT_TRUE(equals_reference({Op::less, row, rows}, y, x, Range{7, 129 * width + 3})) << width;
+  }
+}
+
 // No sweep has tensors this large.
 TEST_F(PlanTest, AnOutputWrittenPastTheCachesIsWholeAndKeepsToItsRange) {
   constexpr std::int64_t kRows = 3 << 20;

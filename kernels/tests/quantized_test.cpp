@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
 
 #include "kernels/tests/fixtures.hpp"
 
@@ -27,9 +28,19 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   EXPECT_EQ(method(quantized(Op::sub, kType, {0.1F}, {0.3F}, {0.2F})), "/fixed-ties");
   EXPECT_EQ(method(quantized(Op::add, kType, {1}, {1}, {0x1p-20F})), "/f64");
   EXPECT_EQ(method(quantized(Op::sub, Type::qsymm16, {0.3F}, {0.4F}, {0.5F})), "/fixed-point");
-  EXPECT_EQ(method(quantized(Op::mul, kType, a, b, out)), "/estimate");
+  const bool arm = probe()->isa != Isa::avx2 && probe()->isa != Isa::avx512;
+  EXPECT_EQ(method(quantized(Op::mul, kType, a, b, out)), arm ? "/proven" : "/proven-fused");
+  EXPECT_EQ(method(quantized(Op::mul, kType, a, b, {0.0001234F})), "/estimate");
   EXPECT_EQ(method(quantized(Op::mul, kType, {0x1p100F}, {0x1p100F}, out)), "/f64");
-  EXPECT_EQ(method(quantized(Op::mul, kType, {0.5F}, {0.5F}, {1})), "/f64");
+  Operation ties = quantized(Op::mul, kType, {0.5F, 128}, {0.5F, 128}, {1, 128});
+  EXPECT_EQ(method(ties), "/proven-fused");
+  ties.rounding = Rounding::half_up;
+  EXPECT_EQ(method(ties), "/proven");
+  EXPECT_EQ(method(quantized(Op::mul, kType, {1}, {1}, {6})), "/f64");
+  EXPECT_EQ(method(quantized(Op::mul, Type::qsymm16, {3e-4F}, {4e-4F}, {2e-3F})), "/fixed-point");
+  EXPECT_EQ(method(quantized(Op::mul, Type::qsymm16, {0.3F}, {0.4F}, {0.5F})), "/estimate");
+  EXPECT_EQ(method(quantized(Op::min, kType, a, b, out)), "/proven");
+  EXPECT_EQ(method(quantized(Op::min, kType, {1}, {1}, {2})), "/estimate");
   EXPECT_EQ(method(quantized(Op::less, kType, a, b, out)), "/ratio");
   EXPECT_EQ(method(quantized(Op::less, kType, a, a, out)), "");
   EXPECT_EQ(method(quantized(Op::max, kType, a, a, a)), "");
@@ -66,11 +77,12 @@ Operation random_operation(Op op, Type type, std::mt19937& random) {
   return operation;
 }
 
-// ci/nightly raises EW_TEST_ROUNDS.
+// ci/nightly sets it, for longer tests.
+const char* const kAskedRounds = std::getenv("EW_TEST_ROUNDS");
+
 TEST_F(Quantized, RandomScalesEqualTheReference) {
-  const char* asked = std::getenv("EW_TEST_ROUNDS");
-  const int rounds = asked != nullptr ? std::stoi(asked) : 4;
-  const std::int64_t count = asked != nullptr ? 1 << 18 : 1 << 12;
+  const int rounds = kAskedRounds != nullptr ? std::stoi(kAskedRounds) : 4;
+  const std::int64_t count = kAskedRounds != nullptr ? 1 << 18 : 1 << 12;
   std::mt19937 random(11);
   const Memory x = random_memory({Type::qsymm16, {count}, {1}}, random);
   const Memory y = random_memory({Type::qsymm16, {count}, {1}}, random);
@@ -81,6 +93,27 @@ TEST_F(Quantized, RandomScalesEqualTheReference) {
       operation.a.shape = {round % 8 == 2 ? 1 : count};
       operation.b->shape = {round % 8 == 3 ? 1 : count};
       ASSERT_TRUE(equals_reference(operation, x, y)) << "round " << round;
+    }
+  }
+}
+
+// A wrong proof shows on only a few pairs of codes, so this takes them all.
+TEST_F(Quantized, ProvenMultipliersHoldForEveryPair) {
+  const int rounds = kAskedRounds != nullptr ? std::stoi(kAskedRounds) : 3;
+  Memory codes(256 / sizeof(Memory::value_type));
+  auto* bytes = reinterpret_cast<std::uint8_t*>(codes.data());
+  std::iota(bytes, bytes + 256, 0);
+  std::mt19937 random(12);
+  for (const Type type : {Type::qasymm8, Type::qasymm8_signed}) {
+    for (const Op op : {Op::mul, Op::min, Op::max}) {
+      for (int proven = 0; proven < rounds;) {
+        Operation operation = random_operation(op, type, random);
+        if (!method(operation).starts_with("/proven")) continue;
+        operation.a.shape = {256, 1};
+        operation.b->shape = {256};
+        ASSERT_TRUE(equals_reference(operation, codes, codes)) << "round " << proven;
+        ++proven;
+      }
     }
   }
 }

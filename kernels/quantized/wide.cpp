@@ -1,4 +1,4 @@
-// The params of ops/quantized/wide_sum.hpp.
+// The params of ops/quantized/wide.hpp.
 #include <cmath>
 
 #include "kernels/quantized/prepare.hpp"
@@ -23,6 +23,18 @@ std::optional<WideSum> make_wide_sum(const Cell& cell, const Recipe& recipe) {
   // Rounding the weights moves a sum by at most 1/2, and dropping 16 bits loses less than 1. With 2
   // added, the sum is above the true one, and by less than 3.
   return WideSum{recipe, low, high, (1 << (shift - 1)) + 2, shift, (1 << shift) - 4};
+}
+
+std::optional<WideProduct> make_wide_product(const Recipe& recipe) {
+  const double factor = double{recipe.a.scale} * recipe.b.scale / recipe.out.scale;
+  // The most fraction bits with which the multiplier stays under 1/2.
+  const int shift = std::min(20, -2 - std::ilogb(factor * 1.001));
+  if (shift < 10) return std::nullopt;  // Most vectors would be repaired.
+
+  // A product is at most 2^30, so rounding the multiplier moves a sum by at most 1/4. The rest is
+  // as above.
+  return WideProduct{recipe, static_cast<std::int32_t>(std::lround(std::ldexp(factor, shift + 31))),
+                     (1 << (shift - 1)) + 2, shift, (1 << shift) - 4};
 }
 
 }  // namespace ew::cpu
