@@ -94,6 +94,24 @@ Json untimed_record(const Subject& subject, Measure measure) {
   return record;
 }
 
+void add_absent(Json& list, const Json& others) {
+  for (const Json& item : others) {
+    if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
+  }
+}
+
+void join_contexts(Json& context, Json other) {
+  add_absent(context["backends"], other["backends"]);
+  if (context.contains("warnings")) add_absent(context["warnings"], other["warnings"]);
+  for (const std::string key : {"ops", "types", "workloads", "own_cases"}) {
+    Json& list = context["request"][key];
+    const Json& more = other["request"][key];
+    const bool all = (key == "ops" || key == "types") && (list.empty() || more.empty());
+    add_absent(list, more);
+    if (all) list.clear();
+  }
+}
+
 }  // namespace
 
 std::string file_text(const Header& header, const std::vector<Contender>& contenders,
@@ -120,6 +138,28 @@ std::string file_text(const Header& header, const std::vector<Contender>& conten
   }
   file["context"].update(context_of(header, contenders));
   return json_text(file);
+}
+
+std::string joined_text(const std::vector<std::string>& texts) {
+  Json joined = {{"context", nullptr}, {"benchmarks", Json::array()}};
+  Json& context = joined["context"];
+  std::int64_t runs = 0;
+  for (const std::string& text : texts) {
+    Json file = Json::parse(text, nullptr, true, true);
+    if (context.is_null()) context = file["context"];
+    join_contexts(context, file["context"]);
+    const std::int64_t earlier = runs;
+    for (Json& record : file["benchmarks"]) {
+      // An aggregate is of one run, and would pass for that of all.
+      if (record.value("run_type", "") == "aggregate") continue;
+      if (context["measure"] == "timed") {
+        record["run"] = earlier + record.value("run", 1);
+        runs = std::max(runs, record["run"].get<std::int64_t>());
+      }
+      joined["benchmarks"].push_back(std::move(record));
+    }
+  }
+  return json_text(joined);
 }
 
 }  // namespace ew::bench

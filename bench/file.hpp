@@ -21,4 +21,8 @@ struct Header {
 std::string file_text(const Header& header, const std::vector<Contender>& contenders,
                       const std::vector<Group>& groups);
 
+// One file with the records of several, which are known to be sound and alike. Timed records get
+// the number of their run.
+std::string joined_text(const std::vector<std::string>& texts);
+
 }  // namespace ew::bench

@@ -4,24 +4,25 @@
 step_summary=()
 steps_passed=0
 steps_failed=0
+steps_skipped=0
 
-# step NAME COMMAND...
+# step NAME COMMAND...: a command that does not apply here says why, and exits with 77.
 step() {
-  local start=$SECONDS verdict=ok
+  local start=$SECONDS status=0 verdict
   printf '\n==== %s\n' "$1"
-  if "${@:2}"; then
-    steps_passed=$((steps_passed + 1))
-  else
-    steps_failed=$((steps_failed + 1))
-    verdict=FAILED
-  fi
-  step_summary+=("$(printf '%-34s %-7s %5d s' "$1" $verdict $((SECONDS - start)))")
+  "${@:2}" || status=$?
+  case $status in
+    0) verdict=ok steps_passed=$((steps_passed + 1)) ;;
+    77) verdict=skipped steps_skipped=$((steps_skipped + 1)) ;;
+    *) verdict=FAILED steps_failed=$((steps_failed + 1)) ;;
+  esac
+  step_summary+=("$(printf '%-34s %-7s %5d s' "$1" "$verdict" $((SECONDS - start)))")
 }
 
 # Prints the summary, and fails if a step did.
 finish_steps() {
   printf '\n'
   printf '%s\n' "${step_summary[@]}"
-  echo "steps: $steps_passed passed, $steps_failed failed"
+  echo "steps: $steps_passed passed, $steps_failed failed, $steps_skipped skipped"
   ((steps_failed == 0))
 }

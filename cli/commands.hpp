@@ -12,6 +12,7 @@ Exit execute(const EvalOptions& options);
 Exit execute(const VerifyOptions& options);
 Exit execute(const BenchOptions& options);
 Exit execute(const MergeOptions& options);
+Exit execute(const GateOptions& options);
 Exit execute(const ReportOptions& options);
 
 // Parses a command line, executes it and reports any error.

@@ -186,8 +186,23 @@ void add_bench(CLI::App& app, BenchOptions& options) {
 }
 
 void add_merge(CLI::App& app, MergeOptions& options) {
-  app.add_option("files", options.files, "Files of run --json")->required()->type_name("FILE");
+  app.add_option("files", options.files, "Files of run --json, or of bench --json")
+      ->required()
+      ->type_name("FILE");
   app.add_option("-o", options.output, "The file to write")->required()->type_name("FILE");
+}
+
+void add_gate(CLI::App& app, GateOptions& options) {
+  app.add_option("old", options.old_file, "The baseline, from run, bench or merge")->required();
+  app.add_option("new", options.new_file, "The results to judge")->required();
+  app.add_option("--threshold", options.threshold,
+                 "The slowdown to allow (default: 10 if timed, otherwise 2)")
+      ->transform(number_from(0.0, 1e6))
+      ->type_name("PERCENT");
+  add_selection(app, options, "Back ends (default: all)");
+  app.add_flag("--force", options.force, "Compare files of unlike machines, builds or requests");
+  app.add_option("--markdown", options.markdown, "Also write the verdict as Markdown")
+      ->type_name("FILE");
 }
 
 void add_report(CLI::App& app, ReportOptions& options) {
@@ -229,7 +244,8 @@ Command parse_command_line(int argc, char** argv) {
   add_command(app, command, "eval", "Compute an op on your own data", add_eval);
   add_command(app, command, "verify", "Judge your own output of an op", add_verify);
   add_command(app, command, "bench", "Time kernels beside a copy of the same size", add_bench);
-  add_command(app, command, "merge", "Join the shards and back ends of one device", add_merge);
+  add_command(app, command, "merge", "Join the shards or runs of one device", add_merge);
+  add_command(app, command, "gate", "Fail if new results are worse than old ones", add_gate);
   add_command(app, command, "report", "Show how each device did, as one page", add_report);
 
   if (argc > 1 && argv[1][0] != '-') {

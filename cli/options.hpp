@@ -91,6 +91,14 @@ struct MergeOptions {
   std::string output;
 };
 
+struct GateOptions {
+  std::string old_file, new_file;
+  std::vector<std::string> backends, ops, types;
+  std::optional<double> threshold;
+  bool force = false;
+  Text markdown;
+};
+
 struct ReportOptions {
   std::vector<std::string> files;
   std::string output;
@@ -99,7 +107,7 @@ struct ReportOptions {
 
 // An `Exit` alone means that parsing has answered already, with help or an error.
 using Command = std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions,
-                             BenchOptions, MergeOptions, ReportOptions>;
+                             BenchOptions, MergeOptions, GateOptions, ReportOptions>;
 
 Command parse_command_line(int argc, char** argv);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/file.hpp"
 #include "cli/commands.hpp"
 #include "cli/common/output.hpp"
 #include "support/files.hpp"
@@ -10,23 +11,25 @@ namespace ew::cli {
 
 Exit execute(const MergeOptions& options) {
   check_output(options.output, {options.files.begin(), options.files.end()});
-  const std::vector<report::Stored> files = report::read_all_stored(options.files);
-  const Results whole = report::merge_results(files);
-  write_file(options.output, {write_results(whole)}).check();
-
+  std::vector<std::string> texts;
+  std::vector<report::Stored> files;
+  files.reserve(options.files.size());
+  for (const std::string& path : options.files) {
+    files.push_back(report::parse_stored(path, texts.emplace_back(report::read_stored_text(path))));
+  }
+  if (std::holds_alternative<Results>(files.front().content)) {
+    write_file(options.output, {write_results(report::merge_results(files))}).check();
+  } else {
+    report::check_benchmarks_merge(files);
+    write_file(options.output, {bench::joined_text(texts)}).check();
+  }
   for (const report::Stored& file : files) {
-    if (std::get<Results>(file.content).complete) continue;
+    if (report::is_complete(file)) continue;
     throw Error({Code::failed, fmt::format("{} is incomplete, so {} is marked incomplete too",
                                            file.path, options.output)});
   }
-  Counts counts;
-  std::size_t findings = 0;
-  for (const BackendResult& backend : whole.backends) {
-    counts += backend.counts();
-    findings += backend.findings.size();
-  }
-  fmt::print(stderr, "Wrote {}: {} back end(s) from {} file(s), with {} cases and {} finding(s)\n",
-             options.output, whole.backends.size(), files.size(), counts.total(), findings);
+  fmt::print(stderr, "Wrote {}: the {} results of {} file(s)\n", options.output,
+             report::kind_of(files.front()), files.size());
   return kConforms;
 }
 

@@ -21,7 +21,9 @@ struct Benchmark {
   // Of one run: nanoseconds in each repetition, or one count of instructions or of cycles.
   // Empty if it was not measured.
   std::vector<double> costs = {};
-  std::string error = {};    // Why it was not.
+  // The least cost in each run of the command. There are several in a merged timed file.
+  std::vector<double> run_costs = {};
+  std::string error = {};    // Why it was not measured.
   bool unsupported = false;  // It was declined, rather than wrong.
   bool inexact = false, coarse = false;
 

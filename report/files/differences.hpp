@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "validation/results/results.hpp"
+#include "report/files/benchmarks.hpp"
 
 namespace ew::report {
 
@@ -20,6 +20,8 @@ struct Differences {
   void check_judging(const Request& x, const Request& y);
   // What decides the cases of a cell, but for the suite's version.
   void check_cases(const Request& x, const Request& y);
+  // What changes a benchmark's figure when its kernel has not changed.
+  void check_measuring(const BenchResults& x, const BenchResults& y);
 
   bool any() const { return !phrases.empty(); }
   std::string text() const;

@@ -231,10 +231,7 @@ std::string stray_shard(const Files& group, const std::vector<Stored>& files) {
 Results merge_results(const std::vector<Stored>& files) {
   Files group;
   for (const Stored& file : files) {
-    if (!std::holds_alternative<Results>(file.content)) {
-      refuse(file.path +
-             " holds benchmarks, which have no shards: give it to gate or report as it is");
-    }
+    check_same_kind(files.front(), file);
     if (const std::string reason = misfit(group, &file); !reason.empty()) refuse(reason);
     group.push_back(&file);
   }

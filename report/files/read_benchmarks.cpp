@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <unordered_map>
+#include <utility>
 
 #include "core/names.hpp"
 #include "report/files/read.hpp"
@@ -84,26 +85,45 @@ double read_cost(UserJson record, Measure measure) {
   return nanoseconds;
 }
 
+void add_record(UserJson record, Measure measure, bool new_run, Benchmark& benchmark) {
+  if (read_flag(record.find("error_occurred"))) {
+    benchmark.unsupported =
+        read_flag(record.find("unsupported")) && (benchmark.error.empty() || benchmark.unsupported);
+    benchmark.error = record.at("error_message").string();
+    if (benchmark.error.empty()) benchmark.error = "no reason was given";
+    return;
+  }
+  const double cost = benchmark.costs.emplace_back(read_cost(record, measure));
+  if (new_run || benchmark.run_costs.empty()) benchmark.run_costs.push_back(cost);
+  benchmark.run_costs.back() = std::min(benchmark.run_costs.back(), cost);
+}
+
 }  // namespace
 
 BenchResults read_benchmarks(UserJson top) {
   BenchResults results = read_context(top.at("context"));
-  std::unordered_map<std::string, std::size_t> places;
+  struct Seen {
+    std::size_t place = 0;
+    int run = 0;
+  };
+  std::unordered_map<std::string, Seen> by_name;
   for (const UserJson record : top.at("benchmarks").items()) {
     if (read_text(record.find("run_type")) == "aggregate") continue;
-    const auto [place, first] = places.try_emplace(record.at("name").string(), places.size());
-    if (first) results.benchmarks.push_back(read_facts(record));
-    Benchmark& benchmark = results.benchmarks[place->second];
-    const bool failed = read_flag(record.find("error_occurred"));
-    if (!first && (results.measure != Measure::timed || failed || !benchmark.measured())) {
-      record.fail(fmt::format("'{:.100}' is listed twice", benchmark.name));
+    const std::string name = record.at("name").string();
+    Seen& seen = by_name.try_emplace(name, Seen{by_name.size()}).first->second;
+    if (seen.run == 0) {
+      results.benchmarks.push_back(read_facts(record));
+    } else if (results.measure != Measure::timed) {
+      record.fail(fmt::format("'{:.100}' is listed twice", name));
     }
-    if (failed) {
-      benchmark.error = record.at("error_message").string();
-      benchmark.unsupported = read_flag(record.find("unsupported"));
-    } else {
-      benchmark.costs.push_back(read_cost(record, results.measure));
-    }
+    const std::optional<UserJson> numbered = record.find("run");
+    const int run = numbered ? read_int(*numbered, std::max(seen.run, 1)) : std::max(seen.run, 1);
+    add_record(record, results.measure, std::exchange(seen.run, run) != run,
+               results.benchmarks[seen.place]);
+  }
+  // A kernel that failed in one run has failed.
+  for (Benchmark& benchmark : results.benchmarks) {
+    if (!benchmark.error.empty()) benchmark.costs = benchmark.run_costs = {};
   }
   return results;
 }

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "report/files/read.hpp"
+#include "support/numbers.hpp"
 
 namespace ew::report {
 namespace {
@@ -11,9 +12,9 @@ namespace {
 // For whole numbers that are too large for a double, or are keys.
 template <class Number>
 Number parse_whole(UserJson place, std::string_view text) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error == std::errc() && end == text.end()) return number;
+  using Limits = std::numeric_limits<Number>;
+  if (const std::optional<Number> number = parse_number(text, Limits::min(), Limits::max()))
+    return *number;
   place.fail(fmt::format("'{:.100}' is not a whole number in range", text));
 }
 

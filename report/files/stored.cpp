@@ -5,6 +5,8 @@
 #include <future>
 
 #include "report/files/read.hpp"
+#include "report/markdown_text.hpp"
+#include "support/files.hpp"
 #include "validation/results/device.hpp"
 
 namespace ew::report {
@@ -36,11 +38,31 @@ std::variant<Results, BenchResults> read_content(UserJson top) {
 
 }  // namespace
 
-Stored read_stored(const std::string& path) {
+std::string_view kind_of(const Stored& file) {
+  const auto* const benchmarks = std::get_if<BenchResults>(&file.content);
+  return benchmarks != nullptr ? measure_name(benchmarks->measure) : "conformance";
+}
+
+void check_same_kind(const Stored& x, const Stored& y) {
+  if (kind_of(x) == kind_of(y)) return;
+  throw Error(invalid(fmt::format("{} has {} results, and {} has {} ones", x.path, kind_of(x),
+                                  y.path, kind_of(y))));
+}
+
+std::string read_stored_text(const std::string& path) {
+  return read_file(path, kMaxUserJsonBytes).value();
+}
+
+Stored parse_stored(const std::string& path, std::string_view text) {
   Stored stored{path, {}};
-  read_user_json(path, [&](UserJson top) { stored.content = read_content(top); }).check();
+  const Status status =
+      parse_user_json(text, path, [&](UserJson top) { stored.content = read_content(top); });
+  // The reason may quote the file.
+  if (!status) throw Error(invalid(printable_text(status.reason())));
   return stored;
 }
+
+Stored read_stored(const std::string& path) { return parse_stored(path, read_stored_text(path)); }
 
 std::vector<Stored> read_all_stored(const std::vector<std::string>& paths) {
   // Each thread holds a whole file, and as much again for its values.

@@ -1,0 +1,45 @@
+#include "report/gate/gate.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/common/output.hpp"
+#include "cli/common/selection.hpp"
+#include "report/gate/text.hpp"
+#include "support/files.hpp"
+
+namespace ew::cli {
+namespace {
+
+report::GateRules rules_of(const GateOptions& options) {
+  report::GateRules rules{options.threshold, options.force, options.backends};
+  if (options.ops.empty() && options.types.empty()) return rules;
+  for (const Cell& cell :
+       select_cells({kCells.begin(), kCells.end()}, options.ops, options.types)) {
+    rules.cells.insert(name(cell));
+  }
+  return rules;
+}
+
+// One shard alone is refused, with the names of the others.
+report::Stored whole_file(const std::string& path) {
+  return report::join_shards({report::read_stored(path)}).front();
+}
+
+}  // namespace
+
+Exit execute(const GateOptions& options) {
+  check_output(options.markdown, {options.old_file, options.new_file});
+  const report::GateRules rules = rules_of(options);
+  const report::Stored before = whole_file(options.old_file);
+  const report::Stored after = whole_file(options.new_file);
+  const report::Comparison comparison = report::compare(before, after, rules);
+  fmt::print("{}", report::terminal_verdict(comparison));
+  if (options.markdown)
+    write_file(*options.markdown, {report::markdown_verdict(comparison)}).check();
+  if (comparison.regressions() > 0) return kDoesNotConform;
+  if (!comparison.doubt.empty()) throw Error(invalid("cannot tell: " + comparison.doubt));
+  return kConforms;
+}
+
+}  // namespace ew::cli

@@ -1,0 +1,68 @@
+#include "report/files/differences.hpp"
+#include "report/files/merge.hpp"
+#include "report/markdown_text.hpp"
+
+namespace ew::report {
+namespace {
+
+const BenchResults& benchmarks_of(const Stored& file) {
+  return std::get<BenchResults>(file.content);
+}
+
+void check_alike(const Stored& first, const Stored& second) {
+  const BenchResults& x = benchmarks_of(first);
+  const BenchResults& y = benchmarks_of(second);
+  Differences found;
+  found.check("--device label", x.device.label, y.device.label);
+  found.check("ewcheck version", x.ewcheck_version, y.ewcheck_version);
+  found.check("--threads", x.threads, y.threads);
+  if (x.measure == bench::Measure::timed) found.check("compiler", x.compiler, y.compiler);
+  found.check_measuring(x, y);
+  for (const BenchBackend& ours : x.backends) {
+    const auto theirs = std::ranges::find(y.backends, ours.name, &BenchBackend::name);
+    if (theirs != y.backends.end())
+      found.check(ours.name + "'s version", ours.version, theirs->version);
+  }
+  if (!found.any()) return;
+  throw Error(
+      invalid(fmt::format("{} and {} differ in {}", first.path, second.path, found.text())));
+}
+
+// The name of a benchmark if both files have the same run of it, or else empty. Two timings can be
+// equal by chance, so all those of one file must be in the other.
+std::string doubled(const BenchResults& x, const BenchResults& y) {
+  std::map<std::string_view, const Benchmark*> by_name;
+  for (const Benchmark& benchmark : x.benchmarks) by_name[benchmark.name] = &benchmark;
+  const auto within = [](const std::vector<double>& all, const std::vector<double>& part) {
+    return !std::ranges::search(all, part).empty();
+  };
+  std::string name;
+  for (const Benchmark& theirs : y.benchmarks) {
+    const auto ours = by_name.find(theirs.name);
+    if (ours == by_name.end()) continue;
+    if (x.measure != bench::Measure::timed) return theirs.name;
+    if (!theirs.measured()) continue;
+    if (!within(ours->second->costs, theirs.costs) && !within(theirs.costs, ours->second->costs))
+      return {};
+    if (name.empty()) name = theirs.name;
+  }
+  return name;
+}
+
+}  // namespace
+
+void check_benchmarks_merge(const std::vector<Stored>& files) {
+  for (const Stored& file : files) check_same_kind(files.front(), file);
+  for (auto second = files.begin(); second != files.end(); ++second) {
+    for (auto first = files.begin(); first != second; ++first) {
+      check_alike(*first, *second);
+      if (const std::string name = doubled(benchmarks_of(*first), benchmarks_of(*second));
+          !name.empty()) {
+        throw Error(invalid(fmt::format("a run of {} is doubled: it is in {} and in {}",
+                                        printable_text(name), first->path, second->path)));
+      }
+    }
+  }
+}
+
+}  // namespace ew::report

@@ -1,0 +1,192 @@
+#include <fmt/format.h>
+
+#include "report/gate/gate.hpp"
+#include "report/gate/statistics.hpp"
+
+namespace ew::report {
+namespace {
+
+using bench::Measure;
+
+constexpr double kTimedThreshold = 10;
+constexpr double kCountedThreshold = 2;
+
+struct Pair {
+  const Benchmark& before;
+  const Benchmark& after;
+};
+
+std::string percent_text(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
+
+bool is_copy(const Benchmark& benchmark) { return benchmark.backend == "copy"; }
+
+// Of a peer: 0 if it meets the strict contract, 1 if only `inference`, and 2 if neither.
+std::size_t inexactness(const Benchmark& benchmark) {
+  return benchmark.coarse ? 2 : benchmark.inexact ? 1 : 0;
+}
+
+std::optional<Timings> timings_of(const Pair& pair) {
+  const auto& [before, after] = pair;
+  if (std::min(before.run_costs.size(), after.run_costs.size()) >= kFewestRuns) {
+    return Timings{before.run_costs, after.run_costs, true, is_copy(before)};
+  }
+  if (std::min(before.costs.size(), after.costs.size()) < kFewestRepetitions) return {};
+  return Timings{before.costs, after.costs, false, is_copy(before)};
+}
+
+class BenchmarkGate {
+ public:
+  BenchmarkGate(Measure measure, const GateRules& rules)
+      : measure_(measure),
+        rules_(rules),
+        threshold_(rules.threshold.value_or(measure == Measure::timed ? kTimedThreshold
+                                                                      : kCountedThreshold)) {}
+
+  Comparison run(const BenchResults& before, const BenchResults& after) {
+    const std::vector<Pair> pairs = pair_up(before, after);
+    if (measure_ == Measure::timed) {
+      compare_times(pairs);
+      for (const std::string& warning : after.warnings) {
+        result_.causes.push_back("the new run warned that " + warning);
+      }
+    } else {
+      for (const auto& [was, is] : pairs) judge(was.name, {was.least_cost(), is.least_cost()});
+    }
+    result_.subject = fmt::format("{} {} benchmark(s), with a threshold of {}%", result_.compared,
+                                  measure_name(measure_), threshold_);
+    if (faster_ > 0) {
+      result_.notes.push_back(fmt::format("{} improved by more than the threshold.", faster_));
+    }
+    return std::move(result_);
+  }
+
+ private:
+  std::string cost_text(double cost) const {
+    if (measure_ != Measure::timed) {
+      return fmt::format("{:.0f} {}", cost,
+                         measure_ == Measure::counted ? "instructions" : "cycles");
+    }
+    return cost < 1e3   ? fmt::format("{:.4g} ns", cost)
+           : cost < 1e6 ? fmt::format("{:.4g} us", cost / 1e3)
+                        : fmt::format("{:.4g} ms", cost / 1e6);
+  }
+
+  // Notes every change but those of cost, and returns the benchmarks that have both costs.
+  std::vector<Pair> pair_up(const BenchResults& before, const BenchResults& after) {
+    std::map<std::string_view, const Benchmark*> unpaired;
+    for (const Benchmark& is : after.benchmarks) unpaired[is.name] = &is;
+    std::vector<Pair> pairs;
+    for (const Benchmark& was : before.benchmarks) {
+      if (!was.measured() && was.unsupported) continue;
+      const auto found = unpaired.extract(was.name);
+      const Benchmark* is = found ? found.mapped() : nullptr;
+      if (!was.measured() || !(is_copy(was) || rules_.selects(was.backend, was.cell))) continue;
+      if (is != nullptr && is->measured()) pairs.push_back({was, *is});
+      if (!is_copy(was)) compare_states(was, is);
+    }
+    std::size_t added = 0;
+    for (const auto& [name, is] : unpaired) {
+      if (is_copy(*is) || !rules_.selects(is->backend, is->cell) || is->unsupported) continue;
+      if (is->measured()) {
+        ++added;
+      } else {
+        result_.changes.push_back({Harm::wrong, is->name, "", "failed", is->error});
+      }
+    }
+    if (added > 0)
+      result_.notes.push_back(fmt::format("{} benchmark(s) have no old figure.", added));
+    return pairs;
+  }
+
+  void compare_states(const Benchmark& was, const Benchmark* is) {
+    constexpr std::array kExactness = {"exact", "inexact", "coarse"};
+    ++result_.compared;
+    const std::string cost = cost_text(was.least_cost());
+    if (is == nullptr) {
+      result_.changes.push_back({Harm::gone, was.name, cost, ""});
+    } else if (!is->measured()) {
+      result_.changes.push_back({is->unsupported ? Harm::unchecked : Harm::wrong, was.name, cost,
+                                 is->unsupported ? "unsupported" : "failed", is->error});
+    } else if (inexactness(*is) > inexactness(was)) {
+      result_.changes.push_back(
+          {Harm::wrong, was.name, kExactness[inexactness(was)], kExactness[inexactness(*is)]});
+    }
+  }
+
+  void judge(const std::string& name, const Shift& shift) {
+    // Products, so that a count of exactly the threshold more is not rounded over it.
+    const auto exceeds = [&](double x, double y) { return 100 * x > (100 + threshold_) * y; };
+    if (exceeds(shift.before, shift.after) && 1 / shift.ratio() > shift.noise) ++faster_;
+    if (!exceeds(shift.after, shift.before)) return;
+    std::string detail = percent_text(shift.ratio());
+    if (measure_ == Measure::timed) detail += "; noise explains " + percent_text(shift.noise);
+    result_.changes.push_back({shift.ratio() > shift.noise ? Harm::slower : Harm::unproven, name,
+                               cost_text(shift.before), cost_text(shift.after), detail,
+                               shift.ratio()});
+  }
+
+  void compare_times(const std::vector<Pair>& pairs) {
+    std::vector<const Benchmark*> tested;
+    std::vector<Timings> all;
+    std::size_t too_few = 0;
+    for (const Pair& pair : pairs) {
+      if (std::optional<Timings> timings = timings_of(pair)) {
+        tested.push_back(&pair.before);
+        all.push_back(std::move(*timings));
+      } else if (!is_copy(pair.before)) {
+        ++too_few;
+      }
+    }
+    if (too_few > 0) {
+      result_.doubt = fmt::format(
+          "{} benchmark(s) have too few repetitions; each file needs {}, or {} merged runs",
+          too_few, kFewestRepetitions, kFewestRuns);
+    }
+    const std::vector<Shift> shifts = find_shifts(all);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (!all[i].is_copy) judge(tested[i]->name, shifts[i]);
+    }
+    describe_noise(all, shifts);
+  }
+
+  void describe_noise(const std::vector<Timings>& all, const std::vector<Shift>& shifts) {
+    std::vector<double> copy_ratios, noises;
+    bool by_run = true;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (all[i].is_copy) {
+        copy_ratios.push_back(shifts[i].ratio());
+      } else {
+        noises.push_back(shifts[i].noise);
+        by_run = by_run && all[i].by_run;
+      }
+    }
+    if (noises.empty()) return;
+    result_.notes.push_back(fmt::format("Noise explains up to {} in the median benchmark.",
+                                        percent_text(order_statistic(noises, 0.5))));
+    const double copies = copy_ratios.empty() ? 1 : order_statistic(copy_ratios, 0.5);
+    if (100 * (copies - 1) > std::max(threshold_ / 2, 2.0)) {
+      result_.causes.push_back(
+          fmt::format("the machine, since plain copies took {} too", percent_text(copies)));
+    }
+    if (by_run) return;
+    result_.causes.push_back(fmt::format(
+        "a busy moment, which under {} runs cannot tell from a slowdown; on a shared machine, time "
+        "each build about 9 times in turn, and join its files with ewcheck merge",
+        kFewestRuns));
+  }
+
+  Measure measure_;
+  const GateRules& rules_;
+  double threshold_;
+  std::size_t faster_ = 0;
+  Comparison result_;
+};
+
+}  // namespace
+
+Comparison compare_benchmarks(const BenchResults& before, const BenchResults& after,
+                              const GateRules& rules) {
+  return BenchmarkGate(before.measure, rules).run(before, after);
+}
+
+}  // namespace ew::report
