@@ -7,7 +7,7 @@ target_compile_options(ew_cli_report PRIVATE -O0)
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   set(report_tests tests/test_report.py)
   find_program(EW_CHROMIUM chromium-headless-shell)
-  if(EW_CHROMIUM AND EXISTS ${EW_CHART_JS} AND TARGET ew_bench_tests)
+  if(EW_CHROMIUM AND EXISTS "${EW_CHART_JS}" AND TARGET ew_bench_tests)
     list(APPEND report_tests tests/test_page.py)
   else()
     message(STATUS "The report's browser tests are off: they need chromium-headless-shell, "

@@ -1,7 +1,7 @@
 # Text alone, so the host's copy serves a cross build too.
 find_file(EW_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js
   NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH DOC "Chart.js 3, for the report's charts")
-if(EXISTS ${EW_CHART_JS})
+if(EXISTS "${EW_CHART_JS}")
   set(chart_library ${EW_CHART_JS})
 else()
   message(STATUS "The report's charts are off: they need Chart.js 3 (libjs-chart.js)")

@@ -1,6 +1,5 @@
 #include "report/page/page_data.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/cells.hpp"
@@ -109,11 +108,13 @@ Json standing_json(const Standing& row) {
 
 Json bench_detail(const BenchSet& set) {
   const std::vector<Rated> rated = rate(set.results);
-  std::vector<Standing> peers_last = standings(rated, true);
-  std::stable_partition(peers_last.begin(), peers_last.end(),
-                        [&](const Standing& row) { return !is_peer(set.results, row.backend); });
+  std::multimap<bool, Standing> peers_last;
+  for (const Standing& row : standings(rated, true)) {
+    peers_last.emplace(is_peer(set.results, row.backend), row);
+  }
   return {{"facts", facts_json(facts_of(set))},
-          {"standings", json_array(peers_last, standing_json)},
+          {"standings",
+           json_array(peers_last, [](const auto& entry) { return standing_json(entry.second); })},
           {"packed", json_array(rated, row_json)}};
 }
 

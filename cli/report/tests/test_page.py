@@ -4,7 +4,7 @@ import os
 
 import pytest
 from browser import Browser
-from report_runs import HOSTILE, count_instead, interrupt
+from report_runs import HOSTILE, ROOT, count_instead, interrupt
 
 PAINTED = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(x => x)"
 SERIES = "c => Chart.getChart(c).data.datasets.map(s => [s.label, s.data.map(p => [p.x, p.y])])"
@@ -101,6 +101,13 @@ def test_the_charts_hold_the_files_figures(show, runs, everything):
 
     page.click("summary", "as a table")
     assert "2⁰" in page.texts("details th")
+
+
+def test_an_infinite_error_is_drawn(show):
+    page = show(ROOT / "validation/tests/results-v1.json")
+    page.click(".device a")
+    ((exponent, height),) = charts(page)["rsqrt/f32, positive inputs"]["infinite error"]
+    assert exponent == -127 and height > 1.25
 
 
 def test_devices_are_compared_within_one_measure(show, edited, everything):

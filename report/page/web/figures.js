@@ -46,7 +46,7 @@ const UNITS = {
   },
   modelled: {
     cost: 'modelled cycles',
-    rate: 'bytes per modelled cycle',
+    rate: 'bytes per cycle',
     meaning: 'Cycles on a model of an Arm core, where every load hits. This is not a time.',
   },
 };

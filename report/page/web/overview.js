@@ -40,7 +40,9 @@ function benchLine(bench, device, index) {
   return element(
       'li', deviceLink(device, [measureTag(bench)], `&bench=${index}`),
       means.length > 0 ? means : element('small', 'no peer'),
-      bench.wrong > 0 && element('span', verdictSign('failed'), `${bench.wrong} wrong`));
+      bench.wrong > 0 && element('span', verdictSign('failed'), `${bench.wrong} wrong`),
+      bench.warnings.length > 0 &&
+          element('small.caution', counted(bench.warnings.length, 'warning')));
 }
 
 /** @param {Device} device @param {number} index */
