@@ -1,5 +1,5 @@
-# run.cpp says why GCC's OpenMP runtime is linked statically. It comes before the kernels, so that
-# the shared copy that they ask for is not needed.
+# run.cpp says why GCC's OpenMP runtime is linked statically. The shared copy that the kernels
+# ask for is loaded too, but this one's symbols win, so plug-ins use the same pool of threads.
 find_library(EW_STATIC_GOMP libgomp.a PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
 if(EW_STATIC_GOMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(openmp_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,${EW_STATIC_GOMP}>")
