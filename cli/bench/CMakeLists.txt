@@ -14,4 +14,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   endif()
   ew_pytest(ew_counted_command_tests tests/test_counted.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER} EW_TRACE_PLUGIN=${trace_plugin})
+  set(EW_TRACE_PLUGIN ${trace_plugin} PARENT_SCOPE)
 endif()

@@ -17,3 +17,12 @@ if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER} EW_CHROMIUM=${EW_CHROMIUM}
       EW_CAN_TIME=$<TARGET_EXISTS:ew_bench_tests>)
 endif()
+
+if(TARGET ew_faults AND EW_BOOST_DIR)
+  ew_pytest(ew_gate_command_tests tests/test_gate.py tests/test_merge.py
+    ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER} EW_FAULTS=$<TARGET_FILE:ew_faults>)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  ew_pytest(ew_counted_gate_tests tests/test_gate_counted.py
+    ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER} EW_TRACE_PLUGIN=${EW_TRACE_PLUGIN})
+endif()

@@ -24,10 +24,10 @@ double mean_of(const std::vector<double>& values, std::size_t count) {
   return std::accumulate(values.begin(), end, 0.0) / static_cast<double>(count);
 }
 
-// The mean of the faster half, since other work only ever adds time, with Yuen's variance.
-Estimate faster_half(std::vector<double> logs) {
+// The mean of the fastest quarter, since other work only ever adds time, with Yuen's variance.
+Estimate fastest_quarter(std::vector<double> logs) {
   std::sort(logs.begin(), logs.end());
-  const std::size_t kept = logs.size() / 2 + 1;
+  const std::size_t kept = std::max<std::size_t>(logs.size() / 4 + 1, 2);
   for (double& value : logs) value = std::log(value);
   std::fill(logs.begin() + static_cast<std::ptrdiff_t>(kept), logs.end(), logs[kept - 1]);
   const double centre = mean_of(logs, logs.size());
@@ -58,8 +58,8 @@ std::vector<Shift> find_shifts(const std::vector<Timings>& all) {
   std::vector<Shift> shifts;
   std::vector<double> variances, freedoms, copy_changes;
   for (const Timings& timings : all) {
-    const Estimate before = faster_half(timings.before);
-    const Estimate after = faster_half(timings.after);
+    const Estimate before = fastest_quarter(timings.before);
+    const Estimate after = fastest_quarter(timings.after);
     shifts.push_back({std::exp(before.mean), std::exp(after.mean)});
     variances.push_back(before.variance + after.variance);
     // The smaller sample's variance weighs the most.

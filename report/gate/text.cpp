@@ -34,8 +34,10 @@ std::vector<Row> table_of(const Comparison& comparison, std::size_t most,
 
 std::string headline(const Comparison& comparison) {
   if (comparison.regressions() == 0) {
-    return comparison.doubt.empty() ? "PASS: no regression in " + comparison.subject
-                                    : "CANNOT TELL: " + comparison.doubt;
+    if (!comparison.doubt.empty()) return "CANNOT TELL: " + comparison.doubt;
+    const std::size_t unproven = comparison.changes.size();
+    return "PASS: no regression in " + comparison.subject +
+           (unproven == 0 ? "" : fmt::format("; {} over it, but within the noise", unproven));
   }
   std::map<Harm, std::size_t> counts;
   for (const Change& change : comparison.changes) ++counts[change.harm];
