@@ -66,13 +66,12 @@ inline Vec<f32> max(Vec<f32> a, Vec<f32> b) {
 
 inline constexpr bool kHasScale = false;
 inline constexpr int kRsqrtEstimateBits = 11;
-// The instruction reads a subnormal as zero.
-inline Vec<f32> rsqrt_estimate(Vec<f32> v) {
-  const Vec<u8> small = lt(v, splat(0x1p-126F));
-  if (!any(small)) [[likely]]
-    return _mm256_rsqrt_ps(v);
-  const Vec<f32> root = select(small, splat(0x1p12F), splat(1.0F));
-  return root * _mm256_rsqrt_ps(v * (root * root));
+#define EW_RSQRT_FLUSHES_SUBNORMALS
+inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return _mm256_rsqrt_ps(v); }
+
+// In size. It reads the top bit of the exponent, which NaN has too.
+inline bool all_below_two(Vec<f32> v) {
+  return _mm256_movemask_ps(as<f32>(as<u32>(v) + as<u32>(v))) == 0;
 }
 
 template <int side>

@@ -40,6 +40,9 @@ inline Vec<f64> min(Vec<f64> a, Vec<f64> b) { return vminq_f64(a, b); }
 inline Vec<f32> max(Vec<f32> a, Vec<f32> b) { return vmaxq_f32(a, b); }
 inline Vec<f64> max(Vec<f64> a, Vec<f64> b) { return vmaxq_f64(a, b); }
 
+// `b` where `a` is a quiet NaN.
+inline Vec<f32> max_number(Vec<f32> a, Vec<f32> b) { return vmaxnmq_f32(a, b); }
+
 inline constexpr bool kHasScale = false;
 inline constexpr int kRsqrtEstimateBits = 8;
 inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return vrsqrteq_f32(v); }

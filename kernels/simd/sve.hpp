@@ -76,6 +76,7 @@ template <class V>
 V round_even(V v) {
   return svrintn_x(all(), v);
 }
+inline Vec<f32> max_number(Vec<f32> a, Vec<f32> b) { return svmaxnm_x(all(), a, b); }
 inline Vec<f32> to_float(Vec<s32> v) { return svcvt_f32_x(all(), v); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return svcvt_s32_x(all(), v); }
 inline Vec<s32> round_to_int(Vec<f32> v) { return truncate_to_int(round_even(v)); }

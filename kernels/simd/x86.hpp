@@ -6,6 +6,8 @@
 
 namespace ew::cpu::EW_TARGET {
 
+inline Vec<f32> max_number(Vec<f32> a, Vec<f32> b) { return quick_max(a, b); }
+
 inline Vec<u8> mul(Vec<u8> a, Vec<u8> b) {
   const Vec<u16> x = as<u16>(a);
   const Vec<u16> y = as<u16>(b);
