@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cctype>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ inline std::string printable_text(std::string_view text) {
 
 // Markdown that shows as `printable_text(text)`, in a table cell or anywhere after a line's start.
 inline std::string markdown_text(std::string_view text) {
+  constexpr std::string_view kSpelled = "&<>|";
+  constexpr std::array kEntities = {"&amp;", "&lt;", "&gt;", "&#124;"};
+  constexpr std::string_view kEscaped = "\\`*[]~$#";
   const std::string plain = printable_text(text);
   const auto is_alnum = [&](std::size_t i) {
     return i < plain.size() && std::isalnum(static_cast<unsigned char>(plain[i])) != 0;
@@ -28,21 +32,18 @@ inline std::string markdown_text(std::string_view text) {
   std::string markdown;
   for (std::size_t i = 0; i < plain.size(); ++i) {
     const char c = plain[i];
-    const bool in_word = is_alnum(i - 1) && is_alnum(i + 1);
-    const bool in_address = (c == ':' && plain.compare(i, 3, "://") == 0) ||
-                            (c == '.' && i >= 3 && plain.compare(i - 3, 3, "www") == 0);
-    if (std::string_view("&<>|").find(c) != std::string_view::npos) {
-      markdown += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&#124;";
+    if (const std::size_t entity = kSpelled.find(c); entity != kSpelled.npos) {
+      markdown += kEntities[entity];
       continue;
     }
-    if (std::string_view("\\`*[]~$#").find(c) != std::string_view::npos || (c == '_' && !in_word) ||
-        in_address) {
-      markdown += '\\';
-    }
+    const bool emphasises = c == '_' && !(is_alnum(i - 1) && is_alnum(i + 1));
+    const bool links = plain.compare(i, 3, "://") == 0 ||
+                       std::string_view(plain).substr(0, i + 1).ends_with("www.");
+    if (kEscaped.find(c) != kEscaped.npos || emphasises || links) markdown += '\\';
     markdown += c;
     // GitHub finds @mentions, #references and :emoji: after it has undone the escapes.
     const bool opens_emoji = c == ':' && plain.find(':', i + 1) < plain.find(' ', i);
-    if (c == '@' || c == '#' || opens_emoji || in_address) markdown += "<!-- -->";
+    if (c == '@' || c == '#' || opens_emoji || links) markdown += "<!-- -->";
   }
   return markdown;
 }

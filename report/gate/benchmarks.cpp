@@ -171,7 +171,7 @@ class BenchmarkGate {
     if (by_run) return;
     result_.causes.push_back(fmt::format(
         "a busy moment, which under {} runs cannot tell from a slowdown; on a shared machine, time "
-        "each build about 15 times in turn, and join its files with ewcheck merge",
+        "each build about 30 times in turn, and join its files with ewcheck merge",
         kFewestRuns));
   }
 

@@ -1,6 +1,7 @@
 #include "report/gate/gate.hpp"
 
 #include <functional>
+#include <tuple>
 
 #include "core/names.hpp"
 #include "report/files/differences.hpp"
@@ -77,10 +78,9 @@ Comparison compare(const Stored& before, const Stored& after, const GateRules& r
                                                     std::get<Results>(after.content), rules)
                               : compare_benchmarks(std::get<BenchResults>(before.content),
                                                    std::get<BenchResults>(after.content), rules);
-  std::stable_sort(comparison.changes.begin(), comparison.changes.end(),
-                   [](const Change& x, const Change& y) {
-                     return std::pair(x.harm, -x.size) < std::pair(y.harm, -y.size);
-                   });
+  std::ranges::sort(comparison.changes, {}, [](const Change& change) {
+    return std::tuple(change.harm, -change.size, std::string_view(change.name));
+  });
   if (comparison.compared == 0 && comparison.doubt.empty())
     comparison.doubt = "nothing was compared";
   if (unlike.any())

@@ -156,7 +156,7 @@ def test_counts_have_a_threshold_and_the_worst_come_first(ew):
     assert [
         (change, name.split("/")[1]) for change, name in rows(gate(ew, old, new, status=1))
     ] == [
-        *(("wrong", op) for op in ("max", "abs", "log")),
+        *(("wrong", op) for op in ("abs", "log", "max")),
         ("gone", "div"),
         ("less checked", "min"),
         ("slower", "mul"),
