@@ -41,19 +41,34 @@ void with_input(const T* row, Use use) {
   }
 }
 
+// Asks for the lines that the group 512 bytes on will write. From the second cache, that gains
+// AVX-512 a tenth, and AVX2 nothing. The address is not a pointer sum, which may not leave the
+// tensor.
+template <class S, std::size_t byte = 0>
+void fetch_ahead([[maybe_unused]] const typename S::Out* group) {
+#ifdef __AVX512F__
+  if constexpr (byte < S::kUnroll * lanes<typename S::Lane>() * sizeof *group) {
+    asm("prefetcht0 %c1(%0)" : : "r"(group), "i"(512 + byte));
+    fetch_ahead<S, byte + 64>(group);
+  }
+#endif
+}
+
 // Groups of whole vectors, then what is left, through the same `compute`. A group is read before
 // any of it is written, which the compiler could not arrange, since the output may be an input.
 template <class S, class Compute>
-void fill_row(typename S::Out* out, std::size_t length, Compute compute) {
+void fill_row(typename S::Out* out, std::size_t length, bool large, Compute compute) {
   using Lane = typename S::Lane;
   const std::size_t n = lanes<Lane>();
   std::size_t i = 0;
   for (const std::size_t end = length - length % (S::kUnroll * n); i != end; i += S::kUnroll * n) {
+    if (S::kUnroll > 1 && large) fetch_ahead<S>(out + i);
     const auto r0 = compute(i, Whole{});
     if constexpr (S::kUnroll == 1) {
       store(out + i, r0, Whole{});
     } else {
       static_assert(S::kUnroll == 4);
+
       const auto r1 = compute(i + n, Whole{.second = true});
       const auto r2 = compute(i + 2 * n, Whole{});
       // Not 3 * n, which would hide from GCC that `load_by_twos` has one address for both.
@@ -90,14 +105,16 @@ template <class S, Form form>
                                std::size_t length, const Rows& rows, const void* params) {
   // A local copy, which no store to the output can change, stays in registers.
   const S step = make_step<S>(params);
+  // With its inputs, too large for the first cache.
+  const bool large = length * rows.count >= (16 << 10) / sizeof(typename S::Out);
   for (std::size_t left = rows.count;;) {
     auto* out = static_cast<typename S::Out*>(out_row);
     with_input<S, form == kSingleA>(static_cast<const typename S::A*>(a_row), [&](auto a) {
       if constexpr (std::is_void_v<typename S::B>) {
-        fill_row<S>(out, length, [&](std::size_t i, auto part) { return step(a(i, part)); });
+        fill_row<S>(out, length, large, [&](std::size_t i, auto part) { return step(a(i, part)); });
       } else {
         with_input<S, form == kSingleB>(static_cast<const typename S::B*>(b_row), [&](auto b) {
-          fill_row<S>(out, length,
+          fill_row<S>(out, length, large,
                       [&](std::size_t i, auto part) { return step(a(i, part), b(i, part)); });
         });
       }

@@ -57,6 +57,10 @@ void store(T* to, V v, Part part) {
       Vec<u8, sizeof bytes> value;
     };
     reinterpret_cast<Unaligned*>(to)->value = bytes;
+#ifdef __AVX512F__
+    // Keeps stores in order: going back to a line that was left slows them.
+    asm("" : : : "memory");
+#endif
   } else {
     store_bytes<sizeof bytes>(to, resize<kBytes>(bytes), part.count * sizeof(T));
   }
