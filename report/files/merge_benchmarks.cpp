@@ -34,7 +34,8 @@ std::string doubled(const BenchResults& x, const BenchResults& y) {
   std::map<std::string_view, const Benchmark*> by_name;
   for (const Benchmark& benchmark : x.benchmarks) by_name[benchmark.name] = &benchmark;
   const auto within = [](const std::vector<double>& all, const std::vector<double>& part) {
-    return !std::ranges::search(all, part).empty();
+    return !part.empty() &&
+           std::search(all.begin(), all.end(), part.begin(), part.end()) != all.end();
   };
   std::string name;
   for (const Benchmark& theirs : y.benchmarks) {

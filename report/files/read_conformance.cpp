@@ -101,11 +101,17 @@ BackendResult read_backend(UserJson json) {
   for (const UserJson item : json.at("cells").items()) {
     add_once(cells, backend.cells.emplace_back(read_cell(item)).cell, item);
   }
-  std::set<std::string> keys;
+  std::set<std::string> keys, with_findings;
   for (const UserJson item : json.at("findings").items()) {
     const Finding& finding = backend.findings.emplace_back(read_finding(item));
     if (!cells.contains(finding.cell)) item.at("cell").fail("the back end has no such cell");
     add_once(keys, backend.key(finding), item);
+    with_findings.insert(finding.cell);
+  }
+  for (const CellResult& cell : backend.cells) {
+    if (cell.counts.failed + cell.counts.expected == 0 || with_findings.contains(cell.cell))
+      continue;
+    json.fail(fmt::format("'{:.100}' has failed cases, but no finding", cell.cell));
   }
   return backend;
 }

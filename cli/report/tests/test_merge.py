@@ -186,6 +186,7 @@ def test_benchmarks_join_only_if_they_are_alike(ew):
         ("conformance", "backends.0.cells.0.binades.positive", {"x": 1}, "not a whole number"),
         ("conformance", "backends.0.cells.1.cell", "rsqrt/f32", "listed twice"),
         ("conformance", "backends.0.findings.0.cell", "add/f32", "no such cell"),
+        ("conformance", "backends.0.findings", [], "failed cases, but no finding"),
         ("timed", "context.version", 2, "for a later ewcheck"),
         ("timed", "context.measure", "guessed", "unknown measure"),
         ("timed", "benchmarks.0.real_time", 0, "no run takes such a time"),
