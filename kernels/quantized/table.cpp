@@ -1,5 +1,6 @@
 // Tables for 8-bit unary ops. The reference is deliberately not used: it has to check these.
 #include <cmath>
+#include <cstdlib>
 
 #include "kernels/quantized/prepare.hpp"
 
@@ -14,7 +15,8 @@ double apply_unary(Op op, double x) {
     case Op::sin: return std::sin(x);
     case Op::round: return std::nearbyint(x);
     case Op::neg: return -x;
-    default: return std::abs(x);
+    case Op::abs: return std::abs(x);
+    default: std::abort();  // A unary op that lacks its line here.
   }
 }
 

@@ -62,6 +62,7 @@ inline void Status::check() const {
   if (!ok()) throw Error(*this);
 }
 
+/// A status with `Code::invalid`.
 inline Status invalid(std::string reason) { return {Code::invalid, std::move(reason)}; }
 
 /// A value, or the status that says why there is none.
@@ -69,7 +70,10 @@ template <class T>
 class [[nodiscard]] Result {
  public:
   Result(T value) : value_(std::move(value)) {}
-  Result(Status failure) : status_(std::move(failure)) {}
+  /// An ok status has no value to give, and becomes a failure.
+  Result(Status failure)
+      : status_(failure.ok() ? Status::literal(Code::failed, "a result was made with no value")
+                             : std::move(failure)) {}
 
   bool ok() const noexcept { return value_.has_value(); }
   explicit operator bool() const noexcept { return ok(); }
