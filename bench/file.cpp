@@ -1,5 +1,7 @@
 #include "bench/file.hpp"
 
+#include <utility>
+
 #include "bench/cores.hpp"
 #include "validation/results/json.hpp"
 
@@ -94,6 +96,17 @@ Json untimed_record(const Subject& subject, Measure measure) {
   return record;
 }
 
+// A line for each record, of which a timed file has tens of thousands.
+std::string text_of(const Json& file) {
+  std::string text = "{\"context\": " + json_text(file["context"]) + ",\"benchmarks\": [";
+  const char* separator = "\n";
+  for (const Json& record : file["benchmarks"]) {
+    text += std::exchange(separator, ",\n") +
+            record.dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+  return text + "\n]}\n";
+}
+
 void add_absent(Json& list, const Json& others) {
   for (const Json& item : others) {
     if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
@@ -123,9 +136,9 @@ std::string file_text(const Header& header, const std::vector<Contender>& conten
     if (timings.contains("context")) file["context"] = timings["context"];
     for (const Subject& subject : group.subjects) {
       Json facts = facts_of(group, subject);
-      facts["family_index"] = family++;
       const auto add = [&](Json record) {
-        record.update(facts);
+        record["family_index"] = family;
+        record.update(std::exchange(facts, Json::object()));
         file["benchmarks"].push_back(std::move(record));
       };
       if (!subject.status || header.measure != Measure::timed) {
@@ -134,10 +147,11 @@ std::string file_text(const Header& header, const std::vector<Contender>& conten
       for (const Json& record : timings["benchmarks"]) {
         if (record["run_name"] == subject.name) add(record);
       }
+      ++family;
     }
   }
   file["context"].update(context_of(header, contenders));
-  return json_text(file);
+  return text_of(file);
 }
 
 std::string joined_text(const std::vector<std::string>& texts) {
@@ -159,7 +173,7 @@ std::string joined_text(const std::vector<std::string>& texts) {
       joined["benchmarks"].push_back(std::move(record));
     }
   }
-  return json_text(joined);
+  return text_of(joined);
 }
 
 }  // namespace ew::bench

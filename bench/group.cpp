@@ -20,10 +20,11 @@ Problem problem_for(const Contender& contender, Problem problem) {
 
 // Adds the contender's subject. Returns its kernel if that may be measured, and otherwise null.
 std::shared_ptr<Prepared> enter(Group& group, const Contender& contender, const Tensors& tensors,
-                                int threads) {
+                                int threads, Announce announce) {
   Subject& subject =
       group.subjects.emplace_back(Subject{benchmark_name(contender.name, group.benchmark, threads),
                                           contender.name, contender.origin != Origin::builtin});
+  announce(subject.name);
   const Problem problem = problem_for(contender, group.benchmark.problem);
   Result<std::unique_ptr<Prepared>> kernel = contender.backend->prepare(problem, {threads});
   subject.status = kernel.status();
@@ -55,41 +56,58 @@ double configure_nanoseconds(Backend& backend, const Problem& problem, int threa
   return best;
 }
 
-}  // namespace
-
-Group time_group(const Benchmark& benchmark, const std::vector<Contender>& contenders,
-                 int threads) {
-  const Tensors tensors(benchmark.problem);
-  Group group{benchmark, tensors.bytes()};
-  std::vector<Repeat> repeats;
+// Appends a way to run each of the group's subjects.
+Group prepare_timing(const Benchmark& benchmark, const std::vector<Contender>& contenders,
+                     int threads, Announce announce, std::vector<Repeat>& repeats) {
+  const auto tensors = std::make_shared<const Tensors>(benchmark.problem);
+  Group group{benchmark, tensors->bytes()};
   for (const Contender& contender : contenders) {
-    const std::shared_ptr<Prepared> kernel = enter(group, contender, tensors, threads);
+    const std::shared_ptr<Prepared> kernel = enter(group, contender, *tensors, threads, announce);
     if (kernel) {
       group.subjects.back().configure_ns = configure_nanoseconds(
           *contender.backend, problem_for(contender, benchmark.problem), threads);
     }
-    repeats.emplace_back(
-        [kernel, buffers = tensors.buffers(), all = benchmark.problem.all()](std::int64_t times) {
-          Prepared& prepared = *kernel;
-          while (times-- > 0) prepared.run(buffers, all).status.check();
-        });
+    repeats.emplace_back([tensors, kernel, announce, name = group.subjects.back().name,
+                          all = benchmark.problem.all()](std::int64_t times) {
+      announce(name);
+      const Buffers buffers = tensors->buffers();
+      Prepared& prepared = *kernel;
+      while (times-- > 0) prepared.run(buffers, all).status.check();
+    });
   }
-  const Copy copy(tensors.bytes(), threads);
   group.subjects.push_back({benchmark_name("copy", benchmark, threads), "copy", false, "memcpy"});
-  repeats.emplace_back([&](std::int64_t times) {
-    while (times-- > 0) copy.run();
+  repeats.emplace_back([copy = std::make_shared<Copy>(group.bytes, threads)](std::int64_t times) {
+    while (times-- > 0) copy->run();
   });
-  time_subjects(group, repeats);
   return group;
 }
 
+}  // namespace
+
+std::vector<Group> time_batch(std::span<const Benchmark> benchmarks,
+                              const std::vector<Contender>& contenders, int threads,
+                              Announce announce) {
+  std::vector<Group> groups;
+  std::vector<Repeat> repeats;
+  std::size_t bytes = 0;
+  std::size_t timed = 0;
+  for (const Benchmark& benchmark : benchmarks) {
+    bytes += Tensors::bytes_for(benchmark.problem);
+    if (!groups.empty() && (bytes > kBatchBytes || timed >= kBatchSubjects)) break;
+    groups.push_back(prepare_timing(benchmark, contenders, threads, announce, repeats));
+    timed += groups.back().measured();
+  }
+  time_subjects(groups, repeats);
+  return groups;
+}
+
 Group count_group(const Benchmark& benchmark, const std::vector<Contender>& contenders,
-                  Measure measure) {
+                  Measure measure, Announce announce) {
   const Tensors tensors(benchmark.problem);
   Group group{benchmark, tensors.bytes()};
   for (const Contender& contender : contenders) {
     // The check's run has bound the library's symbols and done whatever else it does once.
-    const std::shared_ptr<Prepared> kernel = enter(group, contender, tensors, 1);
+    const std::shared_ptr<Prepared> kernel = enter(group, contender, tensors, 1, announce);
     if (!kernel) continue;
     Subject& subject = group.subjects.back();
     Result<Trace> trace = trace_run(*kernel, tensors.buffers(), benchmark.problem.all(),

@@ -44,6 +44,12 @@ struct Group {
   std::vector<Subject> subjects = {};  // One for each contender; then, if timed, the copy.
   std::string timings = {};            // Google Benchmark's JSON.
 
+  std::size_t measured() const {
+    std::size_t count = 0;
+    for (const Subject& subject : subjects) count += subject.status ? 1 : 0;
+    return count;
+  }
+
   // The cheapest measured peer other than `subject`, or null.
   const Subject* best_peer(const Subject& subject) const {
     const Subject* best = nullptr;

@@ -100,6 +100,10 @@ Tensors::Tensors(const Problem& problem)
   }
 }
 
+std::size_t Tensors::bytes_for(const Problem& problem) {
+  return bytes_of(problem.a) + (problem.unary() ? 0 : bytes_of(problem.b)) + bytes_of(problem.out);
+}
+
 Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value) const {
   // Otherwise the output of the kernel before would pass for this one's.
   std::memset(out_.data(), 0x5A, out_.size());

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
+#include <map>
 #include <sstream>
 
 #include "validation/results/json.hpp"
@@ -11,7 +13,15 @@
 namespace ew::bench {
 namespace {
 
-void run_subject(benchmark::State& state, const Repeat* repeat) {
+using Seconds = std::chrono::duration<double>;
+
+Seconds repetition_time;
+
+void run_subject(benchmark::State& state, const Repeat* repeat, Seconds warm_up) {
+  const auto start = std::chrono::steady_clock::now();
+  for (Seconds spent{}; spent < warm_up; spent = std::chrono::steady_clock::now() - start) {
+    (*repeat)(1);
+  }
   while (state.KeepRunningBatch(state.max_iterations)) (*repeat)(state.max_iterations);
 }
 
@@ -37,6 +47,7 @@ void summarise(const Json& records, Subject& subject) {
 }  // namespace
 
 void set_up_timer(int repetitions, double min_seconds) {
+  repetition_time = Seconds(min_seconds);
   // Set on each benchmark instead, these would become suffixes of its name.
   static std::vector<std::string> flags;
   flags = {"ewcheck", fmt::format("--benchmark_repetitions={}", repetitions),
@@ -48,16 +59,37 @@ void set_up_timer(int repetitions, double min_seconds) {
   benchmark::Initialize(&argc, argv.data());
 }
 
-void time_subjects(Group& group, const std::vector<Repeat>& repeats) {
-  for (std::size_t i = 0; i < repeats.size(); ++i) {
-    if (!group.subjects[i].status) continue;
-    benchmark::RegisterBenchmark(group.subjects[i].name.c_str(), run_subject, &repeats[i])
-        ->Unit(benchmark::kNanosecond);
+void time_subjects(std::span<Group> groups, const std::vector<Repeat>& repeats) {
+  std::size_t timed = 0;
+  for (const Group& group : groups) timed += group.measured();
+  // Even in a whole batch, the subject before has taken the caches.
+  const Seconds warm_up =
+      repetition_time * std::max(0.1, double{kBatchSubjects} / static_cast<double>(timed) - 1);
+  const Repeat* repeat = repeats.data();
+  for (const Group& group : groups) {
+    for (const Subject& subject : group.subjects) {
+      if (subject.status) {
+        benchmark::RegisterBenchmark(subject.name.c_str(), run_subject, repeat,
+                                     group.bytes > kBatchBytes ? Seconds() : warm_up)
+            ->Unit(benchmark::kNanosecond);
+      }
+      ++repeat;
+    }
   }
-  group.timings = run_registered();
-  const Json timings = Json::parse(group.timings);
-  for (Subject& subject : group.subjects) {
-    if (subject.status) summarise(timings["benchmarks"], subject);
+
+  Json all = Json::parse(run_registered());
+  std::map<std::string, Json> by_name;
+  for (Json& record : all["benchmarks"]) {
+    Json& records = by_name[record["run_name"].get<std::string>()];
+    records.push_back(std::move(record));
+  }
+  for (Group& group : groups) {
+    Json timings = {{"context", all["context"]}, {"benchmarks", Json::array()}};
+    for (Subject& subject : group.subjects) {
+      if (subject.status) summarise(by_name[subject.name], subject);
+      for (Json& record : by_name[subject.name]) timings["benchmarks"].push_back(std::move(record));
+    }
+    group.timings = timings.dump();
   }
 }
 

@@ -1,17 +1,24 @@
 // Timing through Google Benchmark, whose settings are those of the whole process.
 #pragma once
 
+#include <span>
+
 #include "bench/subject.hpp"
 
 namespace ew::bench {
 
 using Repeat = std::function<void(std::int64_t times)>;
 
+// A machine is slow for tenths of a second at a time. So the repetitions of about this many
+// subjects are shuffled together, and those of fewer are spaced out to last as long.
+inline constexpr std::size_t kBatchSubjects = 256;
+// Tensors of more bytes than this outgrow the caches, and take long enough to be timed alone.
+inline constexpr std::size_t kBatchBytes = 64 << 20;
+
 // Comes before any timing. Throws `Error` in a build without Google Benchmark.
 void set_up_timer(int repetitions, double min_seconds);
 
-// Each subject has its entry in `repeats`, which is not called if it has failed. Repetitions are
-// interleaved, so that a change of clock or load hits all alike.
-void time_subjects(Group& group, const std::vector<Repeat>& repeats);
+// `repeats` has an entry for each subject of each group, which is not called if it has failed.
+void time_subjects(std::span<Group> groups, const std::vector<Repeat>& repeats);
 
 }  // namespace ew::bench

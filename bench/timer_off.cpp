@@ -8,6 +8,8 @@ void set_up_timer(int /*repetitions*/, double /*min_seconds*/) {
       {Code::unavailable, "timing is off: this ewcheck was built without Google Benchmark"});
 }
 
-void time_subjects(Group& /*group*/, const std::vector<Repeat>& /*repeats*/) { set_up_timer(0, 0); }
+void time_subjects(std::span<Group> /*groups*/, const std::vector<Repeat>& /*repeats*/) {
+  set_up_timer(0, 0);
+}
 
 }  // namespace ew::bench

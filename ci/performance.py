@@ -23,7 +23,7 @@ DRAM = "--op add,max,greater --type f32,f16,u8,qasymm8 --workload dram --backend
 # Counts are taken on l2, where a library's fixed cost for each call weighs little.
 PARTS = {
     "x86": {
-        "caches": "--workload l1,l2 --repetitions 30",
+        "caches": "--workload l1,l2",
         "ties": "--op add,sub,mul --type qasymm8,qasymm8_signed --workload ties",
         "broadcasts": f"{BROADCASTS} --backend {{best}}",
         "tiny": "--workload tiny --backend {best}",

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from statistics import geometric_mean
 
 COST = {"timed": "real_time", "counted": "instructions", "modelled": "cycles"}
@@ -46,7 +47,9 @@ class Run:
             self.peers = [row["name"] for row in context["backends"] if row["peer"]]
             self.failed: list[str] = []
             self.entries: dict[str, dict[tuple[str, str], Entry]] = {}
-            for row in file["benchmarks"]:
+            first: dict[str, Any] = {}
+            for record in file["benchmarks"]:
+                row = first.setdefault(record["name"], record) | record
                 if row.get("error_occurred"):
                     self.failed += [] if row["unsupported"] else [row["name"]]
                 elif row["run_type"] == "iteration":

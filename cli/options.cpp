@@ -177,9 +177,9 @@ void add_bench(CLI::App& app, BenchOptions& options) {
       ->type_name("FILE")
       ->group(arm);
   add_threads(app, options.threads);
-  app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 10)")
+  app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 30)")
       ->transform(number_from(1, 1000));
-  app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.001)")
+  app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.0004)")
       ->transform(number_from(1e-6, 60.0));
   add_results(app, options);
   add_settings(app, options.settings);

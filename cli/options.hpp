@@ -81,8 +81,8 @@ struct BenchOptions {
   Text cpus, model, qemu_cpu, arm_ewcheck;
   std::optional<int> sve_bits;
   int threads = 1;
-  int repetitions = 10;
-  double min_time = 0.001;
+  int repetitions = 30;
+  double min_time = 0.0004;
   Text device, json;
 };
 

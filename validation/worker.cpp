@@ -1,10 +1,10 @@
 #include "validation/worker.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include "validation/diagnosis/examiner.hpp"
 #include "validation/fp_mode.hpp"
+#include "validation/shared_memory.hpp"
 
 namespace ew {
 namespace {
@@ -30,14 +30,9 @@ std::unique_ptr<Backend> Rig::open(const BackendEntry& entry) {
   return nullptr;
 }
 
-void Worker::Unmap::operator()(Shared* shared) const { munmap(shared, sizeof(Shared)); }
-
 Worker::Worker(const BackendEntry& backend, const SweepPlan& plan)
     : backend_(backend), plan_(plan) {
-  void* memory =
-      mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-  shared_.reset(new (memory) Shared{});
+  shared_ = share_with_forks<Shared>();
 }
 
 double Worker::fraction_done() const {

@@ -61,9 +61,6 @@ class Worker {
     Tally tally;
     Leads leads;
   };
-  struct Unmap {
-    void operator()(Shared* shared) const;
-  };
 
   void resume();
   void serve(const Channel& channel) const;
@@ -73,7 +70,7 @@ class Worker {
 
   const BackendEntry& backend_;
   const SweepPlan& plan_;
-  std::unique_ptr<Shared, Unmap> shared_;
+  std::shared_ptr<Shared> shared_;
   std::optional<Child> child_;
   std::optional<std::size_t> slice_;
   bool running_ = false;

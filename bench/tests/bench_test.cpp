@@ -44,6 +44,8 @@ Benchmark on(const Cell& cell, const char* workload) {
   return benchmarks_on({cell}, {workload}).at(0);
 }
 
+void ignore(std::string_view /*name*/) {}
+
 TEST(Bench, AWrongKernelIsNotTimedEvenAfterARightOne) {
   std::vector<Contender> contenders;
   contenders.push_back({"right", std::make_unique<ShortBackend>(0)});
@@ -52,12 +54,28 @@ TEST(Bench, AWrongKernelIsNotTimedEvenAfterARightOne) {
   // The larger one is checked in stretches.
   for (const auto& [workload, last] :
        {std::pair("l1", "[1343]"), {"bert.ffn_bias", "[0,127,3071]"}}) {
-    const Group group = time_group(on({}, workload), contenders, 1);
+    const Group group = time_batch(std::array{on({}, workload)}, contenders, 1, ignore).at(0);
     EXPECT_GT(group.subjects[0].cost, 0);
     EXPECT_EQ(group.subjects[1].cost, 0);
     EXPECT_TRUE(group.subjects[1].status.reason().starts_with(std::string("wrong at ") + last));
     EXPECT_EQ(group.best_peer(group.subjects[0]), nullptr);
   }
+}
+
+TEST(Bench, TheRepetitionsOfABatchAreShuffledTogether) {
+  std::vector<Contender> contenders;
+  contenders.push_back({"right", std::make_unique<ShortBackend>(0)});
+  set_up_timer(20, 1e-7);
+  static std::vector<std::string> turns;
+  const auto note = [](std::string_view name) {
+    if (turns.empty() || turns.back() != name) turns.emplace_back(name);
+  };
+  const std::array benchmarks = {on({}, "tiny"), on({}, "l1"), on({}, "dram")};
+  const std::vector<Group> groups = time_batch(benchmarks, contenders, 1, note);
+  ASSERT_EQ(groups.size(), 2U);  // The third is too large to share a batch.
+  for (const Group& group : groups) EXPECT_GT(group.subjects[0].cost, 0);
+  // One after the other, there would be two turns to check them and two to time them.
+  EXPECT_GT(turns.size(), 4U);
 }
 
 TEST(Bench, WorkloadsHaveTheirSizes) {

@@ -129,8 +129,12 @@ class BenchRun {
     warn_of_machine();
     table_.print_heading();
     bench::ClockWatch clock;
-    for (const Benchmark& benchmark : benchmarks_) {
-      table_.print_rows(groups_.emplace_back(time_group(benchmark, contenders_, options_.threads)));
+    clock.sample();
+    while (groups_.size() < benchmarks_.size()) {
+      const auto rest = std::span(benchmarks_).subspan(groups_.size());
+      for (Group& group : time_batch(rest, contenders_, options_.threads, blame)) {
+        table_.print_rows(groups_.emplace_back(std::move(group)));
+      }
       clock.sample();
     }
     if (clock.drift() > 0.1) {
@@ -145,7 +149,7 @@ class BenchRun {
     table_.print_heading();
     for (const Benchmark& benchmark : benchmarks_) {
       table_.print_rows(
-          groups_.emplace_back(count_group(benchmark, contenders_, Measure::counted)));
+          groups_.emplace_back(count_group(benchmark, contenders_, Measure::counted, blame)));
     }
   }
 
@@ -160,7 +164,7 @@ class BenchRun {
     std::size_t shown = 0;
     std::size_t waiting = 0;
     for (const Benchmark& benchmark : benchmarks_) {
-      groups_.push_back(count_group(benchmark, contenders_, Measure::modelled));
+      groups_.push_back(count_group(benchmark, contenders_, Measure::modelled, blame));
       for (const bench::Subject& subject : groups_.back().subjects)
         waiting += subject.stream.size();
       if (waiting < kBatch && groups_.size() < benchmarks_.size()) continue;
@@ -217,7 +221,7 @@ Exit execute(const BenchOptions& options) {
                        options.sve_bits.value_or(128), options.arm_ewcheck});
   }
   const BenchPlan plan = plan_bench(options, measure == Measure::timed ? "l2" : "l1");
-  return run_in_worker("the benchmark after the last one shown",
+  return run_in_worker("opening the back ends",
                        [&] { return BenchRun(options, measure, plan).run(); });
 }
 

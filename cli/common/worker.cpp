@@ -7,11 +7,18 @@
 #include <new>
 
 #include "validation/child.hpp"
+#include "validation/pulse.hpp"
+#include "validation/shared_memory.hpp"
 
 namespace ew::cli {
 namespace {
 
 pid_t command_pid = 0;
+
+FixedText<512>& blamed() {
+  static const auto text = share_with_forks<FixedText<512>>();
+  return *text;
+}
 
 // The exit status as one byte, and after `kCannotCheck` the reason.
 std::string answer_of(const std::function<Exit()>& job) {
@@ -29,7 +36,10 @@ std::string answer_of(const std::function<Exit()>& job) {
 
 }  // namespace
 
+void blame(std::string_view who) { blamed().assign(who); }
+
 Exit run_in_worker(std::string_view who, const std::function<Exit()>& job) {
+  blame(who);
   command_pid = getpid();
   const int output = dup(STDOUT_FILENO);
   Child child([&](const Channel& channel) {
@@ -42,7 +52,10 @@ Exit run_in_worker(std::string_view who, const std::function<Exit()>& job) {
 
   std::string answer;
   for (std::string part; !(part = child.channel().receive()).empty();) answer += part;
-  if (answer.empty()) throw Error({Code::failed, std::string(who) + " " + child.stop().text()});
+  if (answer.empty()) {
+    const std::string end = child.stop().text();
+    throw Error({Code::failed, std::string(blamed().view()) + " " + end});
+  }
   if (answer[0] == kCannotCheck) throw Error({Code::failed, answer.substr(1)});
   return static_cast<Exit>(answer[0]);
 }

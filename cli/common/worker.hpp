@@ -12,6 +12,9 @@ namespace ew::cli {
 // and for its death, which is blamed on `who`.
 Exit run_in_worker(std::string_view who, const std::function<Exit()>& job);
 
+// In a job, puts another in the place of `who`.
+void blame(std::string_view who);
+
 // The entry's back end, or an `Error` that names it. For workers only.
 std::unique_ptr<Backend> open_backend(const BackendEntry& entry);
 
