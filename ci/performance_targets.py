@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from statistics import geometric_mean
+from typing import Any
 
 COST = {"timed": "real_time", "counted": "instructions", "modelled": "cycles"}
 BYTE_CODES = ("qasymm8", "qasymm8_signed")

@@ -50,17 +50,23 @@ def test_policies_widening_forms_and_threads_have_their_own_names(ew):
     assert len(set(names)) == len(names)
 
 
-@pytest.mark.parametrize(("factor", "note"), [(1 + 2**-23, "inexact"), (1.001, "inexact, coarse")])
-def test_an_inexact_peer_is_timed_and_marked(ew, factor, note):
+def build_plugin(ew, total):
     plugin = ROOT / "validation/plugin"
     command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{plugin}/include"]
-    command += [
-        f"-DSUM=(x[i]+y[i])*{factor}f",
-        plugin / "tests/variant.c",
-        "-o",
-        ew.folder / "k.so",
-    ]
+    command += [f"-DSUM={total}", plugin / "tests/variant.c", "-o", ew.folder / "k.so"]
     subprocess.run(command, check=True)
+
+
+def test_a_crash_names_its_benchmark(ew):
+    build_plugin(ew, "(i > 16 ? __builtin_abort() : (void)0, x[i] + y[i])")
+    done = ew.run(QUICK, "--backend mine --plugin k.so --op add --type f32 --workload tiny,l1,l2")
+    assert done.returncode == 2
+    assert "mine/add/f32/l1 " in done.stderr
+
+
+@pytest.mark.parametrize(("factor", "note"), [(1 + 2**-23, "inexact"), (1.001, "inexact, coarse")])
+def test_an_inexact_peer_is_timed_and_marked(ew, factor, note):
+    build_plugin(ew, f"(x[i]+y[i])*{factor}f")
     cpu = min(os.sched_getaffinity(0))
     selection = "--backend mine --plugin k.so --op add --type f32 --workload tiny,rgb"
     done = ew.run(QUICK, selection, f"--cpus {cpu} --json b.json")
@@ -71,7 +77,7 @@ def test_an_inexact_peer_is_timed_and_marked(ew, factor, note):
 
     results = json.loads((ew.folder / "b.json").read_text())
     assert [core["cpu"] for core in results["context"]["cores"]] == [cpu]
-    rows = {row["name"]: row for row in results["benchmarks"]}
+    rows = {row["name"]: row for row in reversed(results["benchmarks"])}
     assert rows["mine/add/f32/tiny"]["inexact"].startswith("at [0]")
     assert rows["mine/add/f32/tiny"]["coarse"] == ("coarse" in note)
     assert "inexact" not in rows["reference/add/f32/tiny"]
@@ -95,7 +101,9 @@ def test_own_cases_pin_their_axes_and_keep_apart(ew):
     done = ew.run(QUICK, "--cases c.json --workload tiny --json b.json")
     assert done.returncode == 0, done.stderr
     results = json.loads((ew.folder / "b.json").read_text())
-    rows = {row["run_name"]: row for row in results["benchmarks"] if row["backend"] != "copy"}
+    rows = {
+        row["run_name"]: row for row in results["benchmarks"] if row.get("backend") == "reference"
+    }
     assert {name: row["shapes"] for name, row in rows.items()} == {
         "reference/add/f16/block_1_add": [[2, 1], [3]],
         "reference/add/f16/block_1_add#2": [[5], [5]],

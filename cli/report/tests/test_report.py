@@ -127,7 +127,7 @@ def test_a_second_run_does_not_hide_a_failure(ew, runs, edited):
 def keep(workload, threads=1):
     def change(document):
         records = document["benchmarks"]
-        records[:] = [record for record in records if record["workload"] == workload]
+        records[:] = [record for record in records if record["run_name"].endswith(workload)]
         document["context"]["request"]["threads"] = threads
 
     return change
@@ -149,12 +149,12 @@ def test_ratios_are_to_the_fastest_peer_with_their_spread(ew, edited):
 
     def plant(document):
         records = [r for r in document["benchmarks"] if r["run_type"] == "iteration"]
-        for record in [record for record in records if record["backend"] == "k"]:
+        for record in [record for record in records if record["name"].startswith("k/")]:
             name = "slow" + record["run_name"][1:]
             records.append({**record, "backend": "slow", "name": name, "run_name": name})
         for record in records:
-            record["real_time"] = times[record["backend"]][record["repetition_index"]]
-            if (record["backend"], record["cell"]) == ("reference", "sub/f32"):
+            record["real_time"] = times[record["name"].split("/")[0]][record["repetition_index"]]
+            if record["name"].startswith("reference/sub/f32/"):
                 record["real_time"] *= 12
         backends = document["context"]["backends"]
         backends.append({**backends[-1], "name": "slow", "peer": True})
