@@ -46,7 +46,9 @@ class BenchmarkGate {
     const std::vector<Pair> pairs = pair_up(before, after);
     if (measure_ == Measure::timed) {
       compare_times(pairs);
+      std::set<std::string> kinds;  // Merged runs repeat a warning with other figures.
       for (const std::string& warning : after.warnings) {
+        if (!kinds.insert(warning.substr(0, warning.find_first_of("0123456789"))).second) continue;
         result_.causes.push_back("the new run warned that " + warning);
       }
     } else {

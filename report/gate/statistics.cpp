@@ -45,6 +45,21 @@ double drift_among(std::vector<double> changes) {
   return std::max(kLeastDrift, kDeviationsPerMad * order_statistic(changes, 0.5));
 }
 
+// Hodges and Lehmann's shift, with the noise that Mann and Whitney's test allows at `limit`
+// standard deviations. A machine that flips between two speeds may leave too few fast runs for the
+// other way.
+Shift shift_by_rank(const Timings& timings, double before, double limit) {
+  std::vector<double> ratios;
+  for (const double old_time : timings.before) {
+    for (const double new_time : timings.after) ratios.push_back(new_time / old_time);
+  }
+  const auto samples = static_cast<double>(timings.before.size() + timings.after.size());
+  const double reach = limit * std::sqrt((samples + 1) / 12 / static_cast<double>(ratios.size()));
+  if (reach >= 0.5) return {before, before, INFINITY};
+  const double ratio = order_statistic(ratios, 0.5);
+  return {before, before * ratio, ratio / order_statistic(ratios, 0.5 - reach)};
+}
+
 }  // namespace
 
 double order_statistic(std::vector<double> values, double share) {
@@ -73,15 +88,21 @@ std::vector<Shift> find_shifts(const std::vector<Timings>& all) {
   const double usual_variance = order_statistic(variances, 0.75);
   const double all_freedom = std::accumulate(freedoms.begin(), freedoms.end(), 0.0);
   std::map<double, double> limits;  // By degrees of freedom.
+  // Runs may be judged in either of two ways, which share the chance.
+  const bool any_by_run = std::ranges::any_of(all, &Timings::by_run);
+  const double chance = kFalseAlarmChance / tests / (any_by_run ? 2 : 1);
+  const double normal_limit = student_limit(1000, chance);
   for (std::size_t i = 0; i < all.size(); ++i) {
     // A few samples can agree by luck, so each variance is drawn towards that of the others.
     const double borrowed = std::min(kMostBorrowed, all_freedom - freedoms[i]);
     const double freedom = freedoms[i] + borrowed;
     double variance = (freedoms[i] * variances[i] + borrowed * usual_variance) / freedom;
     if (!all[i].by_run) variance += drift * drift;
-    if (!limits.contains(freedom))
-      limits[freedom] = student_limit(freedom, kFalseAlarmChance / tests);
+    if (!limits.contains(freedom)) limits[freedom] = student_limit(freedom, chance);
     shifts[i].noise = std::exp(limits[freedom] * std::sqrt(variance));
+    if (!all[i].by_run) continue;
+    const Shift ranked = shift_by_rank(all[i], shifts[i].before, normal_limit);
+    if (ranked.noise < shifts[i].noise) shifts[i] = ranked;
   }
   return shifts;
 }

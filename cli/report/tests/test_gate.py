@@ -207,6 +207,16 @@ def test_merged_runs_see_through_drift_and_busy_moments(ew, seed):
     assert rows(gate(ew, timed(old), timed(new), status=1))[0] == ("slower", "k/add/f32/w7")
 
 
+def test_merged_runs_see_through_a_machine_that_is_mostly_at_half_speed(ew):
+    random = np.random.default_rng(1)
+    old, new = (draw(random, (20, 30, 2), drift=0.03, busy=0) for _ in range(2))
+    old[:, 7:] *= 2
+    new[:, 5:] *= 2
+    gate(ew, timed(old), timed(new), status=0)
+    new[7] *= 1.2
+    assert rows(gate(ew, timed(old), timed(new), status=1))[0] == ("slower", "k/add/f32/w7")
+
+
 def test_text_from_a_file_stays_text(ew):
     cmarkgfm = pytest.importorskip("cmarkgfm")
     hostile = "</script><b>=1+1 a|b\\| `c` *d* _e_ [f](g) www.h.org http://i.org j@k.org &lt;\n\x1b"
