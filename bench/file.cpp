@@ -132,8 +132,7 @@ std::string file_text(const Header& header, const std::vector<Contender>& conten
   Json file = {{"context", Json::object()}, {"benchmarks", Json::array()}};
   int family = 0;
   for (const Group& group : groups) {
-    Json timings = group.timings.empty() ? Json::object() : Json::parse(group.timings);
-    if (timings.contains("context")) file["context"] = timings["context"];
+    if (!group.timer_context.empty()) file["context"] = Json::parse(group.timer_context);
     for (const Subject& subject : group.subjects) {
       Json facts = facts_of(group, subject);
       const auto add = [&](Json record) {
@@ -144,9 +143,7 @@ std::string file_text(const Header& header, const std::vector<Contender>& conten
       if (!subject.status || header.measure != Measure::timed) {
         add(untimed_record(subject, header.measure));
       }
-      for (const Json& record : timings["benchmarks"]) {
-        if (record["run_name"] == subject.name) add(record);
-      }
+      for (Json& record : Json::parse(subject.timings)) add(std::move(record));
       ++family;
     }
   }

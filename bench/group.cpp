@@ -60,7 +60,7 @@ double configure_nanoseconds(Backend& backend, const Problem& problem, int threa
 Group prepare_timing(const Benchmark& benchmark, const std::vector<Contender>& contenders,
                      int threads, Announce announce, std::vector<Repeat>& repeats) {
   const auto tensors = std::make_shared<const Tensors>(benchmark.problem);
-  Group group{benchmark, tensors->bytes()};
+  Group group{benchmark, Tensors::bytes_for(benchmark.problem)};
   for (const Contender& contender : contenders) {
     const std::shared_ptr<Prepared> kernel = enter(group, contender, *tensors, threads, announce);
     if (kernel) {
@@ -104,7 +104,7 @@ std::vector<Group> time_batch(std::span<const Benchmark> benchmarks,
 Group count_group(const Benchmark& benchmark, const std::vector<Contender>& contenders,
                   Measure measure, Announce announce) {
   const Tensors tensors(benchmark.problem);
-  Group group{benchmark, tensors.bytes()};
+  Group group{benchmark, Tensors::bytes_for(benchmark.problem)};
   for (const Contender& contender : contenders) {
     // The check's run has bound the library's symbols and done whatever else it does once.
     const std::shared_ptr<Prepared> kernel = enter(group, contender, tensors, 1, announce);

@@ -32,6 +32,7 @@ struct Subject {
 
   double spread = 0;  // How much slower the median repetition was, as a fraction.
   double configure_ns = 0;
+  std::string timings = "[]";  // Google Benchmark's records, as JSON.
 
   std::int64_t instructions = 0;
   std::int64_t unmodelled = 0;             // Those of them that the model lacks.
@@ -42,7 +43,7 @@ struct Group {
   Benchmark benchmark;
   std::size_t bytes = 0;
   std::vector<Subject> subjects = {};  // One for each contender; then, if timed, the copy.
-  std::string timings = {};            // Google Benchmark's JSON.
+  std::string timer_context = {};      // Google Benchmark's `context`, as JSON, if timed.
 
   std::size_t measured() const {
     std::size_t count = 0;

@@ -22,7 +22,6 @@ class Tensors {
 
   Buffers buffers() const { return {a_.data(), b_.data(), out_.data()}; }
   static std::size_t bytes_for(const Problem& problem);
-  std::size_t bytes() const { return bytes_for(problem_); }
 
   // Runs the kernel once and judges its output: all of it up to 2^18 elements, and beyond that 64
   // stretches of 4096 from the first element to the last. `problem` is the kernel's, which may

@@ -34,7 +34,9 @@ std::string run_registered() {
   return text.str();
 }
 
+// `records` are the subject's own: its repetitions, and their aggregates.
 void summarise(const Json& records, Subject& subject) {
+  subject.timings = records.dump();
   std::vector<double> nanoseconds;
   for (const Json& record : records) {
     if (record["name"] == subject.name) nanoseconds.push_back(record["real_time"]);
@@ -84,12 +86,10 @@ void time_subjects(std::span<Group> groups, const std::vector<Repeat>& repeats) 
     records.push_back(std::move(record));
   }
   for (Group& group : groups) {
-    Json timings = {{"context", all["context"]}, {"benchmarks", Json::array()}};
+    group.timer_context = all["context"].dump();
     for (Subject& subject : group.subjects) {
       if (subject.status) summarise(by_name[subject.name], subject);
-      for (Json& record : by_name[subject.name]) timings["benchmarks"].push_back(std::move(record));
     }
-    group.timings = timings.dump();
   }
 }
 
