@@ -6,21 +6,13 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <fstream>
 #include <sstream>
 
-#include "ew/status.hpp"
+#include "support/cpu.hpp"
 #include "support/numbers.hpp"
 
 namespace ew::bench {
 namespace {
-
-template <class T>
-T frequency_setting(int cpu, const char* file) {
-  T value{};
-  std::ifstream(fmt::format("/sys/devices/system/cpu/cpu{}/cpufreq/{}", cpu, file)) >> value;
-  return value;
-}
 
 std::vector<int> listed_cpus(const std::string& list) {
   const auto number = [&](const std::string& text) {
@@ -52,19 +44,6 @@ std::vector<int> fastest_cpus(int threads) {
 }
 
 }  // namespace
-
-std::vector<Core> allowed_cores() {
-  cpu_set_t usable{};
-  sched_getaffinity(0, sizeof usable, &usable);
-  std::vector<Core> cores;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (!CPU_ISSET(cpu, &usable)) continue;
-    cores.push_back({cpu, frequency_setting<std::string>(cpu, "scaling_governor"),
-                     frequency_setting<std::int64_t>(cpu, "scaling_cur_freq"),
-                     frequency_setting<std::int64_t>(cpu, "cpuinfo_max_freq")});
-  }
-  return cores;
-}
 
 void pin_to_cores(const std::optional<std::string>& list, int threads) {
   const std::vector<int> cpus = list ? listed_cpus(*list) : fastest_cpus(threads);

@@ -1,22 +1,11 @@
 // The cores that a timing runs on, and how steady they are.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace ew::bench {
-
-// As the system describes it. What it does not say is empty or 0.
-struct Core {
-  int cpu = 0;
-  std::string governor;
-  std::int64_t khz = 0, max_khz = 0;
-};
-
-// Those that this process may use.
-std::vector<Core> allowed_cores();
 
 // Pins the process to a list such as "0,4-7". With none, it keeps to the cores with the highest top
 // clock that suffice for `threads`. Throws `Error` on a bad list.

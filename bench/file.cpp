@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "bench/cores.hpp"
+#include "support/lists.hpp"
 #include "validation/results/json.hpp"
 
 namespace ew::bench {
@@ -105,12 +105,6 @@ std::string text_of(const Json& file) {
             record.dump(-1, ' ', false, Json::error_handler_t::replace);
   }
   return text + "\n]}\n";
-}
-
-void add_absent(Json& list, const Json& others) {
-  for (const Json& item : others) {
-    if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
-  }
 }
 
 void join_contexts(Json& context, Json other) {

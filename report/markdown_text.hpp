@@ -1,24 +1,14 @@
-// Text from a user or a file, made safe to show.
+// Text from a user or a file, made safe to put into Markdown.
 #pragma once
-
-#include <fmt/core.h>
 
 #include <array>
 #include <cctype>
 #include <string>
 #include <string_view>
 
-namespace ew::report {
+#include "support/printable_text.hpp"
 
-// For a terminal: control characters, line ends among them, are spelled \xNN.
-inline std::string printable_text(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    shown += byte < ' ' || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
-  }
-  return shown;
-}
+namespace ew::report {
 
 // Markdown that shows as `printable_text(text)`, in a table cell or anywhere after a line's start.
 inline std::string markdown_text(std::string_view text) {

@@ -1,4 +1,4 @@
-#include "support/cpu_features.hpp"
+#include "support/cpu.hpp"
 
 #include <algorithm>
 #include <array>
@@ -22,7 +22,8 @@ struct CpuFeature {
   bool present;
 };
 
-// Both lists have every name, so that a misspelt feature is told from another architecture's.
+// Every build knows the names of both architectures, so that it can tell a misspelt feature from
+// one that belongs to the other architecture.
 #if defined(__x86_64__)
 #define EW_X86(feature) (__builtin_cpu_supports(feature) != 0)
 #define EW_X86_CPUID(leaf, subleaf, word, bit) \

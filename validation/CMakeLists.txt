@@ -5,7 +5,8 @@ ew_library(ew_validation
   SOURCES allowance.cpp arena.cpp case_runner.cpp child.cpp consistency.cpp failure.cpp oracle.cpp
     stage.cpp sweep.cpp tally.cpp worker.cpp diagnosis/conditions.cpp diagnosis/examiner.cpp
     diagnosis/follow_up.cpp diagnosis/lead.cpp diagnosis/save.cpp diagnosis/shrink.cpp
-  LINK ew_datasets ew_judge ew_npy)
+    results/inventory.cpp
+  LINK ew_datasets ew_judge ew_npy ew_results)
 
 add_subdirectory(results)
 add_subdirectory(plugin)
@@ -13,7 +14,7 @@ add_subdirectory(adapters)
 
 ew_test(ew_validation_tests
   SOURCES tests/allowance_test.cpp tests/results_test.cpp tests/sweep_test.cpp
-  LINK ew_results)
+  LINK ew_validation)
 
 # The faults are the same on every CPU, and a process is slow to start under QEMU.
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)

@@ -9,7 +9,7 @@
 
 #include "bench/arm/process.hpp"
 #include "bench/arm/protocol.hpp"
-#include "validation/results/device.hpp"
+#include "support/cpu.hpp"
 
 namespace ew::bench {
 namespace {

@@ -14,8 +14,9 @@
 #include "cli/common/output.hpp"
 #include "cli/common/worker.hpp"
 #include "core/names.hpp"
-#include "report/markdown_text.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
+#include "support/printable_text.hpp"
 #include "validation/plugin/catalogue.hpp"
 
 namespace ew::cli {
@@ -25,10 +26,6 @@ using bench::Benchmark;
 using bench::Contender;
 using bench::Group;
 using bench::Measure;
-
-bool lists(const std::vector<std::string>& names, std::string_view wanted) {
-  return std::find(names.begin(), names.end(), wanted) != names.end();
-}
 
 void refuse_stray_options(const BenchOptions& options, Measure measure) {
   const auto only_for = [&](Measure its, bool given, const char* option) {
@@ -56,7 +53,7 @@ std::vector<Contender> open_contenders(const BenchOptions& options) {
   for (const std::string& wanted : options.backends) find_backend(entries, wanted).status().check();
   std::vector<Contender> contenders;
   for (const BackendEntry& entry : entries) {
-    if (lists(options.backends, entry.name)) {
+    if (contains(options.backends, entry.name)) {
       contenders.push_back({entry.name, open_backend(entry), entry.origin});
     } else if (options.backends.empty() && entry.name != "reference" && entry.name != "opencl") {
       if (auto backend = entry.open()) {
@@ -114,9 +111,9 @@ class BenchRun {
   void warn_of_machine() {
     if (header_.run.device.emulated)
       warn("this CPU is emulated: its times say nothing of hardware");
-    const std::vector<bench::Core> cores = bench::allowed_cores();
+    const std::vector<Core> cores = allowed_cores();
     if (options_.threads > std::ssize(cores)) warn("there are more threads than cores");
-    for (const bench::Core& core : cores) {
+    for (const Core& core : cores) {
       if (core.governor.empty() || core.governor == "performance") continue;
       return warn(fmt::format("the clock may change: core {} has the governor {}", core.cpu,
                               core.governor));
@@ -125,7 +122,7 @@ class BenchRun {
 
   void time() {
     bench::set_up_timer(options_.repetitions, options_.min_time);
-    fmt::print("Timed on {}\n", report::printable_text(header_.run.device.label));
+    fmt::print("Timed on {}\n", printable_text(header_.run.device.label));
     warn_of_machine();
     table_.print_heading();
     bench::ClockWatch clock;
@@ -145,7 +142,7 @@ class BenchRun {
   void count() {
     const Device& device = header_.run.device;
     fmt::print("Counted, not timed: Arm instructions under QEMU, on {} with {}-bit vectors\n",
-               report::printable_text(device.label), device.vector_bytes * 8);
+               printable_text(device.label), device.vector_bytes * 8);
     table_.print_heading();
     for (const Benchmark& benchmark : benchmarks_) {
       table_.print_rows(

@@ -7,7 +7,7 @@ endif()
 
 ew_library(ew_cli_sweep SOURCES backends.cpp findings.cpp list.cpp matrix.cpp outcome.cpp
   progress.cpp replay.cpp run.cpp summary.cpp workload.cpp
-  LINK ${openmp_runtime} ew_cli_common ew_results)
+  LINK ${openmp_runtime} ew_cli_common ew_validation)
 target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
 # Printing is never hot.
 target_compile_options(ew_cli_sweep PRIVATE -O0)

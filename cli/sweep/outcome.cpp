@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "cli/common/output.hpp"
-#include "report/markdown_text.hpp"
 #include "support/files.hpp"
+#include "support/printable_text.hpp"
 #include "validation/judge/contract.hpp"
 #include "validation/results/junit.hpp"
 
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 void print_entry(const char* verdict, const std::string& key, const Expectations& known) {
   const std::string& note = known.by_key.at(key).note;
-  fmt::print("{} {}{}{}\n", verdict, key, note.empty() ? "" : ": ", report::printable_text(note));
+  fmt::print("{} {}{}{}\n", verdict, key, note.empty() ? "" : ": ", printable_text(note));
 }
 
 }  // namespace

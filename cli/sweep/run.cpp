@@ -10,9 +10,9 @@
 #include "cli/sweep/summary.hpp"
 #include "cli/sweep/workload.hpp"
 #include "support/bytes.hpp"
+#include "support/cpu.hpp"
 #include "validation/allowance.hpp"
 #include "validation/child.hpp"
-#include "validation/results/device.hpp"
 #include "validation/sweep.hpp"
 
 namespace ew::cli {

@@ -4,7 +4,8 @@
 
 #include "core/cells.hpp"
 #include "report/files/differences.hpp"
-#include "report/markdown_text.hpp"
+#include "support/lists.hpp"
+#include "support/printable_text.hpp"
 
 namespace ew::report {
 namespace {
@@ -17,19 +18,8 @@ const Results& run_of(const Stored* file) { return std::get<Results>(file->conte
   throw Error(invalid(printable_text(reason)));
 }
 
-template <class Item>
-bool holds(const std::vector<Item>& list, const Item& item) {
-  return std::find(list.begin(), list.end(), item) != list.end();
-}
-
 void keep_common(std::vector<std::string>& list, const std::vector<std::string>& other) {
-  std::erase_if(list, [&](const std::string& item) { return !holds(other, item); });
-}
-
-void add_absent(std::vector<std::string>& list, const std::vector<std::string>& other) {
-  for (const std::string& item : other) {
-    if (!holds(list, item)) list.push_back(item);
-  }
+  std::erase_if(list, [&](const std::string& item) { return !contains(other, item); });
 }
 
 const BackendResult* find_backend(const Results& run, const std::string& name) {
@@ -218,7 +208,7 @@ std::string stray_shard(const Files& group, const std::vector<Stored>& files) {
   const Results& run = run_of(group.front());
   std::string reason;
   for (const Stored& file : files) {
-    if (!is_shard(file) || holds(group, &file)) continue;
+    if (!is_shard(file) || contains(group, &file)) continue;
     if (find_backend(run_of(&file), run.backends.front().name) == nullptr) continue;
     const std::string found = misfit(group, &file);
     if (!found.empty() && (reason.empty() || found.size() < reason.size())) reason = found;

@@ -1,6 +1,6 @@
 #include "report/files/differences.hpp"
 #include "report/files/merge.hpp"
-#include "report/markdown_text.hpp"
+#include "support/printable_text.hpp"
 
 namespace ew::report {
 namespace {

@@ -5,9 +5,9 @@
 #include <future>
 
 #include "report/files/read.hpp"
-#include "report/markdown_text.hpp"
+#include "support/cpu.hpp"
 #include "support/files.hpp"
-#include "validation/results/device.hpp"
+#include "support/printable_text.hpp"
 
 namespace ew::report {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/shapes.hpp"
-#include "support/cpu_features.hpp"
+#include "support/cpu.hpp"
 #include "validation/fp_mode.hpp"
 #include "validation/plugin/library.hpp"
 

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "validation/results/device.hpp"
 #include "validation/results/json.hpp"
 
 namespace ew {

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ew/status.hpp"
+#include "support/cpu.hpp"
 
 namespace ew {
 
@@ -120,25 +120,6 @@ struct BackendResult {
   std::string key(const Finding& finding) const {
     return name + "/" + finding.cell + "/" + finding.label();
   }
-};
-
-struct Cache {
-  int level = 0;
-  std::string type;
-  std::int64_t bytes = 0;
-
-  bool operator==(const Cache&) const = default;
-};
-
-struct Device {
-  std::string label;
-  std::string architecture;
-  std::string cpu;
-  std::vector<std::string> features;
-  std::size_t vector_bytes = 0;
-  int cores = 0;
-  std::vector<Cache> caches;
-  bool emulated = false;
 };
 
 struct Shard {

@@ -1,4 +1,4 @@
-#include "validation/results/device.hpp"
+#include "support/cpu.hpp"
 
 #include <fmt/core.h>
 #include <sched.h>
@@ -16,12 +16,10 @@
 #include <sys/prctl.h>
 #endif
 
-#include "support/cpu_features.hpp"
-
 namespace ew {
 namespace {
 
-// Empty if there is no such file.
+// The text is empty if there is no such file.
 std::string system_file(const std::string& path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();
@@ -52,7 +50,7 @@ void describe_cpu(Device& device) {
 #else
 
 std::string arm_model(std::uint64_t midr) {
-  // By implementer and part number.
+  // Each key is the implementer's code followed by the part number, as in the MIDR register.
   constexpr auto kModels =
       std::to_array<std::pair<unsigned, const char*>>({{0x41D03, "Cortex-A53"},
                                                        {0x41D05, "Cortex-A55"},
@@ -79,7 +77,8 @@ void describe_cpu(Device& device) {
   if ((caps & HWCAP_CPUID) != 0) asm volatile("mrs %0, midr_el1" : "=r"(midr));
   device.cpu = arm_model(midr);
   device.vector_bytes = (caps & HWCAP_SVE) != 0 ? prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK : 16;
-  // QEMU's user mode lets the host show through, in /proc/cpuinfo only before version 8.
+  // Under QEMU's user mode these files describe the x86 host. For /proc/cpuinfo, that is true only
+  // before QEMU 8.
   const std::string host = system_file("/proc/sys/kernel/arch");
   device.emulated = system_file("/proc/cpuinfo").find("vendor_id") != std::string::npos ||
                     (!host.empty() && !host.starts_with("aarch64")) ||
@@ -101,6 +100,23 @@ std::vector<Cache> read_caches() {
   }
 }
 
+template <class T>
+T frequency_setting(int cpu, const char* file) {
+  T value{};
+  std::ifstream(fmt::format("/sys/devices/system/cpu/cpu{}/cpufreq/{}", cpu, file)) >> value;
+  return value;
+}
+
+std::vector<int> allowed_core_numbers() {
+  cpu_set_t usable{};
+  sched_getaffinity(0, sizeof usable, &usable);
+  std::vector<int> numbers;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &usable)) numbers.push_back(cpu);
+  }
+  return numbers;
+}
+
 }  // namespace
 
 Device describe_device() {
@@ -116,9 +132,16 @@ Device describe_device() {
   return device;
 }
 
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+std::vector<Core> allowed_cores() {
+  std::vector<Core> cores;
+  for (const int cpu : allowed_core_numbers()) {
+    cores.push_back({cpu, frequency_setting<std::string>(cpu, "scaling_governor"),
+                     frequency_setting<std::int64_t>(cpu, "scaling_cur_freq"),
+                     frequency_setting<std::int64_t>(cpu, "cpuinfo_max_freq")});
+  }
+  return cores;
 }
+
+int usable_cores() { return std::max(1, static_cast<int>(allowed_core_numbers().size())); }
 
 }  // namespace ew
