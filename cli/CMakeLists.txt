@@ -18,4 +18,5 @@ add_dependencies(ewcheck ew_adapters)
 
 if(NOT CMAKE_CROSSCOMPILING)
   ew_pytest(ew_manual_tests tests/test_manual.py)
+  ew_pytest(ew_tutorial_tests tests/test_tutorial.py)
 endif()

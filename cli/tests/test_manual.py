@@ -24,11 +24,20 @@ def options_of(text):
     return set(re.findall(OPTION, text)) - {"-h", "--help"}
 
 
+def commands_of(ew):
+    listing = ew.run("--help").stdout.split("Subcommands:")[1]
+    return re.findall(r"^  (\w+)", listing, re.MULTILINE)
+
+
+def options_in_help(ew, command):
+    flags = re.findall(r"^  (-\S*)", ew.run(command, "--help").stdout, re.MULTILINE)
+    return options_of(" ".join(flags))
+
+
 def test_the_command_line_page_has_exactly_the_options_of_each_command(ew):
     parts = re.split(r"^## (.*)", (ROOT / "docs/cli.md").read_text(), flags=re.MULTILINE)
     sections = dict(zip(parts[1::2], parts[2::2], strict=True))
-    listing = ew.run("--help").stdout.split("Subcommands:")[1]
-    commands = re.findall(r"^  (\w+)", listing, re.MULTILINE)
+    commands = commands_of(ew)
     assert [f"`{name}`" for name in commands] == [title for title in sections if title[0] == "`"]
 
     def documented(section):
@@ -37,8 +46,7 @@ def test_the_command_line_page_has_exactly_the_options_of_each_command(ew):
         return rows.union(*(documented(sections[title.capitalize()]) for title in shared))
 
     for name in commands:
-        flags = re.findall(r"^  (-\S*)", ew.run(name, "--help").stdout, re.MULTILINE)
-        assert documented(sections[f"`{name}`"]) == options_of(" ".join(flags)), name
+        assert documented(sections[f"`{name}`"]) == options_in_help(ew, name), name
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -49,3 +57,16 @@ def test_every_relative_link_leads_somewhere(page):
         linked = page.parent / path if path else page
         assert linked.exists(), target
         assert not anchor or anchor in anchors(linked), target
+
+
+def test_every_example_uses_only_options_that_its_command_has(ew):
+    text = "\n".join(page.read_text() for page in PAGES).replace("\\\n", " ")
+    for name in commands_of(ew):
+        examples = re.findall(rf"ewcheck {name} ([^`#|\n]*)", text)
+        assert examples, name
+        assert options_of(" ".join(examples)) <= options_in_help(ew, name), name
+
+
+def test_the_readme_links_to_every_page():
+    linked = set(re.findall(r"\]\((docs/[\w-]+\.md)\)", PAGES[0].read_text()))
+    assert {ROOT / path for path in linked} == set(PAGES[1:])
