@@ -1,4 +1,4 @@
-// The benchmark file. docs/bench.md describes each field.
+// The benchmark file. docs/formats.md describes each field.
 #pragma once
 
 #include "bench/subject.hpp"

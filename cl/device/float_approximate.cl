@@ -1,5 +1,5 @@
 // exp, log, pow, sin and rsqrt from f32 and integer operations alone. OpenCL allows its own
-// functions 3 to 16 ULP; docs/opencl.md has the measured errors of these.
+// functions 3 to 16 ULP; docs/library.md has the measured errors of these.
 
 // e^(high + low) = result * 2^n, where `low` is at most an ULP or so of `high`, and |high| < 2^7.
 // `scale` is n, moved to where a float has its exponent.

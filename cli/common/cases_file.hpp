@@ -1,4 +1,4 @@
-// The file of --cases. docs/own-cases.md describes it.
+// The file of --cases. docs/sweep.md describes it.
 #pragma once
 
 #include <functional>

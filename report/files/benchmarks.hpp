@@ -1,4 +1,4 @@
-// A file of `ewcheck bench --json`, as read back. docs/bench.md describes each field.
+// A file of `ewcheck bench --json`, as read back. docs/formats.md describes each field.
 #pragma once
 
 #include <algorithm>

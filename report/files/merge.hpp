@@ -1,4 +1,4 @@
-// Joining files of one kind. docs/gate.md gives the rules.
+// Joining files of one kind. docs/ci.md gives the rules.
 #pragma once
 
 #include "report/files/stored.hpp"

@@ -1,4 +1,4 @@
-// Whether new results are worse than old ones. docs/gate.md gives the rules.
+// Whether new results are worse than old ones. docs/ci.md gives the rules.
 #pragma once
 
 #include "report/files/stored.hpp"

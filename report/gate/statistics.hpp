@@ -1,4 +1,4 @@
-// Whether timings differ by more than their noise. docs/gate.md gives the method and its reasons.
+// Whether timings differ by more than their noise. docs/ci.md gives the method and its reasons.
 #pragma once
 
 #include <cstddef>

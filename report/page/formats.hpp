@@ -1,4 +1,4 @@
-// A report's text in each format. docs/report.md describes them.
+// A report's text in each format. docs/ci.md describes them.
 #pragma once
 
 #include "report/page/devices.hpp"

@@ -1,4 +1,4 @@
-// How far an implementation may be from the reference. docs/contracts.md describes each term.
+// How far an implementation may be from the reference. docs/semantics.md describes each term.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Results as JUnit XML, for CI servers. docs/ci.md says what each outcome becomes.
+// Results as JUnit XML, for CI servers. docs/formats.md says what each outcome becomes.
 #pragma once
 
 #include "validation/results/results.hpp"

@@ -1,4 +1,4 @@
-// What a run found. docs/results-format.md describes each field. Cells and causes are text, so
+// What a run found. docs/formats.md describes each field. Cells and causes are text, so
 // that a file which names ones from another release still opens whole.
 #pragma once
 
