@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "bench/measure.hpp"
 #include "bench/workloads.hpp"
 #include "validation/backends/backend.hpp"
+#include "validation/results/benchmarks.hpp"
 
 namespace ew::bench {
 

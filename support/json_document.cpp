@@ -9,7 +9,7 @@
 namespace ew {
 namespace {
 
-// Line numbers, for offsets that never go back.
+// Finds the line of each offset in a text. The offsets must be asked for in rising order.
 class LineCounter {
  public:
   explicit LineCounter(std::string_view text) : text_(text) {}
@@ -41,27 +41,6 @@ struct Cursor {
   bool operator==(const Cursor& other) const { return *at == *other.at; }
 };
 
-// The parser skips comments without a word. `text` is known to be valid.
-std::vector<JsonComment> find_comments(std::string_view text) {
-  std::vector<JsonComment> comments;
-  LineCounter lines(text);
-  if (text.find("//") == text.npos && text.find("/*") == text.npos) return comments;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"') in_string = !in_string;
-    if (text[i] == '\\')
-      ++i;
-    else if (text[i] == '/' && !in_string) {
-      const std::size_t end = text[i + 1] == '*'
-                                  ? text.find("*/", i + 2) + 2
-                                  : std::min(text.find_first_of("\r\n", i), text.size());
-      comments.push_back({lines.at(i), std::string(text.substr(i, end - i))});
-      i = end - 1;
-    }
-  }
-  return comments;
-}
-
 class DocumentBuilder final : public nlohmann::json::json_sax_t {
  public:
   DocumentBuilder(std::string_view text, JsonDocument& document)
@@ -90,10 +69,7 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
   bool end_array() override { return close(); }
   bool end_object() override { return close(); }
 
-  bool key(std::string& text) override {
-    key_ = text;
-    return true;
-  }
+  bool key(std::string& text) override { return add(Kind::string, text); }
 
   bool parse_error(std::size_t position, const std::string&,
                    const nlohmann::json::exception& error) override {
@@ -121,18 +97,14 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
     throw Error(invalid(fmt::format("{}:{}: {}", document_.name, at_line, reason)));
   }
 
+  void add_token(Kind kind, std::size_t link) {
+    document_.tokens.push_back(
+        {static_cast<std::uint8_t>(kind), line(), static_cast<std::uint32_t>(link)});
+  }
+
   bool add(Kind kind, std::string_view text) {
-    const auto start = static_cast<std::uint32_t>(document_.strings.size());
-    const std::uint32_t here = line();
-    document_.nodes.push_back({.kind = kind,
-                               .line = here,
-                               .last_line = here,
-                               .parent = open_.empty() ? 0 : open_.back(),
-                               .end = count() + 1,
-                               .key = start,
-                               .text = start + static_cast<std::uint32_t>(key_.size())});
-    document_.strings.append(key_).append(text);
-    key_.clear();
+    add_token(kind, document_.strings.size());
+    document_.strings.append(text).push_back(JsonDocument::kEndOfText);
     return true;
   }
 
@@ -140,54 +112,79 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
     if (open_.size() == kMaxUserJsonDepth) {
       fail(fmt::format("values are nested over the limit of {} levels", kMaxUserJsonDepth));
     }
-    add(kind, "");
-    open_.push_back(count() - 1);
+    open_.push_back(count());
+    add_token(kind, 0);
     return true;
   }
 
   bool close() {
-    JsonDocument::Node& node = document_.nodes[open_.back()];
-    node.end = count();
-    node.last_line = line();
-    if (node.kind == Kind::object) check_keys(open_.back());
+    const std::uint32_t opening = open_.back();
     open_.pop_back();
+    document_.tokens[opening].link = count();
+    add_token(Kind::null, 0);
+    if (document_.kind(opening) == Kind::object) refuse_repeated_keys(opening);
     return true;
   }
 
-  void check_keys(std::uint32_t object) {
+  void refuse_repeated_keys(std::uint32_t object) {
     keys_.clear();
-    for (std::uint32_t i = object + 1; i < count(); i = document_.nodes[i].end) {
-      keys_.emplace_back(document_.key(i).size(), document_.key(i), i);
+    for (std::uint32_t i = document_.first_child(object); i < document_.last_token(object);
+         i = document_.next_child(object, i)) {
+      const std::string_view key = document_.text(i - 1);
+      keys_.emplace_back(key.size(), key, i);
     }
     std::sort(keys_.begin(), keys_.end());
     for (std::size_t i = 1; i < keys_.size(); ++i) {
       const auto& [size, key, index] = keys_[i];
       if (key != std::get<1>(keys_[i - 1])) continue;
-      fail(document_.nodes[index].line, fmt::format("the key '{:.100}' is given twice", key));
+      fail(document_.tokens[index].line, fmt::format("the key '{:.100}' is given twice", key));
     }
   }
 
-  std::uint32_t count() const { return static_cast<std::uint32_t>(document_.nodes.size()); }
+  std::uint32_t count() const { return static_cast<std::uint32_t>(document_.tokens.size()); }
 
   std::string_view text_;
   const char* read_ = text_.begin();
   JsonDocument& document_;
-  std::vector<std::uint32_t> open_;
-  // Each with its size, which settles most comparisons, and its node.
+  std::vector<std::uint32_t> open_;  // The brackets that are not closed yet.
+  // The size, the text and the value's token of each key. The size settles most comparisons.
   std::vector<std::tuple<std::size_t, std::string_view, std::uint32_t>> keys_;
-  std::string key_;
   LineCounter lines_{text_};
 };
 
 }  // namespace
 
+// The parser does not report comments, so this finds them in the text, which is known to be valid.
+std::vector<JsonComment> JsonDocument::comments() const {
+  const std::string_view text = source;
+  std::vector<JsonComment> found;
+  LineCounter lines(text);
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (text[i] == '\\')
+      ++i;
+    else if (text[i] == '/' && !in_string) {
+      const std::size_t end = text[i + 1] == '*'
+                                  ? text.find("*/", i + 2) + 2
+                                  : std::min(text.find_first_of("\r\n", i), text.size());
+      found.push_back({lines.at(i), std::string(text.substr(i, end - i))});
+      i = end - 1;
+    }
+  }
+  return found;
+}
+
 JsonDocument parse_document(std::string_view text, const std::string& name) {
-  JsonDocument document{name, {}, {}, {}};
-  // Pages that are not written cost nothing, and growing would copy.
-  document.strings.reserve(text.size());
-  document.nodes.reserve(text.size() / 16);
+  JsonDocument document{name, text, {}, {}};
+  // Growing would hold two copies for a moment, so both get all the room that they can need. Every
+  // token but the first either is one of these marks or follows one.
+  const auto is_mark = [](char c) {
+    return c == ',' || c == ':' || c == '[' || c == ']' || c == '{' || c == '}';
+  };
+  document.tokens.reserve(static_cast<std::size_t>(std::ranges::count_if(text, is_mark)) + 1);
+  document.strings.reserve(text.size() + 1);
   DocumentBuilder(text, document).parse();
-  document.comments = find_comments(text);
   return document;
 }
 

@@ -13,11 +13,13 @@
 
 namespace ew {
 
-UserJson::Kind UserJson::kind() const { return document_->nodes[index_].kind; }
+UserJson::Kind UserJson::kind() const { return document_->kind(index_); }
 
-std::uint32_t UserJson::line() const { return document_->nodes[index_].line; }
-std::uint32_t UserJson::last_line() const { return document_->nodes[index_].last_line; }
-const std::vector<JsonComment>& UserJson::comments() const { return document_->comments; }
+std::uint32_t UserJson::line() const { return document_->tokens[index_].line; }
+std::uint32_t UserJson::last_line() const {
+  return document_->tokens[document_->last_token(index_)].line;
+}
+std::vector<JsonComment> UserJson::comments() const { return document_->comments(); }
 
 void UserJson::require(Kind wanted) const {
   constexpr std::array kNames = {"null",     "true or false", "a number",
@@ -53,32 +55,35 @@ std::string UserJson::string() const {
   return std::string(document_->text(index_));
 }
 
-std::vector<UserJson> UserJson::children() const {
-  std::vector<UserJson> list;
-  const auto& nodes = document_->nodes;
-  for (std::uint32_t i = index_ + 1; i < nodes[index_].end; i = nodes[i].end) {
-    list.emplace_back(*document_, i);
+void UserJson::for_each_child(const std::function<void(UserJson)>& visit) const {
+  for (std::uint32_t i = document_->first_child(index_); i < document_->last_token(index_);
+       i = document_->next_child(index_, i)) {
+    visit(UserJson(*document_, i));
   }
+}
+
+void UserJson::for_each_item(const std::function<void(UserJson)>& visit) const {
+  require(Kind::array);
+  for_each_child(visit);
+}
+
+std::vector<UserJson> UserJson::children(Kind wanted) const {
+  require(wanted);
+  std::vector<UserJson> list;
+  for_each_child([&](UserJson child) { list.push_back(child); });
   return list;
 }
 
-std::vector<UserJson> UserJson::items() const {
-  require(Kind::array);
-  return children();
-}
+std::vector<UserJson> UserJson::items() const { return children(Kind::array); }
+std::vector<UserJson> UserJson::members() const { return children(Kind::object); }
 
-std::vector<UserJson> UserJson::members() const {
-  require(Kind::object);
-  return children();
-}
-
-std::string UserJson::key() const { return std::string(document_->key(index_)); }
+std::string UserJson::key() const { return std::string(document_->text(index_ - 1)); }
 
 std::optional<UserJson> UserJson::find(std::string_view key) const {
   require(Kind::object);
-  const auto& nodes = document_->nodes;
-  for (std::uint32_t i = index_ + 1; i < nodes[index_].end; i = nodes[i].end) {
-    if (document_->key(i) == key) return UserJson(*document_, i);
+  for (std::uint32_t i = document_->first_child(index_); i < document_->last_token(index_);
+       i = document_->next_child(index_, i)) {
+    if (document_->has_text(i - 1, key)) return UserJson(*document_, i);
   }
   return {};
 }
@@ -110,15 +115,21 @@ int UserJson::check_format(std::string_view format, int newest) const {
   return static_cast<int>(version.integer(1, newest));
 }
 
+// Tokens do not know their parents, so this walks down from the top.
 std::string UserJson::path() const {
-  if (index_ == 0) return {};
-  const UserJson parent(*document_, document_->nodes[index_].parent);
-  if (parent.kind() == Kind::object) {
-    return fmt::format("{}{}{:.100}", parent.path(), parent.index_ == 0 ? "" : ".", key());
+  std::string path;
+  for (std::uint32_t parent = 0; parent != index_;) {
+    std::uint32_t child = document_->first_child(parent);
+    std::size_t position = 0;
+    for (; document_->last_token(child) < index_; ++position) {
+      child = document_->next_child(parent, child);
+    }
+    path += document_->kind(parent) == Kind::array
+                ? fmt::format("[{}]", position)
+                : fmt::format("{}{:.100}", parent == 0 ? "" : ".", document_->text(child - 1));
+    parent = child;
   }
-  const std::vector<UserJson> list = parent.children();
-  const auto before = [&](const UserJson& item) { return item.index_ < index_; };
-  return fmt::format("{}[{}]", parent.path(), std::count_if(list.begin(), list.end(), before));
+  return path;
 }
 
 void UserJson::fail(std::string_view reason) const {

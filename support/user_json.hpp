@@ -1,5 +1,5 @@
-// The one reader of the JSON files that users edit: contracts, own cases and expectations. They
-// may have comments, a byte-order mark and any line ending.
+// The one reader of the JSON files that users edit or store: contracts, own cases, expectations and
+// results. They may have comments, a byte-order mark and any line ending.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct JsonDocument;
 
 struct JsonComment {
   std::uint32_t line = 0;
-  std::string text;  // With its marks, and without the end of its line.
+  std::string text;  // It includes the // or the /* and */, but not the end of the line.
 };
 
 // A value of a file that is being read. Each accessor throws `Error` if the value is not what it
@@ -37,8 +37,8 @@ class UserJson {
   std::uint32_t line() const;
   std::uint32_t last_line() const;
 
-  // All those of the file, for a program that writes it again.
-  const std::vector<JsonComment>& comments() const;
+  // The comments of the whole file, for a program that writes the file again.
+  std::vector<JsonComment> comments() const;
 
   bool boolean() const;
   double number() const;
@@ -49,13 +49,15 @@ class UserJson {
   std::string number_text() const;
 
   std::vector<UserJson> items() const;
+  // Visits the items of a list without collecting them, which a very long list has no room for.
+  void for_each_item(const std::function<void(UserJson)>& visit) const;
   // The members of an object, in the file's order, and the key of such a member.
   std::vector<UserJson> members() const;
   std::string key() const;
 
   std::optional<UserJson> find(std::string_view key) const;
   UserJson at(std::string_view key) const;
-  // Names any other key of the object, and suggests the nearest of these.
+  // Refuses any key of the object that is not in `known`, and suggests the nearest that is.
   void allow_keys(const std::vector<std::string>& known) const;
 
   // Returns the "version", from 1 to `newest`, of a file whose "format" is `format`. A file written
@@ -64,7 +66,7 @@ class UserJson {
 
   [[noreturn]] void fail(std::string_view reason) const;
 
-  // The result's value, or its reason with this value's place.
+  // Returns the result's value, or fails at this place with the result's reason.
   template <class T>
   T checked(Result<T> result) const {
     if (!result) fail(result.status().reason());
@@ -73,7 +75,8 @@ class UserJson {
 
  private:
   void require(Kind wanted) const;
-  std::vector<UserJson> children() const;
+  void for_each_child(const std::function<void(UserJson)>& visit) const;
+  std::vector<UserJson> children(Kind wanted) const;
   std::string path() const;
 
   const JsonDocument* document_;

@@ -25,7 +25,6 @@ namespace {
 using bench::Benchmark;
 using bench::Contender;
 using bench::Group;
-using bench::Measure;
 
 void refuse_stray_options(const BenchOptions& options, Measure measure) {
   const auto only_for = [&](Measure its, bool given, const char* option) {
@@ -77,12 +76,7 @@ class BenchRun {
       : options_(options),
         benchmarks_(plan.benchmarks),
         contenders_(open_contenders(options)),
-        header_{start_results(plan.request, options.device),
-                plan.workloads,
-                measure,
-                options.threads,
-                options.repetitions,
-                options.min_time},
+        context_(bench::start_context(measure, plan.request, options.device)),
         table_{measure, 0} {
     for (const Contender& contender : contenders_) {
       for (const Benchmark& benchmark : benchmarks_) {
@@ -93,7 +87,7 @@ class BenchRun {
   }
 
   Exit run() {
-    switch (header_.measure) {
+    switch (context_.measure) {
       case Measure::timed: time(); break;
       case Measure::counted: count(); break;
       case Measure::modelled: model(); break;
@@ -105,12 +99,11 @@ class BenchRun {
  private:
   void warn(const std::string& warning) {
     std::fflush(stdout);
-    fmt::print(stderr, "warning: {}\n", header_.warnings.emplace_back(warning));
+    fmt::print(stderr, "warning: {}\n", context_.warnings.emplace_back(warning));
   }
 
   void warn_of_machine() {
-    if (header_.run.device.emulated)
-      warn("this CPU is emulated: its times say nothing of hardware");
+    if (context_.device.emulated) warn("this CPU is emulated: its times say nothing of hardware");
     const std::vector<Core> cores = allowed_cores();
     if (options_.threads > std::ssize(cores)) warn("there are more threads than cores");
     for (const Core& core : cores) {
@@ -122,7 +115,7 @@ class BenchRun {
 
   void time() {
     bench::set_up_timer(options_.repetitions, options_.min_time);
-    fmt::print("Timed on {}\n", printable_text(header_.run.device.label));
+    fmt::print("Timed on {}\n", printable_text(context_.device.label));
     warn_of_machine();
     table_.print_heading();
     bench::ClockWatch clock;
@@ -140,7 +133,7 @@ class BenchRun {
   }
 
   void count() {
-    const Device& device = header_.run.device;
+    const Device& device = context_.device;
     fmt::print("Counted, not timed: Arm instructions under QEMU, on {} with {}-bit vectors\n",
                printable_text(device.label), device.vector_bytes * 8);
     table_.print_heading();
@@ -152,11 +145,11 @@ class BenchRun {
 
   void model() {
     constexpr std::size_t kBatch = 200'000;  // Instructions: a few seconds of llvm-mca.
-    header_.model = chosen_model(options_).name;
-    header_.modeller = bench::modeller_version();
-    header_.run.device.label = options_.device.value_or(header_.model);
+    context_.model = chosen_model(options_).name;
+    context_.modeller = bench::modeller_version();
+    context_.device.label = options_.device.value_or(context_.model);
     fmt::print("Modelled, not timed: cycles on {} by llvm-mca, with no cache or branch misses\n",
-               header_.model);
+               context_.model);
     table_.print_heading();
     std::size_t shown = 0;
     std::size_t waiting = 0;
@@ -165,7 +158,7 @@ class BenchRun {
       for (const bench::Subject& subject : groups_.back().subjects)
         waiting += subject.stream.size();
       if (waiting < kBatch && groups_.size() < benchmarks_.size()) continue;
-      bench::model_cycles(std::span(groups_).subspan(shown), header_.model);
+      bench::model_cycles(std::span(groups_).subspan(shown), context_.model);
       for (; shown < groups_.size(); ++shown) table_.print_rows(groups_[shown]);
       waiting = 0;
     }
@@ -184,10 +177,10 @@ class BenchRun {
     }
     if (measured + failed == 0) {
       throw Error(
-          {Code::unsupported, fmt::format("nothing could be {}", measure_name(header_.measure))});
+          {Code::unsupported, fmt::format("nothing could be {}", measure_name(context_.measure))});
     }
     if (options_.json) {
-      write_file(*options_.json, {file_text(header_, contenders_, groups_)}).check();
+      write_file(*options_.json, {file_text(context_, contenders_, groups_)}).check();
     }
     if (failed == 0) return kConforms;
     fmt::print("{} of {} benchmarks FAILED\n", failed, measured + failed);
@@ -197,7 +190,7 @@ class BenchRun {
   const BenchOptions& options_;
   const std::vector<Benchmark>& benchmarks_;
   std::vector<Contender> contenders_;
-  bench::Header header_;
+  BenchContext context_;
   BenchTable table_;
   std::vector<Group> groups_;
 };
@@ -205,8 +198,7 @@ class BenchRun {
 }  // namespace
 
 Exit execute(const BenchOptions& options) {
-  const Measure measure =
-      find_named("measure", options.measure, bench::kMeasures, bench::measure_name).value();
+  const Measure measure = find_named("measure", options.measure, kMeasures, measure_name).value();
   refuse_stray_options(options, measure);
   std::vector<Text> inputs(options.settings.plugins.begin(), options.settings.plugins.end());
   inputs.insert(inputs.end(), {options.own.file, options.arm_ewcheck});

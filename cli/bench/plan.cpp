@@ -25,8 +25,13 @@ BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) 
   if (options.own.shape && !options.workloads.empty()) {
     throw Error(invalid("give --shape or --workload, not both"));
   }
-  BenchPlan plan{{.suite = "bench", .ops = options.ops, .types = options.types}, options.workloads};
-  if (plan.workloads.empty()) plan.workloads = {default_workload};
+  BenchPlan plan{{.ops = options.ops,
+                  .types = options.types,
+                  .workloads = options.workloads,
+                  .threads = options.threads,
+                  .repetitions = options.repetitions,
+                  .min_time = options.min_time}};
+  if (plan.request.workloads.empty()) plan.request.workloads = {default_workload};
   // The file lists the plug-ins' back ends, and two builds of one are there to be compared.
   BackendSettings switches = options.settings;
   switches.plugins.clear();
@@ -35,7 +40,8 @@ BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) 
   std::map<std::string, int> uses;
   for (const OwnCase& own : select_own_cases(options.ops, options.types, options.own)) {
     if (!own.text.empty()) plan.request.own_cases.push_back(own.text);
-    for (bench::Benchmark& benchmark : bench::benchmarks_on(own.cells, plan.workloads, own.pins)) {
+    for (bench::Benchmark& benchmark :
+         bench::benchmarks_on(own.cells, plan.request.workloads, own.pins)) {
       benchmark.workload = own_workload(own, benchmark.workload);
       if (benchmark.problem.all().end == 0) {
         throw Error(invalid(benchmark.workload + " has no elements to measure"));

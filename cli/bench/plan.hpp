@@ -3,13 +3,12 @@
 
 #include "bench/workloads.hpp"
 #include "cli/options.hpp"
-#include "validation/results/results.hpp"
+#include "validation/results/benchmarks.hpp"
 
 namespace ew::cli {
 
 struct BenchPlan {
-  Request request;
-  std::vector<std::string> workloads;
+  BenchRequest request;
   std::vector<bench::Benchmark> benchmarks = {};  // At least one, and no two of one name.
 };
 

@@ -11,7 +11,6 @@ namespace ew::cli {
 namespace {
 
 using bench::Group;
-using bench::Measure;
 using bench::Subject;
 
 std::string duration_text(double nanoseconds) {

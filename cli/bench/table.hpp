@@ -6,7 +6,7 @@
 namespace ew::cli {
 
 struct BenchTable {
-  bench::Measure measure;
+  Measure measure;
   std::size_t width;  // Of the longest name.
 
   void print_heading() const;

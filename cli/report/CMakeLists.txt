@@ -1,5 +1,5 @@
 ew_library(ew_cli_report SOURCES gate.cpp merge.cpp report.cpp
-  LINK ew_bench ew_cli_common ew_report_gate ew_report_page)
+  LINK ew_cli_common ew_report_gate ew_report_page)
 # Printing is never hot.
 target_compile_options(ew_cli_report PRIVATE -O0)
 

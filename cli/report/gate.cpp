@@ -21,9 +21,11 @@ report::GateRules rules_of(const GateOptions& options) {
   return rules;
 }
 
-// One shard alone is refused, with the names of the others.
+// A file that is only one shard of a run is refused, with the names of the missing shards.
 report::Stored whole_file(const std::string& path) {
-  return report::join_shards({report::read_stored(path)}).front();
+  std::vector<report::Stored> files(1);
+  files[0] = report::read_stored(path);
+  return std::move(report::join_shards(std::move(files)).front());
 }
 
 }  // namespace

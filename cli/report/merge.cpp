@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "bench/file.hpp"
 #include "cli/commands.hpp"
 #include "cli/common/output.hpp"
 #include "support/files.hpp"
@@ -15,13 +14,17 @@ Exit execute(const MergeOptions& options) {
   std::vector<report::Stored> files;
   files.reserve(options.files.size());
   for (const std::string& path : options.files) {
-    files.push_back(report::parse_stored(path, texts.emplace_back(report::read_stored_text(path))));
+    std::string text = report::read_stored_text(path);
+    files.push_back(report::parse_stored(path, text));
+    // Benchmark files are joined from their text, which has keys that the records do not hold.
+    if (std::holds_alternative<BenchResults>(files.back().content))
+      texts.push_back(std::move(text));
   }
   if (std::holds_alternative<Results>(files.front().content)) {
     write_file(options.output, {write_results(report::merge_results(files))}).check();
   } else {
     report::check_benchmarks_merge(files);
-    write_file(options.output, {bench::joined_text(texts)}).check();
+    write_file(options.output, {join_benchmark_files(texts)}).check();
   }
   for (const report::Stored& file : files) {
     if (report::is_complete(file)) continue;

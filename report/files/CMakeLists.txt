@@ -1,8 +1,7 @@
 find_package(Threads REQUIRED)
 ew_library(ew_report_files
-  SOURCES differences.cpp merge.cpp merge_benchmarks.cpp read_benchmarks.cpp read_conformance.cpp
-    stored.cpp
-  LINK ew_results ew_support Threads::Threads)
+  SOURCES differences.cpp merge.cpp merge_benchmarks.cpp stored.cpp
+  LINK ew_results Threads::Threads)
 # The time goes into parsing, which is not here, and -O2 takes twice as long to compile.
 target_compile_options(ew_report_files PRIVATE -O1)
 

@@ -22,24 +22,24 @@ void Differences::check_measuring(const BenchResults& x, const BenchResults& y) 
   check("CPU features", x.device.features, y.device.features);
   check("vector length", 8 * x.device.vector_bytes, 8 * y.device.vector_bytes);
   check("emulation", x.device.emulated, y.device.emulated);
-  check("options", x.settings, y.settings);
+  check("options", x.request.settings, y.request.settings);
   const auto cores = [](const BenchResults& results) {
     std::vector<std::string> numbers(results.cores.size());
     std::ranges::transform(results.cores, numbers.begin(),
-                           [](const BenchCore& core) { return std::to_string(core.cpu); });
+                           [](const Core& core) { return std::to_string(core.cpu); });
     return numbers;
   };
   check("cores", cores(x), cores(y));
   check("model", x.model, y.model);
   check("modeller", x.modeller, y.modeller);
-  if (x.measure != bench::Measure::timed) check("compiler", x.compiler, y.compiler);
+  if (x.measure != Measure::timed) check("compiler", x.compiler, y.compiler);
   for (const BenchBackend& ours : x.backends) {
     const auto theirs = std::ranges::find(y.backends, ours.name, &BenchBackend::name);
     if (theirs != y.backends.end()) check(ours.name + "'s device", ours.device, theirs->device);
   }
   std::map<std::string_view, std::int64_t> sizes;
-  for (const Benchmark& benchmark : x.benchmarks) sizes[benchmark.name] = benchmark.elements;
-  for (const Benchmark& benchmark : y.benchmarks) {
+  for (const BenchmarkResult& benchmark : x.benchmarks) sizes[benchmark.name] = benchmark.elements;
+  for (const BenchmarkResult& benchmark : y.benchmarks) {
     const auto size = sizes.find(benchmark.name);
     if (size == sizes.end() || size->second == benchmark.elements) continue;
     return check("the elements of " + benchmark.name, size->second, benchmark.elements);

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "report/files/benchmarks.hpp"
+#include "validation/results/benchmarks.hpp"
 
 namespace ew::report {
 

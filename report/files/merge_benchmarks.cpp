@@ -15,8 +15,8 @@ void check_alike(const Stored& first, const Stored& second) {
   Differences found;
   found.check("--device label", x.device.label, y.device.label);
   found.check("ewcheck version", x.ewcheck_version, y.ewcheck_version);
-  found.check("--threads", x.threads, y.threads);
-  if (x.measure == bench::Measure::timed) found.check("compiler", x.compiler, y.compiler);
+  found.check("--threads", x.request.threads, y.request.threads);
+  if (x.measure == Measure::timed) found.check("compiler", x.compiler, y.compiler);
   found.check_measuring(x, y);
   for (const BenchBackend& ours : x.backends) {
     const auto theirs = std::ranges::find(y.backends, ours.name, &BenchBackend::name);
@@ -31,17 +31,17 @@ void check_alike(const Stored& first, const Stored& second) {
 // The name of a benchmark if both files have the same run of it, or else empty. Two timings can be
 // equal by chance, so all those of one file must be in the other.
 std::string doubled(const BenchResults& x, const BenchResults& y) {
-  std::map<std::string_view, const Benchmark*> by_name;
-  for (const Benchmark& benchmark : x.benchmarks) by_name[benchmark.name] = &benchmark;
+  std::map<std::string_view, const BenchmarkResult*> by_name;
+  for (const BenchmarkResult& benchmark : x.benchmarks) by_name[benchmark.name] = &benchmark;
   const auto within = [](const std::vector<double>& all, const std::vector<double>& part) {
     return !part.empty() &&
            std::search(all.begin(), all.end(), part.begin(), part.end()) != all.end();
   };
   std::string name;
-  for (const Benchmark& theirs : y.benchmarks) {
+  for (const BenchmarkResult& theirs : y.benchmarks) {
     const auto ours = by_name.find(theirs.name);
     if (ours == by_name.end()) continue;
-    if (x.measure != bench::Measure::timed) return theirs.name;
+    if (x.measure != Measure::timed) return theirs.name;
     if (!theirs.measured()) continue;
     if (!within(ours->second->costs, theirs.costs) && !within(theirs.costs, ours->second->costs))
       return {};

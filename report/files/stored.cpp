@@ -4,7 +4,6 @@
 
 #include <future>
 
-#include "report/files/read.hpp"
 #include "support/cpu.hpp"
 #include "support/files.hpp"
 #include "support/printable_text.hpp"
@@ -12,24 +11,16 @@
 namespace ew::report {
 namespace {
 
-constexpr std::string_view kBenchFormat = "ewcheck-bench";
-constexpr int kBenchVersion = 1;
-
 std::optional<UserJson> member_of(const std::optional<UserJson>& json, std::string_view key) {
   return json && json->kind() == UserJson::Kind::object ? json->find(key) : std::nullopt;
 }
 
 std::variant<Results, BenchResults> read_content(UserJson top) {
   const std::optional<UserJson> context = member_of(top, "context");
-  const std::string format = read_text(member_of(context.value_or(top), "format"));
-  if (!context && format == kResultsFormat) {
-    top.check_format(kResultsFormat, kResultsVersion);
-    return read_conformance(top);
-  }
-  if (context && format == kBenchFormat) {
-    context->check_format(kBenchFormat, kBenchVersion);
-    return read_benchmarks(top);
-  }
+  const std::optional<UserJson> named = member_of(context.value_or(top), "format");
+  const std::string format = named ? named->string() : "";
+  if (!context && format == kResultsFormat) return read_results(top);
+  if (context && format == kBenchFormat) return read_benchmarks(top);
   const std::string what = !format.empty() ? fmt::format("its format is '{:.100}'", format)
                            : member_of(top, "benchmarks") ? "it is plain Google Benchmark output"
                                                           : "it names no format";

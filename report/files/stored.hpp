@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "report/files/benchmarks.hpp"
+#include "validation/results/benchmarks.hpp"
 
 namespace ew::report {
 

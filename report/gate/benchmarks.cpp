@@ -6,22 +6,20 @@
 namespace ew::report {
 namespace {
 
-using bench::Measure;
-
 constexpr double kTimedThreshold = 10;
 constexpr double kCountedThreshold = 2;
 
 struct Pair {
-  const Benchmark& before;
-  const Benchmark& after;
+  const BenchmarkResult& before;
+  const BenchmarkResult& after;
 };
 
 std::string percent_text(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
-bool is_copy(const Benchmark& benchmark) { return benchmark.backend == "copy"; }
+bool is_copy(const BenchmarkResult& benchmark) { return benchmark.backend == "copy"; }
 
 // Of a peer: 0 if it meets the strict contract, 1 if only `inference`, and 2 if neither.
-std::size_t inexactness(const Benchmark& benchmark) {
+std::size_t inexactness(const BenchmarkResult& benchmark) {
   return benchmark.coarse ? 2 : benchmark.inexact ? 1 : 0;
 }
 
@@ -75,13 +73,13 @@ class BenchmarkGate {
 
   // Notes every change but those of cost, and returns the benchmarks that have both costs.
   std::vector<Pair> pair_up(const BenchResults& before, const BenchResults& after) {
-    std::map<std::string_view, const Benchmark*> unpaired;
-    for (const Benchmark& is : after.benchmarks) unpaired[is.name] = &is;
+    std::map<std::string_view, const BenchmarkResult*> unpaired;
+    for (const BenchmarkResult& is : after.benchmarks) unpaired[is.name] = &is;
     std::vector<Pair> pairs;
-    for (const Benchmark& was : before.benchmarks) {
+    for (const BenchmarkResult& was : before.benchmarks) {
       if (!was.measured() && was.unsupported) continue;
       const auto found = unpaired.extract(was.name);
-      const Benchmark* is = found ? found.mapped() : nullptr;
+      const BenchmarkResult* is = found ? found.mapped() : nullptr;
       if (!was.measured() || !(is_copy(was) || rules_.selects(was.backend, was.cell))) continue;
       if (is != nullptr && is->measured()) pairs.push_back({was, *is});
       if (!is_copy(was)) compare_states(was, is);
@@ -100,7 +98,7 @@ class BenchmarkGate {
     return pairs;
   }
 
-  void compare_states(const Benchmark& was, const Benchmark* is) {
+  void compare_states(const BenchmarkResult& was, const BenchmarkResult* is) {
     constexpr std::array kExactness = {"exact", "inexact", "coarse"};
     ++result_.compared;
     const std::string cost = cost_text(was.least_cost());
@@ -128,7 +126,7 @@ class BenchmarkGate {
   }
 
   void compare_times(const std::vector<Pair>& pairs) {
-    std::vector<const Benchmark*> tested;
+    std::vector<const BenchmarkResult*> tested;
     std::vector<Timings> all;
     std::size_t too_few = 0;
     for (const Pair& pair : pairs) {

@@ -78,22 +78,22 @@ std::string sweep_lines(Record shared, const Sweep& sweep) {
   return lines;
 }
 
-const char* outcome_word(const Benchmark& benchmark) {
+const char* outcome_word(const BenchmarkResult& benchmark) {
   if (!benchmark.measured()) return benchmark.unsupported ? "unsupported" : "failed";
   if (benchmark.coarse) return "coarse";
   return benchmark.inexact ? "inexact" : "measured";
 }
 
 std::string bench_lines(Record shared, const BenchSet& set) {
-  const bench::Measure measure = set.results.measure;
+  const Measure measure = set.results.measure;
   const char* const unit =
       std::array{"nanoseconds", "instructions", "cycles"}[static_cast<std::size_t>(measure)];
-  shared.text("kind", bench::measure_name(measure)).text("run", set.name);
-  shared.text("scope", fmt::to_string(fmt::join(set.results.settings, " ")));
+  shared.text("kind", measure_name(measure)).text("run", set.name);
+  shared.text("scope", fmt::to_string(fmt::join(set.results.request.settings, " ")));
   shared.text("file", fmt::to_string(fmt::join(set.paths, ", ")));
   std::string lines;
   for (const Rated& rated : rate(set.results)) {
-    const Benchmark& benchmark = *rated.benchmark;
+    const BenchmarkResult& benchmark = *rated.benchmark;
     Record record = shared;
     record.text("backend", benchmark.backend).text("cell", benchmark.cell);
     record.text("workload", benchmark.workload).text("kernel", benchmark.kernel);

@@ -68,12 +68,12 @@ void add_file(DeviceReport& report, const std::string& path, Results run) {
 
 bool measured_alike(const BenchResults& a, const BenchResults& b) {
   const auto key = [](const BenchResults& r) {
-    return std::tie(r.ewcheck_version, r.compiler, r.measure, r.threads, r.settings, r.model,
-                    r.modeller);
+    return std::tie(r.ewcheck_version, r.compiler, r.measure, r.request.threads, r.request.settings,
+                    r.model, r.modeller);
   };
   return key(a) == key(b) &&
          equal_by(a.cores, b.cores,
-                  [](const BenchCore& core) { return std::tie(core.cpu, core.governor); }) &&
+                  [](const Core& core) { return std::tie(core.cpu, core.governor); }) &&
          equal_by(a.backends, b.backends, [](const BenchBackend& x) {
            return std::tie(x.name, x.peer, x.version, x.vector_bytes, x.features, x.device);
          });
@@ -81,18 +81,21 @@ bool measured_alike(const BenchResults& a, const BenchResults& b) {
 
 bool overlap(const BenchResults& a, const BenchResults& b) {
   std::set<std::pair<std::string_view, std::string_view>> seen;
-  for (const Benchmark& benchmark : a.benchmarks) seen.emplace(benchmark.cell, benchmark.workload);
-  return std::any_of(b.benchmarks.begin(), b.benchmarks.end(), [&](const Benchmark& benchmark) {
-    return seen.contains({benchmark.cell, benchmark.workload});
-  });
+  for (const BenchmarkResult& benchmark : a.benchmarks)
+    seen.emplace(benchmark.cell, benchmark.workload);
+  return std::any_of(b.benchmarks.begin(), b.benchmarks.end(),
+                     [&](const BenchmarkResult& benchmark) {
+                       return seen.contains({benchmark.cell, benchmark.workload});
+                     });
 }
 
 std::string conditions_of(const BenchSet& set) {
   const BenchResults& results = set.results;
-  return fmt::format("{}{}{}{}", bench::measure_name(results.measure),
-                     set.timed_under_emulation() ? " under emulation" : "",
-                     results.model.empty() ? "" : " on " + results.model,
-                     results.threads > 1 ? fmt::format(", {} threads", results.threads) : "");
+  return fmt::format(
+      "{}{}{}{}", measure_name(results.measure),
+      set.timed_under_emulation() ? " under emulation" : "",
+      results.model.empty() ? "" : " on " + results.model,
+      results.request.threads > 1 ? fmt::format(", {} threads", results.request.threads) : "");
 }
 
 void add_file(DeviceReport& report, const std::string& path, BenchResults results) {

@@ -24,7 +24,7 @@ struct BenchSet {
   BenchResults results;
 
   bool timed_under_emulation() const {
-    return results.measure == bench::Measure::timed && results.device.emulated;
+    return results.measure == Measure::timed && results.device.emulated;
   }
 };
 

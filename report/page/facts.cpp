@@ -40,7 +40,7 @@ std::string cache_text(const Cache& cache) {
   return fmt::format("L{} {} {} KiB", cache.level, cache.type, cache.bytes / 1024);
 }
 
-std::string core_text(const BenchCore& core) {
+std::string core_text(const Core& core) {
   return listed({fmt::format("cpu {}", core.cpu), core.governor,
                  core.khz == 0 ? "" : fmt::format("{} MHz", core.khz / 1000)});
 }
@@ -97,9 +97,9 @@ Facts facts_of(const BenchSet& set) {
   };
   return stated({{"Back ends", each_listed(results.backends, contender_text)},
                  {"Model", listed({results.model, results.modeller})},
-                 {"Threads", std::to_string(results.threads)},
+                 {"Threads", std::to_string(results.request.threads)},
                  {"Cores", each_listed(results.cores, core_text)},
-                 {"Settings", listed(results.settings, " ")},
+                 {"Settings", listed(results.request.settings, " ")},
                  {"Started", results.started},
                  {"Program", program_text(results)},
                  {"Files", listed(set.paths)}});

@@ -80,7 +80,7 @@ std::string sweep_section(const Sweep& sweep) {
 }
 
 std::string bench_section(const BenchSet& set) {
-  const std::string measure = bench::measure_name(set.results.measure);
+  const std::string measure = measure_name(set.results.measure);
   const auto ratio_text = [](const Rated& rated) {
     const std::string spread =
         rated.low < rated.high ? fmt::format(" ({:.2f} to {:.2f})", rated.low, rated.high) : "";
@@ -93,7 +93,7 @@ std::string bench_section(const BenchSet& set) {
                       ratio_text(row.lowest), ratio_text(row.highest)});
   }
   std::vector<TableRow> failures;
-  for (const Benchmark* wrong : wrong_kernels(set.results)) {
+  for (const BenchmarkResult* wrong : wrong_kernels(set.results)) {
     failures.push_back({wrong->name, wrong->error});
   }
   const TableRow headings = {

@@ -75,7 +75,7 @@ Json sweep_detail(const Sweep& sweep) {
           {"findings", json_array(sweep.backend.findings, finding_json)}};
 }
 
-std::string remark_on(const Benchmark& benchmark) {
+std::string remark_on(const BenchmarkResult& benchmark) {
   if (!benchmark.measured()) {
     return (benchmark.unsupported ? "unsupported: " : "failed: ") + benchmark.error;
   }
@@ -85,7 +85,7 @@ std::string remark_on(const Benchmark& benchmark) {
 
 // A list and not an object, since there are thousands for each device.
 Json row_json(const Rated& rated) {
-  const Benchmark& b = *rated.benchmark;
+  const BenchmarkResult& b = *rated.benchmark;
   Json row = Json::array({b.backend, b.cell, b.workload, b.kernel, remark_on(b), b.elements,
                           b.bytes, shortened(rated.least), shortened(rated.median)});
   if (rated.peer == nullptr) return row;
@@ -132,7 +132,7 @@ Json bench_summary(const BenchSet& set) {
     if (backend.peer) peers.push_back(backend.name);
   }
   return {{"name", set.name},
-          {"measure", bench::measure_name(set.results.measure)},
+          {"measure", measure_name(set.results.measure)},
           {"emulated", set.timed_under_emulation()},
           {"wrong", wrong_kernels(set.results).size()},
           {"warnings", warnings_of(set)},

@@ -9,7 +9,7 @@ namespace {
 
 using NamePair = std::pair<std::string_view, std::string_view>;
 
-Rated unrated(const Benchmark& benchmark) {
+Rated unrated(const BenchmarkResult& benchmark) {
   if (!benchmark.measured()) return {&benchmark};
   std::vector<double> costs = benchmark.costs;
   std::sort(costs.begin(), costs.end());
@@ -36,9 +36,9 @@ bool is_peer(const BenchResults& results, const std::string& backend) {
       [&](const BenchBackend& known) { return known.peer && known.name == backend; });
 }
 
-std::vector<const Benchmark*> wrong_kernels(const BenchResults& results) {
-  std::vector<const Benchmark*> wrong;
-  for (const Benchmark& benchmark : results.benchmarks) {
+std::vector<const BenchmarkResult*> wrong_kernels(const BenchResults& results) {
+  std::vector<const BenchmarkResult*> wrong;
+  for (const BenchmarkResult& benchmark : results.benchmarks) {
     if (!benchmark.measured() && !benchmark.unsupported) wrong.push_back(&benchmark);
   }
   return wrong;

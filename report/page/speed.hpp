@@ -5,16 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "report/files/benchmarks.hpp"
+#include "validation/results/benchmarks.hpp"
 
 namespace ew::report {
 
 struct Rated {
-  const Benchmark* benchmark = nullptr;
+  const BenchmarkResult* benchmark = nullptr;
   double least = 0, median = 0;  // Of its costs; 0 if it was not measured.
 
-  const Benchmark* peer = nullptr;  // The fastest other one on this cell and workload, if any.
-  double ratio = 0;                 // The peer's least cost over this one's.
+  const BenchmarkResult* peer =
+      nullptr;       // The fastest other one on this cell and workload, if any.
+  double ratio = 0;  // The peer's least cost over this one's.
   // The ratio with this one's median in place of its least, and with the peer's.
   double low = 0, high = 0;
 };
@@ -31,7 +32,7 @@ struct Standing {
 bool is_peer(const BenchResults& results, const std::string& backend);
 
 // Those that were not measured because they failed or gave a wrong output.
-std::vector<const Benchmark*> wrong_kernels(const BenchResults& results);
+std::vector<const BenchmarkResult*> wrong_kernels(const BenchResults& results);
 
 // One for each benchmark, in order.
 std::vector<Rated> rate(const BenchResults& results);

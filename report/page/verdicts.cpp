@@ -43,7 +43,7 @@ Verdict verdict_of(const Sweep& sweep) {
 
 Verdict verdict_of(const DeviceReport& report) {
   for (const BenchSet& set : report.benches) {
-    for (const Benchmark* wrong : wrong_kernels(set.results)) {
+    for (const BenchmarkResult* wrong : wrong_kernels(set.results)) {
       if (!is_peer(set.results, wrong->backend)) return Verdict::failed;
     }
   }

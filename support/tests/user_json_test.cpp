@@ -46,6 +46,19 @@ TEST(UserJson, ErrorsNameThePlace) {
   }
 }
 
+TEST(UserJson, EmptyAndNestedValuesAreWalkedWhole) {
+  const auto walk = [](UserJson top) {
+    EXPECT_TRUE(top.at("").members().empty());
+    EXPECT_EQ(top.at("nul").string(), std::string("a\0b", 3));
+    std::vector<std::size_t> sizes;
+    top.at("lists").for_each_item([&](UserJson item) { sizes.push_back(item.items().size()); });
+    EXPECT_EQ(sizes, (std::vector<std::size_t>{0, 2, 1}));
+    top.at("lists").items().at(2).items().at(0).at("x").fail("here");
+  };
+  EXPECT_EQ(complaint(R"({"": {}, "nul": "a\u0000b", "lists": [[], [{}, []], [{"x": []}]]})", walk),
+            "f:1: lists[2][0].x: here");
+}
+
 TEST(UserJson, CommentsAreKeptWithTheirLines) {
   std::string seen;
   const auto list = [&](UserJson top) {

@@ -1,4 +1,8 @@
-ew_library(ew_results SOURCES expectations.cpp expectations_file.cpp junit.cpp results.cpp
+ew_library(ew_results
+  SOURCES benchmarks_file.cpp expectations.cpp expectations_file.cpp junit.cpp results.cpp
+    results_file.cpp
   LINK ew_support)
-# Writing a file is never hot, and optimising the JSON library triples its compile time.
-target_compile_options(ew_results PRIVATE -O0)
+# Most of a file's time goes into parsing, which is not here, and -O2 takes twice as long to compile.
+target_compile_options(ew_results PRIVATE -O1)
+
+ew_test(ew_results_tests SOURCES tests/fields_test.cpp LINK ew_results)

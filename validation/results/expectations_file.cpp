@@ -37,7 +37,7 @@ Expectation& read_entry(const UserJson& json, Expectations& known) {
 Expectations read_top(const UserJson& top) {
   top.check_format(kExpectationsFormat, kExpectationsVersion);
   top.allow_keys({"format", "version", "findings"});
-  const std::vector<JsonComment>& comments = top.comments();
+  const std::vector<JsonComment> comments = top.comments();
   auto next = comments.begin();
   const auto comments_to = [&](std::uint32_t line) {
     std::vector<std::string> taken;
@@ -54,10 +54,6 @@ Expectations read_top(const UserJson& top) {
   return known;
 }
 
-std::string json_string(const std::string& text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 std::string comment_lines(const std::vector<std::string>& comments, std::string_view indent) {
   std::string text;
   for (const std::string& comment : comments) text += fmt::format("{}{}\n", indent, comment);
@@ -67,18 +63,17 @@ std::string comment_lines(const std::vector<std::string>& comments, std::string_
 std::string write_scope(const Scope& scope) {
   std::string cases;
   for (const std::string& own : scope.cases) {
-    cases += (cases.empty() ? "" : ", ") + json_string(own);
+    cases += (cases.empty() ? "" : ", ") + json_line(own);
   }
   return fmt::format(R"({{"suite": {}, "contract": {}, "against": {}, "machine": {}{}}})",
-                     json_string(scope.suite), json_string(scope.contract),
-                     json_string(scope.against), json_string(scope.machine),
-                     cases.empty() ? "" : ", \"cases\": [" + cases + "]");
+                     json_line(scope.suite), json_line(scope.contract), json_line(scope.against),
+                     json_line(scope.machine), cases.empty() ? "" : ", \"cases\": [" + cases + "]");
 }
 
 std::string write_entry(const std::string& key, const Expectation& entry) {
   return fmt::format(
       "{}    {{\n      \"key\": {},\n      \"note\": {}{}\n    }}",
-      comment_lines(entry.comments, "    "), json_string(key), json_string(entry.note),
+      comment_lines(entry.comments, "    "), json_line(key), json_line(entry.note),
       entry.found_by ? ",\n      \"found_by\": " + write_scope(*entry.found_by) : "");
 }
 

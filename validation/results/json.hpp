@@ -1,4 +1,4 @@
-// JSON for this folder's sources alone: the library is slow to compile.
+// Writing JSON. The library is slow to compile, so include this only where JSON is written.
 #pragma once
 
 #include <fmt/core.h>
@@ -12,6 +12,10 @@ using Json = nlohmann::ordered_json;
 
 inline std::string json_text(const Json& json) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+inline std::string json_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 // JSON and XML hold only UTF-8. Text in another encoding keeps its bytes, as \xNN.
@@ -30,7 +34,8 @@ inline std::string as_utf8(const std::string& text) {
 
 }  // namespace ew
 
-// nlohmann's own macro for these takes only its unordered kind of object.
+// Defines `to_json`, and then `from_json` too, for messages that a user never edits. nlohmann's own
+// macro does not work with the kind of object that keeps its keys in order.
 #define EW_JSON_WRITE(Type, ...)                                             \
   static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {  \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__)) \

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "support/cpu.hpp"
+#include "support/user_json.hpp"
 
 namespace ew {
 
@@ -154,6 +155,9 @@ struct Results {
 // Results that say which ewcheck began them, where and when.
 Results start_results(const Request& request, const std::optional<std::string>& label);
 
-std::string write_results(const Results& results);
+std::string write_results(Results results);
+
+// Throws `Error`, with the place in the file, on a value that ewcheck could not have written.
+Results read_results(UserJson top);
 
 }  // namespace ew

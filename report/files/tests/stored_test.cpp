@@ -28,11 +28,11 @@ TEST(Stored, ConformanceOfVersionOneOpensWhole) {
 
 TEST(Stored, TimingsOfVersionOneOpen) {
   const BenchResults results = sample("timed");
-  EXPECT_EQ(results.measure, bench::Measure::timed);
+  EXPECT_EQ(results.measure, Measure::timed);
   EXPECT_EQ(results.cores.size(), 1U);
   EXPECT_TRUE(results.backends.at(0).peer);
   ASSERT_EQ(results.benchmarks.size(), 4U);
-  const Benchmark& add = results.benchmarks[0];
+  const BenchmarkResult& add = results.benchmarks[0];
   EXPECT_EQ(add.backend + " " + add.cell + " " + add.workload, "planted add/f32 l1");
   EXPECT_EQ(add.elements * 12, add.bytes);
   EXPECT_EQ(add.costs.size(), 5U);
@@ -43,7 +43,7 @@ TEST(Stored, TimingsOfVersionOneOpen) {
 
 TEST(Stored, CountsAndCyclesOfVersionOneOpen) {
   const BenchResults counted = sample("counted");
-  EXPECT_EQ(counted.measure, bench::Measure::counted);
+  EXPECT_EQ(counted.measure, Measure::counted);
   EXPECT_EQ(counted.benchmarks.at(0).costs, std::vector{14006.0});
   const BenchResults modelled = sample("modelled");
   EXPECT_EQ(modelled.model, "neoverse-v2");
