@@ -18,7 +18,7 @@ if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
       EW_CAN_TIME=$<TARGET_EXISTS:ew_bench_tests>)
 endif()
 
-if(TARGET ew_faults AND EW_BOOST_DIR)
+if(TARGET ew_faults)
   ew_pytest(ew_gate_command_tests tests/test_gate.py tests/test_merge.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER} EW_FAULTS=$<TARGET_FILE:ew_faults>)
 endif()

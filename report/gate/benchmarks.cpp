@@ -113,16 +113,16 @@ class BenchmarkGate {
     }
   }
 
-  void judge(const std::string& name, const Shift& shift) {
+  void judge(const std::string& name, const TimeChange& change) {
     // Products, so that a count of exactly the threshold more is not rounded over it.
     const auto exceeds = [&](double x, double y) { return 100 * x > (100 + threshold_) * y; };
-    if (exceeds(shift.before, shift.after) && 1 / shift.ratio() > shift.noise) ++faster_;
-    if (!exceeds(shift.after, shift.before)) return;
-    std::string detail = percent_text(shift.ratio());
-    if (measure_ == Measure::timed) detail += "; noise explains " + percent_text(shift.noise);
-    result_.changes.push_back({shift.ratio() > shift.noise ? Harm::slower : Harm::unproven, name,
-                               cost_text(shift.before), cost_text(shift.after), detail,
-                               shift.ratio()});
+    if (exceeds(change.before, change.after) && 1 / change.ratio() > change.noise) ++faster_;
+    if (!exceeds(change.after, change.before)) return;
+    std::string detail = percent_text(change.ratio());
+    if (measure_ == Measure::timed) detail += "; noise explains " + percent_text(change.noise);
+    result_.changes.push_back({change.ratio() > change.noise ? Harm::slower : Harm::unproven, name,
+                               cost_text(change.before), cost_text(change.after), detail,
+                               change.ratio()});
   }
 
   void compare_times(const std::vector<Pair>& pairs) {
@@ -142,28 +142,28 @@ class BenchmarkGate {
           "{} benchmark(s) have too few repetitions; each file needs {}, or {} merged runs",
           too_few, kFewestRepetitions, kFewestRuns);
     }
-    const std::vector<Shift> shifts = find_shifts(all);
+    const std::vector<TimeChange> changes = find_time_changes(all);
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (!all[i].is_copy) judge(tested[i]->name, shifts[i]);
+      if (!all[i].is_copy) judge(tested[i]->name, changes[i]);
     }
-    describe_noise(all, shifts);
+    describe_noise(all, changes);
   }
 
-  void describe_noise(const std::vector<Timings>& all, const std::vector<Shift>& shifts) {
+  void describe_noise(const std::vector<Timings>& all, const std::vector<TimeChange>& changes) {
     std::vector<double> copy_ratios, noises;
     bool by_run = true;
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (all[i].is_copy) {
-        copy_ratios.push_back(shifts[i].ratio());
+        copy_ratios.push_back(changes[i].ratio());
       } else {
-        noises.push_back(shifts[i].noise);
+        noises.push_back(changes[i].noise);
         by_run = by_run && all[i].by_run;
       }
     }
     if (noises.empty()) return;
     result_.notes.push_back(fmt::format("Noise explains up to {} in the median benchmark.",
-                                        percent_text(order_statistic(noises, 0.5))));
-    const double copies = copy_ratios.empty() ? 1 : order_statistic(copy_ratios, 0.5);
+                                        percent_text(quantile(noises, 0.5))));
+    const double copies = copy_ratios.empty() ? 1 : quantile(copy_ratios, 0.5);
     if (100 * (copies - 1) > std::max(threshold_ / 2, 2.0)) {
       result_.causes.push_back(
           fmt::format("the machine, since plain copies took {} too", percent_text(copies)));
