@@ -7,8 +7,8 @@
 
 namespace ew::bench {
 
-// Pins the process to a list such as "0,4-7". With none, it keeps to the cores with the highest top
-// clock that suffice for `threads`. Throws `Error` on a bad list.
+// Pins the process to a list such as "0,4-7". With no list, it takes the fastest cores, and as
+// many slower ones as `threads` needs. Throws `Error` on a bad list.
 void pin_to_cores(const std::optional<std::string>& list, int threads);
 
 // Notices a changing clock by timing a fixed chain of multiplies, which works in a virtual machine

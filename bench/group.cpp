@@ -18,9 +18,11 @@ Problem problem_for(const Contender& contender, Problem problem) {
   return problem;
 }
 
-// Adds the contender's subject. Returns its kernel if that may be measured, and otherwise null.
-std::shared_ptr<Prepared> enter(Group& group, const Contender& contender, const Tensors& tensors,
-                                int threads, Announce announce) {
+// Prepares the back end's kernel, checks its output, and adds it to the group. Returns the kernel
+// if it may be measured, and otherwise null.
+std::shared_ptr<Prepared> add_checked_kernel(Group& group, const Contender& contender,
+                                             const Tensors& tensors, int threads,
+                                             Announce announce) {
   Subject& subject =
       group.subjects.emplace_back(Subject{benchmark_name(contender.name, group.benchmark, threads),
                                           contender.name, contender.origin != Origin::builtin});
@@ -41,7 +43,7 @@ std::shared_ptr<Prepared> enter(Group& group, const Contender& contender, const 
   return subject.status ? std::move(*kernel) : nullptr;
 }
 
-// The fastest of up to 16 calls, fewer if they are slow.
+// Returns the time of the fastest of 16 calls to `prepare`, or of fewer calls if they are slow.
 double configure_nanoseconds(Backend& backend, const Problem& problem, int threads) {
   using Clock = std::chrono::steady_clock;
   double best = INFINITY;
@@ -56,13 +58,15 @@ double configure_nanoseconds(Backend& backend, const Problem& problem, int threa
   return best;
 }
 
-// Appends a way to run each of the group's subjects.
+// Sets up and checks the benchmark on each back end, and appends to `repeats` a function that runs
+// it.
 Group prepare_timing(const Benchmark& benchmark, const std::vector<Contender>& contenders,
                      int threads, Announce announce, std::vector<Repeat>& repeats) {
   const auto tensors = std::make_shared<const Tensors>(benchmark.problem);
   Group group{benchmark, Tensors::bytes_for(benchmark.problem)};
   for (const Contender& contender : contenders) {
-    const std::shared_ptr<Prepared> kernel = enter(group, contender, *tensors, threads, announce);
+    const std::shared_ptr<Prepared> kernel =
+        add_checked_kernel(group, contender, *tensors, threads, announce);
     if (kernel) {
       group.subjects.back().configure_ns = configure_nanoseconds(
           *contender.backend, problem_for(contender, benchmark.problem), threads);
@@ -107,7 +111,8 @@ Group count_group(const Benchmark& benchmark, const std::vector<Contender>& cont
   Group group{benchmark, Tensors::bytes_for(benchmark.problem)};
   for (const Contender& contender : contenders) {
     // The check's run has bound the library's symbols and done whatever else it does once.
-    const std::shared_ptr<Prepared> kernel = enter(group, contender, tensors, 1, announce);
+    const std::shared_ptr<Prepared> kernel =
+        add_checked_kernel(group, contender, tensors, 1, announce);
     if (!kernel) continue;
     Subject& subject = group.subjects.back();
     Result<Trace> trace = trace_run(*kernel, tensors.buffers(), benchmark.problem.all(),

@@ -11,13 +11,14 @@
 
 namespace ew::bench {
 
+// A back end that takes part in the benchmarks.
 struct Contender {
   std::string name;
   std::unique_ptr<Backend> backend;
   Origin origin = Origin::builtin;
 };
 
-// One benchmark on one back end, or its copy.
+// The measurement of one benchmark on one back end, or of the plain copy of as many bytes.
 struct Subject {
   std::string name;
   std::string backend;
@@ -27,7 +28,8 @@ struct Subject {
   std::string inexact = {};  // How a peer's output misses the strict contract, if it does.
   bool coarse = false;       // It misses the inference contract too.
 
-  // Of one run: nanoseconds in the fastest repetition, instructions or cycles.
+  // The cost of one call: its nanoseconds in the fastest repetition, its instructions or its
+  // cycles.
   double cost = 0;
 
   double spread = 0;  // How much slower the median repetition was, as a fraction.
@@ -35,10 +37,11 @@ struct Subject {
   std::string timings = "[]";  // Google Benchmark's records, as JSON.
 
   std::int64_t instructions = 0;
-  std::int64_t unmodelled = 0;             // Those of them that the model lacks.
-  std::vector<std::uint32_t> stream = {};  // Their encodings, until they are modelled.
+  std::int64_t unmodelled = 0;             // How many of those the model does not know.
+  std::vector<std::uint32_t> stream = {};  // The executed instructions, until they are modelled.
 };
 
+// One benchmark, with its measurement on each back end.
 struct Group {
   Benchmark benchmark;
   std::size_t bytes = 0;

@@ -50,7 +50,7 @@ void summarise(const Json& records, Subject& subject) {
 
 void set_up_timer(int repetitions, double min_seconds) {
   repetition_time = Seconds(min_seconds);
-  // Set on each benchmark instead, these would become suffixes of its name.
+  // These are given as flags, because setting them on a benchmark adds them to its name.
   static std::vector<std::string> flags;
   flags = {"ewcheck", fmt::format("--benchmark_repetitions={}", repetitions),
            fmt::format("--benchmark_min_time={}", min_seconds),
@@ -64,7 +64,8 @@ void set_up_timer(int repetitions, double min_seconds) {
 void time_subjects(std::span<Group> groups, const std::vector<Repeat>& repeats) {
   std::size_t timed = 0;
   for (const Group& group : groups) timed += group.measured();
-  // Even in a whole batch, the subject before has taken the caches.
+  // A small batch is stretched with longer warm-ups. Even a full batch needs a short one, because
+  // the previous subject has filled the caches with its own data.
   const Seconds warm_up =
       repetition_time * std::max(0.1, double{kBatchSubjects} / static_cast<double>(timed) - 1);
   const Repeat* repeat = repeats.data();

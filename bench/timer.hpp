@@ -7,6 +7,7 @@
 
 namespace ew::bench {
 
+// Runs one kernel the given number of times.
 using Repeat = std::function<void(std::int64_t times)>;
 
 // A machine is slow for tenths of a second at a time. So the repetitions of about this many
@@ -15,10 +16,11 @@ inline constexpr std::size_t kBatchSubjects = 256;
 // Tensors of more bytes than this outgrow the caches, and take long enough to be timed alone.
 inline constexpr std::size_t kBatchBytes = 64 << 20;
 
-// Comes before any timing. Throws `Error` in a build without Google Benchmark.
+// Call this before any timing. Throws `Error` in a build without Google Benchmark.
 void set_up_timer(int repetitions, double min_seconds);
 
-// `repeats` has an entry for each subject of each group, which is not called if it has failed.
+// `repeats` has a function for each subject of each group, in order. The function of a subject that
+// has failed is not called.
 void time_subjects(std::span<Group> groups, const std::vector<Repeat>& repeats);
 
 }  // namespace ew::bench

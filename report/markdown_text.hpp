@@ -10,7 +10,8 @@
 
 namespace ew::report {
 
-// Markdown that shows as `printable_text(text)`, in a table cell or anywhere after a line's start.
+// Returns Markdown that shows as `printable_text(text)`, in a table cell or anywhere after a line's
+// start.
 inline std::string markdown_text(std::string_view text) {
   constexpr std::string_view kSpelled = "&<>|";
   constexpr std::array kEntities = {"&amp;", "&lt;", "&gt;", "&#124;"};

@@ -26,7 +26,8 @@ bool write_parts(const fs::path& path, std::initializer_list<std::string_view> p
   return file.good();
 }
 
-// The open stream that `path` leads to, as /dev/stdout does, or null.
+// Returns stdout or stderr if `path` leads to the same file, as /dev/stdout does, and otherwise
+// null.
 std::FILE* stream_at(const fs::path& path) {
   std::error_code error;
   if (fs::equivalent(path, "/dev/stdout", error)) return stdout;

@@ -9,7 +9,8 @@
 
 namespace ew {
 
-// The whole of a file or a pipe. One of over `limit` bytes, a whole number of MiB, is refused.
+// Reads all of a file or a pipe, and refuses one of over `limit` bytes. The limit must be a whole
+// number of MiB, which is how the message gives it.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
 
 // Whether `write_file` could succeed, so that long work is not done for nothing.

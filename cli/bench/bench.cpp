@@ -144,7 +144,7 @@ class BenchRun {
   }
 
   void model() {
-    constexpr std::size_t kBatch = 200'000;  // Instructions: a few seconds of llvm-mca.
+    constexpr std::size_t kBatch = 200'000;  // llvm-mca takes seconds for this many instructions.
     context_.model = chosen_model(options_).name;
     context_.modeller = bench::modeller_version();
     context_.device.label = options_.device.value_or(context_.model);
@@ -168,7 +168,7 @@ class BenchRun {
     int measured = 0;
     int failed = 0;
     for (std::size_t i = 0; i < contenders_.size(); ++i) {
-      // An adapter that nobody asked for is there for comparison alone.
+      // An adapter that the user did not name is only there for comparison, so it cannot fail.
       if (contenders_[i].origin == Origin::adapter && options_.backends.empty()) continue;
       for (const Group& group : groups_) {
         const Code code = group.subjects[i].status.code();

@@ -8,7 +8,8 @@
 namespace ew::cli {
 namespace {
 
-// It says what was pinned, so that two files never give one name to different problems by accident.
+// Names the workload of a user's own case. The name includes the shape and the scales that the user
+// fixed, so that two files do not give the same name to different problems by accident.
 std::string own_workload(const OwnCase& own, const std::string& workload) {
   std::string text = own.name;
   for (const std::string& part : {workload, own.name.empty() ? own.pins_text(":") : ""}) {
@@ -32,7 +33,8 @@ BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) 
                   .repetitions = options.repetitions,
                   .min_time = options.min_time}};
   if (plan.request.workloads.empty()) plan.request.workloads = {default_workload};
-  // The file lists the plug-ins' back ends, and two builds of one are there to be compared.
+  // Files with different settings cannot be compared, and two builds of a plug-in must be. So the
+  // plug-ins' paths are left out of the settings.
   BackendSettings switches = options.settings;
   switches.plugins.clear();
   plan.request.settings = switches.flags();
@@ -47,7 +49,7 @@ BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) 
         throw Error(invalid(benchmark.workload + " has no elements to measure"));
       }
       const int use = ++uses[benchmark_name("", benchmark, 1)];
-      if (use > 1 && own.name.empty()) continue;  // The very same problem.
+      if (use > 1 && own.name.empty()) continue;  // The same problem is already planned.
       if (use > 1) benchmark.workload += "#" + std::to_string(use);
       plan.benchmarks.push_back(std::move(benchmark));
     }

@@ -51,8 +51,8 @@ const char* accuracy_note(const Subject& subject) {
   return subject.inexact.empty() ? "" : " (inexact)";
 }
 
-// The peer that a subject is held against, or null.
-const Subject* rival_of(const Group& group, const Subject& subject) {
+// Returns the peer that the table compares the subject with, or null.
+const Subject* peer_to_compare(const Group& group, const Subject& subject) {
   return subject.status && subject.backend != "copy" ? group.best_peer(subject) : nullptr;
 }
 
@@ -71,7 +71,7 @@ void BenchTable::print_rows(const Group& group) const {
                  subject.status.reason());
       continue;
     }
-    const Subject* peer = rival_of(group, subject);
+    const Subject* peer = peer_to_compare(group, subject);
     fmt::print("{:{}} {}  {:18} {}{}\n", subject.name, width, figures(measure, group, subject),
                peer ? fmt::format("{:5.2f}x {}", peer->cost / subject.cost, peer->backend) : "",
                subject.kernel, accuracy_note(subject));
@@ -85,7 +85,7 @@ void print_peer_summary(const std::vector<Group>& groups) {
   std::size_t width = 20;
   for (const Group& group : groups) {
     for (const Subject& subject : group.subjects) {
-      const Subject* peer = rival_of(group, subject);
+      const Subject* peer = peer_to_compare(group, subject);
       if (peer == nullptr) continue;
       rows[{subject.backend, group.benchmark.workload}].emplace_back(peer->cost / subject.cost,
                                                                      &group);

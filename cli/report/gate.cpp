@@ -22,8 +22,8 @@ report::GateRules rules_of(const GateOptions& options) {
 }
 
 // A file that is only one shard of a run is refused, with the names of the missing shards.
-report::Stored whole_file(const std::string& path) {
-  std::vector<report::Stored> files(1);
+report::StoredFile whole_file(const std::string& path) {
+  std::vector<report::StoredFile> files(1);
   files[0] = report::read_stored(path);
   return std::move(report::join_shards(std::move(files)).front());
 }
@@ -33,14 +33,14 @@ report::Stored whole_file(const std::string& path) {
 Exit execute(const GateOptions& options) {
   check_output(options.markdown, {options.old_file, options.new_file});
   const report::GateRules rules = rules_of(options);
-  const report::Stored before = whole_file(options.old_file);
-  const report::Stored after = whole_file(options.new_file);
-  const report::Comparison comparison = report::compare(before, after, rules);
-  fmt::print("{}", report::terminal_verdict(comparison));
-  if (options.markdown)
-    write_file(*options.markdown, {report::markdown_verdict(comparison)}).check();
-  if (comparison.regressions() > 0) return kDoesNotConform;
-  if (!comparison.doubt.empty()) throw Error(invalid("cannot tell: " + comparison.doubt));
+  const report::StoredFile before = whole_file(options.old_file);
+  const report::StoredFile after = whole_file(options.new_file);
+  const report::GateVerdict verdict = report::compare(before, after, rules);
+  fmt::print("{}", report::terminal_verdict(verdict));
+  if (options.markdown) write_file(*options.markdown, {report::markdown_verdict(verdict)}).check();
+  if (verdict.regressions() > 0) return kDoesNotConform;
+  if (!verdict.why_inconclusive.empty())
+    throw Error(invalid("cannot tell: " + verdict.why_inconclusive));
   return kConforms;
 }
 

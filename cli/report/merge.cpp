@@ -11,7 +11,7 @@ namespace ew::cli {
 Exit execute(const MergeOptions& options) {
   check_output(options.output, {options.files.begin(), options.files.end()});
   std::vector<std::string> texts;
-  std::vector<report::Stored> files;
+  std::vector<report::StoredFile> files;
   files.reserve(options.files.size());
   for (const std::string& path : options.files) {
     std::string text = report::read_stored_text(path);
@@ -26,7 +26,7 @@ Exit execute(const MergeOptions& options) {
     report::check_benchmarks_merge(files);
     write_file(options.output, {join_benchmark_files(texts)}).check();
   }
-  for (const report::Stored& file : files) {
+  for (const report::StoredFile& file : files) {
     if (report::is_complete(file)) continue;
     throw Error({Code::failed, fmt::format("{} is incomplete, so {} is marked incomplete too",
                                            file.path, options.output)});

@@ -1,4 +1,4 @@
-// What two files do not have in common, in words.
+// Lists the ways in which two files differ, as phrases for a message.
 #pragma once
 
 #include <fmt/format.h>
@@ -16,11 +16,11 @@ struct Differences {
       phrases.push_back(fmt::format("{} ('{:.100}' and '{:.100}')", what, show(x), show(y)));
   }
 
-  // What decides the verdict on a case.
+  // Compares the settings that decide whether a case passes.
   void check_judging(const Request& x, const Request& y);
-  // What decides the cases of a cell, but for the suite's version.
+  // Compares the settings that decide which cases a cell has, except for the suite's version.
   void check_cases(const Request& x, const Request& y);
-  // What changes a benchmark's figure when its kernel has not changed.
+  // Compares the conditions that can change a benchmark's cost when its kernel has not changed.
   void check_measuring(const BenchResults& x, const BenchResults& y);
 
   bool any() const { return !phrases.empty(); }

@@ -10,9 +10,9 @@
 namespace ew::report {
 namespace {
 
-using Files = std::vector<const Stored*>;
+using Files = std::vector<const StoredFile*>;
 
-const Results& run_of(const Stored* file) { return std::get<Results>(file->content); }
+const Results& run_of(const StoredFile* file) { return std::get<Results>(file->content); }
 
 [[noreturn]] void refuse(const std::string& reason) {
   throw Error(invalid(printable_text(reason)));
@@ -27,8 +27,9 @@ const BackendResult* find_backend(const Results& run, const std::string& name) {
   return found == run.backends.end() ? nullptr : &*found;
 }
 
-// What keeps two runs out of one file. The CPU's model does not: one pool of runners has several.
-Differences between_runs(const Results& x, const Results& y) {
+// Finds the differences that keep two runs out of one file. The CPU's model may differ, because one
+// pool of CI runners often has several models.
+Differences differences_between_runs(const Results& x, const Results& y) {
   Differences found;
   found.check("--device label", x.device.label, y.device.label);
   found.check("architecture", x.device.architecture, y.device.architecture);
@@ -54,21 +55,22 @@ Differences between_runs(const Results& x, const Results& y) {
   return found;
 }
 
-// Empty if `file` can join `group`.
-std::string misfit(const Files& group, const Stored* file) {
-  for (const Stored* member : group) {
-    const Differences found = between_runs(run_of(member), run_of(file));
+// The reason is empty if `file` can join `group`.
+std::string why_cannot_join(const Files& group, const StoredFile* file) {
+  for (const StoredFile* member : group) {
+    const Differences found = differences_between_runs(run_of(member), run_of(file));
     if (!found.any()) continue;
     return fmt::format("{} and {} differ in {}", member->path, file->path, found.text());
   }
   return {};
 }
 
-// The files that hold the back end, in the order of their shards. `hint` may explain a gap.
+// Returns the files that hold the back end, in the order of their shards. If a shard is missing,
+// the error ends with `hint`.
 Files shards_of(const std::string& backend, const Files& files, const std::string& hint) {
-  std::map<int, const Stored*> by_index;
+  std::map<int, const StoredFile*> by_index;
   int count = 0;
-  for (const Stored* file : files) {
+  for (const StoredFile* file : files) {
     if (find_backend(run_of(file), backend) == nullptr) continue;
     const Shard shard = run_of(file).request.shard;
     count = shard.count;
@@ -94,7 +96,7 @@ Files shards_of(const std::string& backend, const Files& files, const std::strin
   return shards;
 }
 
-// Cells of a later release come last.
+// The cell's place in the cell table. A cell that only a later release knows comes last.
 std::size_t cell_rank(const std::string& cell) {
   static const std::map<std::string, std::size_t> ranks = [] {
     std::map<std::string, std::size_t> all;
@@ -151,7 +153,7 @@ std::vector<Finding> join_findings(const std::vector<const BackendResult*>& part
 
 BackendResult join_backend(const std::string& name, const Files& shards) {
   std::vector<const BackendResult*> parts;
-  for (const Stored* shard : shards) parts.push_back(find_backend(run_of(shard), name));
+  for (const StoredFile* shard : shards) parts.push_back(find_backend(run_of(shard), name));
   BackendResult whole = *parts.front();
   for (std::size_t i = 1; i < parts.size(); ++i) whole.seconds += parts[i]->seconds;
   whole.cells = join_cells(parts);
@@ -160,11 +162,11 @@ BackendResult join_backend(const std::string& name, const Files& shards) {
   return whole;
 }
 
-// It names every model, and claims only what all the machines had.
+// The joined device names every CPU model, and has only the features that all the machines had.
 Device join_devices(const Files& files) {
   Device whole = run_of(files.front()).device;
   std::set<std::string> models;
-  for (const Stored* file : files) {
+  for (const StoredFile* file : files) {
     const Device& device = run_of(file).device;
     models.insert(device.cpu);
     keep_common(whole.features, device.features);
@@ -183,7 +185,7 @@ Results join_runs(const Files& files, const std::string& hint) {
   whole.backends.clear();
   std::vector<std::string> names;
   bool one_selection = true;
-  for (const Stored* file : files) {
+  for (const StoredFile* file : files) {
     const Results& run = run_of(file);
     whole.started = std::min(whole.started, run.started);
     whole.complete = whole.complete && run.complete;
@@ -199,18 +201,19 @@ Results join_runs(const Files& files, const std::string& hint) {
   return whole;
 }
 
-bool is_shard(const Stored& file) {
+bool is_shard(const StoredFile& file) {
   return std::holds_alternative<Results>(file.content) && run_of(&file).request.shard.count > 1;
 }
 
-// How the likest other shard of its back end differs from `group`, if there is one.
-std::string stray_shard(const Files& group, const std::vector<Stored>& files) {
+// A shard that seems to be missing from `group` may be among `files`, but with other settings. This
+// says how the most similar such shard differs, or returns an empty string if there is none.
+std::string explain_nearest_shard(const Files& group, const std::vector<StoredFile>& files) {
   const Results& run = run_of(group.front());
   std::string reason;
-  for (const Stored& file : files) {
+  for (const StoredFile& file : files) {
     if (!is_shard(file) || contains(group, &file)) continue;
     if (find_backend(run_of(&file), run.backends.front().name) == nullptr) continue;
-    const std::string found = misfit(group, &file);
+    const std::string found = why_cannot_join(group, &file);
     if (!found.empty() && (reason.empty() || found.size() < reason.size())) reason = found;
   }
   return reason.empty() ? "" : "; " + reason;
@@ -218,35 +221,35 @@ std::string stray_shard(const Files& group, const std::vector<Stored>& files) {
 
 }  // namespace
 
-Results merge_results(const std::vector<Stored>& files) {
+Results merge_results(const std::vector<StoredFile>& files) {
   Files group;
-  for (const Stored& file : files) {
+  for (const StoredFile& file : files) {
     check_same_kind(files.front(), file);
-    if (const std::string reason = misfit(group, &file); !reason.empty()) refuse(reason);
+    if (const std::string reason = why_cannot_join(group, &file); !reason.empty()) refuse(reason);
     group.push_back(&file);
   }
   return join_runs(group, "");
 }
 
-std::vector<Stored> join_shards(std::vector<Stored> files) {
-  std::vector<Files> groups;  // A file that is no shard is alone in one.
-  for (const Stored& file : files) {
+std::vector<StoredFile> join_shards(std::vector<StoredFile> files) {
+  std::vector<Files> groups;  // A file that is not a shard gets a group of its own.
+  for (const StoredFile& file : files) {
     const auto home = std::ranges::find_if(groups, [&](const Files& group) {
       return is_shard(file) && is_shard(*group.front()) &&
              run_of(&file).request.backends == run_of(group.front()).request.backends &&
              run_of(&file).request.settings == run_of(group.front()).request.settings &&
-             misfit(group, &file).empty();
+             why_cannot_join(group, &file).empty();
     });
     (home == groups.end() ? groups.emplace_back() : *home).push_back(&file);
   }
-  std::vector<Stored> joined(groups.size());
+  std::vector<StoredFile> joined(groups.size());
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    const Stored& first = *groups[i].front();
+    const StoredFile& first = *groups[i].front();
     if (is_shard(first))
-      joined[i] = {first.path, join_runs(groups[i], stray_shard(groups[i], files))};
+      joined[i] = {first.path, join_runs(groups[i], explain_nearest_shard(groups[i], files))};
   }
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    Stored& first = files[static_cast<std::size_t>(groups[i].front() - files.data())];
+    StoredFile& first = files[static_cast<std::size_t>(groups[i].front() - files.data())];
     if (!is_shard(first)) joined[i] = std::move(first);
   }
   return joined;

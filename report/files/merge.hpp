@@ -5,11 +5,11 @@
 
 namespace ew::report {
 
-// One file of all the back ends in `files`, each whole. Throws `Error` on a shard that is missing
-// or doubled, and on files that are not of one request on one device.
-Results merge_results(const std::vector<Stored>& files);
+// Joins the shards of each back end, and puts all the back ends into one result. Throws `Error` on
+// a shard that is missing or doubled, and on files that differ in their request or their device.
+Results merge_results(const std::vector<StoredFile>& files);
 
 // Throws `Error` unless the files are runs of one build on one machine, none of them doubled.
-void check_benchmarks_merge(const std::vector<Stored>& files);
+void check_benchmarks_merge(const std::vector<StoredFile>& files);
 
 }  // namespace ew::report

@@ -5,11 +5,11 @@
 namespace ew::report {
 namespace {
 
-const BenchResults& benchmarks_of(const Stored& file) {
+const BenchResults& benchmarks_of(const StoredFile& file) {
   return std::get<BenchResults>(file.content);
 }
 
-void check_alike(const Stored& first, const Stored& second) {
+void check_alike(const StoredFile& first, const StoredFile& second) {
   const BenchResults& x = benchmarks_of(first);
   const BenchResults& y = benchmarks_of(second);
   Differences found;
@@ -28,9 +28,9 @@ void check_alike(const Stored& first, const Stored& second) {
       invalid(fmt::format("{} and {} differ in {}", first.path, second.path, found.text())));
 }
 
-// The name of a benchmark if both files have the same run of it, or else empty. Two timings can be
-// equal by chance, so all those of one file must be in the other.
-std::string doubled(const BenchResults& x, const BenchResults& y) {
+// If both files hold the same run, this returns the name of one of its benchmarks, and otherwise an
+// empty string. Two timings can be equal by chance, so it takes a match of every timing.
+std::string repeated_benchmark(const BenchResults& x, const BenchResults& y) {
   std::map<std::string_view, const BenchmarkResult*> by_name;
   for (const BenchmarkResult& benchmark : x.benchmarks) by_name[benchmark.name] = &benchmark;
   const auto within = [](const std::vector<double>& all, const std::vector<double>& part) {
@@ -52,12 +52,13 @@ std::string doubled(const BenchResults& x, const BenchResults& y) {
 
 }  // namespace
 
-void check_benchmarks_merge(const std::vector<Stored>& files) {
-  for (const Stored& file : files) check_same_kind(files.front(), file);
+void check_benchmarks_merge(const std::vector<StoredFile>& files) {
+  for (const StoredFile& file : files) check_same_kind(files.front(), file);
   for (auto second = files.begin(); second != files.end(); ++second) {
     for (auto first = files.begin(); first != second; ++first) {
       check_alike(*first, *second);
-      if (const std::string name = doubled(benchmarks_of(*first), benchmarks_of(*second));
+      if (const std::string name =
+              repeated_benchmark(benchmarks_of(*first), benchmarks_of(*second));
           !name.empty()) {
         throw Error(invalid(fmt::format("a run of {} is doubled: it is in {} and in {}",
                                         printable_text(name), first->path, second->path)));

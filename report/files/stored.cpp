@@ -29,12 +29,12 @@ std::variant<Results, BenchResults> read_content(UserJson top) {
 
 }  // namespace
 
-std::string_view kind_of(const Stored& file) {
+std::string_view kind_of(const StoredFile& file) {
   const auto* const benchmarks = std::get_if<BenchResults>(&file.content);
   return benchmarks != nullptr ? measure_name(benchmarks->measure) : "conformance";
 }
 
-void check_same_kind(const Stored& x, const Stored& y) {
+void check_same_kind(const StoredFile& x, const StoredFile& y) {
   if (kind_of(x) == kind_of(y)) return;
   throw Error(invalid(fmt::format("{} has {} results, and {} has {} ones", x.path, kind_of(x),
                                   y.path, kind_of(y))));
@@ -44,24 +44,26 @@ std::string read_stored_text(const std::string& path) {
   return read_file(path, kMaxUserJsonBytes).value();
 }
 
-Stored parse_stored(const std::string& path, std::string_view text) {
-  Stored stored{path, {}};
+StoredFile parse_stored(const std::string& path, std::string_view text) {
+  StoredFile stored{path, {}};
   const Status status =
       parse_user_json(text, path, [&](UserJson top) { stored.content = read_content(top); });
-  // The reason may quote the file.
+  // The reason may quote text from the file, which must not reach the terminal as it is.
   if (!status) throw Error(invalid(printable_text(status.reason())));
   return stored;
 }
 
-Stored read_stored(const std::string& path) { return parse_stored(path, read_stored_text(path)); }
+StoredFile read_stored(const std::string& path) {
+  return parse_stored(path, read_stored_text(path));
+}
 
-std::vector<Stored> read_all_stored(const std::vector<std::string>& paths) {
+std::vector<StoredFile> read_all_stored(const std::vector<std::string>& paths) {
   // Each thread holds a whole file, and as much again for its values.
   const auto threads = static_cast<std::size_t>(std::min(usable_cores(), 8));
-  std::vector<std::future<Stored>> begun;
-  std::vector<Stored> files;
+  std::vector<std::future<StoredFile>> begun;
+  std::vector<StoredFile> files;
   while (files.size() < paths.size()) {
-    // One more than the cores, since a small file may wait behind a large one.
+    // One more file is begun than there are cores, since a small file may wait behind a large one.
     if (begun.size() < paths.size() && begun.size() <= files.size() + threads) {
       begun.push_back(std::async(std::launch::async, read_stored, paths[begun.size()]));
     } else {

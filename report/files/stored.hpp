@@ -9,36 +9,36 @@
 
 namespace ew::report {
 
-struct Stored {
+struct StoredFile {
   std::string path;  // For messages.
   std::variant<Results, BenchResults> content;
 };
 
-// "conformance", "timed", "counted" or "modelled".
-std::string_view kind_of(const Stored& file);
+// Returns "conformance", "timed", "counted" or "modelled".
+std::string_view kind_of(const StoredFile& file);
 
-// False if the run was interrupted. `bench` then writes no file.
-inline bool is_complete(const Stored& file) {
+// A sweep that was interrupted leaves an incomplete file. An interrupted `bench` leaves none.
+inline bool is_complete(const StoredFile& file) {
   const auto* const run = std::get_if<Results>(&file.content);
   return run == nullptr || run->complete;
 }
 
 // Throws `Error` unless the two are of one kind.
-void check_same_kind(const Stored& x, const Stored& y);
+void check_same_kind(const StoredFile& x, const StoredFile& y);
 
 // Throws `Error`, with the path and the cause, on a file that is missing, cut short, foreign, too
 // large or of a later version.
-Stored read_stored(const std::string& path);
+StoredFile read_stored(const std::string& path);
 
-// The same in two steps, for a caller that keeps the text.
+// These are the two steps of `read_stored`, for a caller that needs the text too.
 std::string read_stored_text(const std::string& path);
-Stored parse_stored(const std::string& path, std::string_view text);
+StoredFile parse_stored(const std::string& path, std::string_view text);
 
-// The same for many, on several threads. The error is that of the first bad file.
-std::vector<Stored> read_all_stored(const std::vector<std::string>& paths);
+// Reads many files, on several threads. The error is that of the first bad file.
+std::vector<StoredFile> read_all_stored(const std::vector<std::string>& paths);
 
-// Replaces the shards of each sharded run by their whole, where the first of them stood. Other
-// files pass through. Throws `Error` on a shard that is missing or doubled.
-std::vector<Stored> join_shards(std::vector<Stored> files);
+// Replaces the shards of each sharded run by one joined file, in the place of the first shard.
+// Other files are unchanged. Throws `Error` on a shard that is missing or doubled.
+std::vector<StoredFile> join_shards(std::vector<StoredFile> files);
 
 }  // namespace ew::report

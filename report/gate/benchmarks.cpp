@@ -18,7 +18,7 @@ std::string percent_text(double ratio) { return fmt::format("{:+.1f}%", 100 * (r
 
 bool is_copy(const BenchmarkResult& benchmark) { return benchmark.backend == "copy"; }
 
-// Of a peer: 0 if it meets the strict contract, 1 if only `inference`, and 2 if neither.
+// Returns 0 if a kernel meets the strict contract, 1 if it meets only `inference`, and 2 otherwise.
 std::size_t inexactness(const BenchmarkResult& benchmark) {
   return benchmark.coarse ? 2 : benchmark.inexact ? 1 : 0;
 }
@@ -40,24 +40,24 @@ class BenchmarkGate {
         threshold_(rules.threshold.value_or(measure == Measure::timed ? kTimedThreshold
                                                                       : kCountedThreshold)) {}
 
-  Comparison run(const BenchResults& before, const BenchResults& after) {
+  GateVerdict run(const BenchResults& before, const BenchResults& after) {
     const std::vector<Pair> pairs = pair_up(before, after);
     if (measure_ == Measure::timed) {
       compare_times(pairs);
-      std::set<std::string> kinds;  // Merged runs repeat a warning with other figures.
+      std::set<std::string> kinds;  // Merged runs repeat a warning, with only its numbers changed.
       for (const std::string& warning : after.warnings) {
         if (!kinds.insert(warning.substr(0, warning.find_first_of("0123456789"))).second) continue;
-        result_.causes.push_back("the new run warned that " + warning);
+        verdict_.causes.push_back("the new run warned that " + warning);
       }
     } else {
       for (const auto& [was, is] : pairs) judge(was.name, {was.least_cost(), is.least_cost()});
     }
-    result_.subject = fmt::format("{} {} benchmark(s), with a threshold of {}%", result_.compared,
-                                  measure_name(measure_), threshold_);
+    verdict_.subject = fmt::format("{} {} benchmark(s), with a threshold of {}%", verdict_.compared,
+                                   measure_name(measure_), threshold_);
     if (faster_ > 0) {
-      result_.notes.push_back(fmt::format("{} improved by more than the threshold.", faster_));
+      verdict_.notes.push_back(fmt::format("{} improved by more than the threshold.", faster_));
     }
-    return std::move(result_);
+    return std::move(verdict_);
   }
 
  private:
@@ -71,7 +71,7 @@ class BenchmarkGate {
                         : fmt::format("{:.4g} ms", cost / 1e6);
   }
 
-  // Notes every change but those of cost, and returns the benchmarks that have both costs.
+  // Records every change other than one of cost. Returns the benchmarks that both files measured.
   std::vector<Pair> pair_up(const BenchResults& before, const BenchResults& after) {
     std::map<std::string_view, const BenchmarkResult*> unpaired;
     for (const BenchmarkResult& is : after.benchmarks) unpaired[is.name] = &is;
@@ -90,39 +90,40 @@ class BenchmarkGate {
       if (is->measured()) {
         ++added;
       } else {
-        result_.changes.push_back({Harm::wrong, is->name, "", "failed", is->error});
+        verdict_.changes.push_back({ChangeKind::wrong, is->name, "", "failed", is->error});
       }
     }
     if (added > 0)
-      result_.notes.push_back(fmt::format("{} benchmark(s) have no old figure.", added));
+      verdict_.notes.push_back(fmt::format("{} benchmark(s) have no old figure.", added));
     return pairs;
   }
 
   void compare_states(const BenchmarkResult& was, const BenchmarkResult* is) {
     constexpr std::array kExactness = {"exact", "inexact", "coarse"};
-    ++result_.compared;
+    ++verdict_.compared;
     const std::string cost = cost_text(was.least_cost());
     if (is == nullptr) {
-      result_.changes.push_back({Harm::gone, was.name, cost, ""});
+      verdict_.changes.push_back({ChangeKind::gone, was.name, cost, ""});
     } else if (!is->measured()) {
-      result_.changes.push_back({is->unsupported ? Harm::unchecked : Harm::wrong, was.name, cost,
-                                 is->unsupported ? "unsupported" : "failed", is->error});
+      verdict_.changes.push_back({is->unsupported ? ChangeKind::less_checked : ChangeKind::wrong,
+                                  was.name, cost, is->unsupported ? "unsupported" : "failed",
+                                  is->error});
     } else if (inexactness(*is) > inexactness(was)) {
-      result_.changes.push_back(
-          {Harm::wrong, was.name, kExactness[inexactness(was)], kExactness[inexactness(*is)]});
+      verdict_.changes.push_back({ChangeKind::wrong, was.name, kExactness[inexactness(was)],
+                                  kExactness[inexactness(*is)]});
     }
   }
 
   void judge(const std::string& name, const TimeChange& change) {
-    // Products, so that a count of exactly the threshold more is not rounded over it.
+    // Dividing could round a rise of exactly the threshold to just over it, so this multiplies.
     const auto exceeds = [&](double x, double y) { return 100 * x > (100 + threshold_) * y; };
     if (exceeds(change.before, change.after) && 1 / change.ratio() > change.noise) ++faster_;
     if (!exceeds(change.after, change.before)) return;
     std::string detail = percent_text(change.ratio());
     if (measure_ == Measure::timed) detail += "; noise explains " + percent_text(change.noise);
-    result_.changes.push_back({change.ratio() > change.noise ? Harm::slower : Harm::unproven, name,
-                               cost_text(change.before), cost_text(change.after), detail,
-                               change.ratio()});
+    verdict_.changes.push_back(
+        {change.ratio() > change.noise ? ChangeKind::slower : ChangeKind::not_significant, name,
+         cost_text(change.before), cost_text(change.after), detail, change.ratio()});
   }
 
   void compare_times(const std::vector<Pair>& pairs) {
@@ -138,7 +139,7 @@ class BenchmarkGate {
       }
     }
     if (too_few > 0) {
-      result_.doubt = fmt::format(
+      verdict_.why_inconclusive = fmt::format(
           "{} benchmark(s) have too few repetitions; each file needs {}, or {} merged runs",
           too_few, kFewestRepetitions, kFewestRuns);
     }
@@ -161,15 +162,15 @@ class BenchmarkGate {
       }
     }
     if (noises.empty()) return;
-    result_.notes.push_back(fmt::format("Noise explains up to {} in the median benchmark.",
-                                        percent_text(quantile(noises, 0.5))));
+    verdict_.notes.push_back(fmt::format("Noise explains up to {} in the median benchmark.",
+                                         percent_text(quantile(noises, 0.5))));
     const double copies = copy_ratios.empty() ? 1 : quantile(copy_ratios, 0.5);
     if (100 * (copies - 1) > std::max(threshold_ / 2, 2.0)) {
-      result_.causes.push_back(
+      verdict_.causes.push_back(
           fmt::format("the machine, since plain copies took {} too", percent_text(copies)));
     }
     if (by_run) return;
-    result_.causes.push_back(fmt::format(
+    verdict_.causes.push_back(fmt::format(
         "a busy moment, which under {} runs cannot tell from a slowdown; on a shared machine, time "
         "each build about 30 times in turn, and join its files with ewcheck merge",
         kFewestRuns));
@@ -179,13 +180,13 @@ class BenchmarkGate {
   const GateRules& rules_;
   double threshold_;
   std::size_t faster_ = 0;
-  Comparison result_;
+  GateVerdict verdict_;
 };
 
 }  // namespace
 
-Comparison compare_benchmarks(const BenchResults& before, const BenchResults& after,
-                              const GateRules& rules) {
+GateVerdict compare_benchmarks(const BenchResults& before, const BenchResults& after,
+                               const GateRules& rules) {
   return BenchmarkGate(before.measure, rules).run(before, after);
 }
 

@@ -13,7 +13,7 @@ std::string checked_text(const CellResult& cell) {
   return fmt::format("{} of {} cases", checked(cell), cell.counts.total());
 }
 
-// With enough digits to tell them apart.
+// Prints two different errors with enough digits to tell them apart.
 std::pair<std::string, std::string> error_texts(double before, double after) {
   for (int digits = 4;; ++digits) {
     std::pair texts{fmt::format("{:.{}g}", before, digits), fmt::format("{:.{}g}", after, digits)};
@@ -21,7 +21,7 @@ std::pair<std::string, std::string> error_texts(double before, double after) {
   }
 }
 
-// `same_cases`: the two runs had no reason to list different ones.
+// `same_cases` says that both runs should have had the same cases, so that their counts compare.
 bool checks_less(const CellResult& before, const CellResult& after, bool same_cases) {
   const auto is_whole = [](const CellResult& cell) { return checked(cell) == cell.counts.total(); };
   return checked(after) == 0 || (is_whole(before) && !is_whole(after)) ||
@@ -33,25 +33,25 @@ class ConformanceGate {
   ConformanceGate(const Results& before, const Results& after, const GateRules& rules)
       : before_(before), after_(after), rules_(rules) {}
 
-  Comparison run() {
+  GateVerdict run() {
     compare_findings();
     for (const BackendResult& backend : before_.backends) {
       const auto found = std::ranges::find(after_.backends, backend.name, &BackendResult::name);
       compare_cells(backend, found == after_.backends.end() ? BackendResult{} : *found);
     }
-    result_.subject = fmt::format("the conformance of {} cell(s)", result_.compared);
+    verdict_.subject = fmt::format("the conformance of {} cell(s)", verdict_.compared);
     const Request& x = before_.request;
     const Request& y = after_.request;
     if (x.suite_version != y.suite_version) {
-      result_.causes.push_back(
+      verdict_.causes.push_back(
           fmt::format("the new file has {} suite version ({}, against {}), with other cases",
                       y.suite_version > x.suite_version ? "a newer" : "an older", y.suite_version,
                       x.suite_version));
     }
     if (x.seed != y.seed) {
-      result_.causes.push_back(fmt::format("the seeds differ ({} and {})", x.seed, y.seed));
+      verdict_.causes.push_back(fmt::format("the seeds differ ({} and {})", x.seed, y.seed));
     }
-    return std::move(result_);
+    return std::move(verdict_);
   }
 
  private:
@@ -75,14 +75,14 @@ class ConformanceGate {
         continue;
       }
       const std::string diagnosis = fmt::to_string(fmt::join(finding->diagnosis, "; "));
-      result_.changes.push_back(
-          {Harm::new_finding, key, "", fmt::format("{} case(s)", finding->cases),
+      verdict_.changes.push_back(
+          {ChangeKind::new_finding, key, "", fmt::format("{} case(s)", finding->cases),
            diagnosis.empty() ? finding->detail : diagnosis, static_cast<double>(finding->cases)});
-      if (finding->cases > most) result_.replay = finding->replay;
+      if (finding->cases > most) verdict_.replay = finding->replay;
       most = std::max(most, finding->cases);
     }
     if (kept + known.size() == 0) return;
-    result_.notes.push_back(
+    verdict_.notes.push_back(
         fmt::format("Of the old findings, {} still show and {} do not.", kept, known.size()));
   }
 
@@ -95,23 +95,23 @@ class ConformanceGate {
     for (const CellResult& cell : after.cells) by_name[cell.cell] = &cell;
     for (const CellResult& was : before.cells) {
       if (!rules_.selects(before.name, was.cell) || checked(was) == 0) continue;
-      ++result_.compared;
+      ++verdict_.compared;
       const std::string name = before.name + "/" + was.cell;
       if (!by_name.contains(was.cell)) {
-        result_.changes.push_back({Harm::gone, name, checked_text(was), ""});
+        verdict_.changes.push_back({ChangeKind::gone, name, checked_text(was), ""});
         continue;
       }
       const CellResult& is = *by_name[was.cell];
       if (checks_less(was, is, same_cases)) {
-        result_.changes.push_back(
-            {Harm::unchecked, name, checked_text(was), checked_text(is),
+        verdict_.changes.push_back(
+            {ChangeKind::less_checked, name, checked_text(was), checked_text(is),
              is.counts.skipped > 0 ? fmt::format("{} skipped", is.counts.skipped) : is.declined,
              static_cast<double>(checked(was) - checked(is))});
       }
       if (is.worst_error() > was.worst_error()) {
         const auto [from, to] = error_texts(was.worst_error(), is.worst_error());
-        result_.changes.push_back({Harm::larger_error, name, from, to, is.worst->case_id,
-                                   is.worst_error() - was.worst_error()});
+        verdict_.changes.push_back({ChangeKind::larger_error, name, from, to, is.worst->case_id,
+                                    is.worst_error() - was.worst_error()});
       }
     }
   }
@@ -119,13 +119,13 @@ class ConformanceGate {
   const Results& before_;
   const Results& after_;
   const GateRules& rules_;
-  Comparison result_;
+  GateVerdict verdict_;
 };
 
 }  // namespace
 
-Comparison compare_conformance(const Results& before, const Results& after,
-                               const GateRules& rules) {
+GateVerdict compare_conformance(const Results& before, const Results& after,
+                                const GateRules& rules) {
   return ConformanceGate(before, after, rules).run();
 }
 

@@ -9,7 +9,8 @@
 namespace ew::report {
 namespace {
 
-void check_backends_named(const Stored& before, const Stored& after, const GateRules& rules) {
+void check_backends_named(const StoredFile& before, const StoredFile& after,
+                          const GateRules& rules) {
   std::set<std::string> known;
   const auto add = [&](const auto& content) {
     for (const auto& backend : content.backends) known.insert(backend.name);
@@ -21,7 +22,7 @@ void check_backends_named(const Stored& before, const Stored& after, const GateR
   }
 }
 
-Differences obstacles(const Stored& before, const Stored& after) {
+Differences differences_that_forbid_comparing(const StoredFile& before, const StoredFile& after) {
   Differences found;
   if (const auto* const run = std::get_if<Results>(&before.content)) {
     Request request = std::get<Results>(after.content).request;
@@ -35,7 +36,7 @@ Differences obstacles(const Stored& before, const Stored& after) {
   return found;
 }
 
-Differences between_builds(const Stored& before, const Stored& after) {
+Differences differences_between_builds(const StoredFile& before, const StoredFile& after) {
   Differences found;
   std::visit(
       [&]<class Content>(const Content& x) {
@@ -59,36 +60,36 @@ Differences between_builds(const Stored& before, const Stored& after) {
 
 }  // namespace
 
-Comparison compare(const Stored& before, const Stored& after, const GateRules& rules) {
+GateVerdict compare(const StoredFile& before, const StoredFile& after, const GateRules& rules) {
   check_same_kind(before, after);
-  for (const Stored* file : {&before, &after}) {
+  for (const StoredFile* file : {&before, &after}) {
     if (!is_complete(*file))
       throw Error(invalid(file->path + " is incomplete: its run was interrupted"));
   }
   check_backends_named(before, after, rules);
-  const Differences unlike = obstacles(before, after);
-  if (unlike.any() && !rules.force) {
+  const Differences forbidding = differences_that_forbid_comparing(before, after);
+  if (forbidding.any() && !rules.force) {
     throw Error(invalid(
         fmt::format("{} and {} cannot be compared: they differ in {}; --force compares them anyway",
-                    before.path, after.path, unlike.text())));
+                    before.path, after.path, forbidding.text())));
   }
 
-  Comparison comparison = std::holds_alternative<Results>(before.content)
-                              ? compare_conformance(std::get<Results>(before.content),
-                                                    std::get<Results>(after.content), rules)
-                              : compare_benchmarks(std::get<BenchResults>(before.content),
-                                                   std::get<BenchResults>(after.content), rules);
-  std::ranges::sort(comparison.changes, {}, [](const Change& change) {
-    return std::tuple(change.harm, -change.size, std::string_view(change.name));
+  GateVerdict verdict = std::holds_alternative<Results>(before.content)
+                            ? compare_conformance(std::get<Results>(before.content),
+                                                  std::get<Results>(after.content), rules)
+                            : compare_benchmarks(std::get<BenchResults>(before.content),
+                                                 std::get<BenchResults>(after.content), rules);
+  std::ranges::sort(verdict.changes, {}, [](const Change& change) {
+    return std::tuple(change.kind, -change.size, std::string_view(change.name));
   });
-  if (comparison.compared == 0 && comparison.doubt.empty())
-    comparison.doubt = "nothing was compared";
-  if (unlike.any())
-    comparison.notes.push_back("Forced: the files differ in " + unlike.text() + ".");
-  if (const Differences builds = between_builds(before, after); builds.any()) {
-    comparison.causes.push_back("the files differ in " + builds.text());
+  if (verdict.compared == 0 && verdict.why_inconclusive.empty())
+    verdict.why_inconclusive = "nothing was compared";
+  if (forbidding.any())
+    verdict.notes.push_back("Forced: the files differ in " + forbidding.text() + ".");
+  if (const Differences builds = differences_between_builds(before, after); builds.any()) {
+    verdict.causes.push_back("the files differ in " + builds.text());
   }
-  return comparison;
+  return verdict;
 }
 
 }  // namespace ew::report

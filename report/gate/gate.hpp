@@ -8,7 +8,7 @@ namespace ew::report {
 struct GateRules {
   std::optional<double> threshold;  // In percent.
   bool force = false;
-  // Empty for all.
+  // The back ends and cells to compare. An empty list selects all.
   std::vector<std::string> backends = {};
   std::set<std::string> cells = {};
 
@@ -18,38 +18,49 @@ struct GateRules {
   }
 };
 
-// Worst first. All but `unproven` fail the gate.
-enum class Harm { new_finding, wrong, larger_error, gone, unchecked, slower, unproven };
+// The ways in which new results can be worse, with the worst first. Each fails the gate except
+// `not_significant`, which is a rise in time that noise could explain.
+enum class ChangeKind {
+  new_finding,
+  wrong,
+  larger_error,
+  gone,
+  less_checked,
+  slower,
+  not_significant
+};
 
 struct Change {
-  Harm harm = Harm::gone;
+  ChangeKind kind = ChangeKind::gone;
   std::string name;
   std::string before, after;
   std::string detail = {};
-  double size = 0;  // Orders the changes of one harm.
+  double size = 0;  // Among changes of one kind, the largest is listed first.
 };
 
-struct Comparison {
-  std::string subject;  // Such as "12 timed benchmark(s)".
+struct GateVerdict {
+  std::string subject;  // What was compared, such as "12 timed benchmark(s)".
   std::size_t compared = 0;
   std::vector<Change> changes = {};
   std::vector<std::string> notes = {};
   std::vector<std::string> causes = {};  // What, other than the kernels, may explain a change.
-  std::string replay = {};               // Of the first new finding.
-  std::string doubt = {};                // Why no regression is not a pass, if it is not.
+  std::string replay = {};               // The command that replays the first new finding.
+  // If this is not empty, the gate cannot pass even though it has found no regression.
+  std::string why_inconclusive = {};
 
   std::size_t regressions() const {
-    return changes.size() -
-           static_cast<std::size_t>(std::ranges::count(changes, Harm::unproven, &Change::harm));
+    return changes.size() - static_cast<std::size_t>(std::ranges::count(
+                                changes, ChangeKind::not_significant, &Change::kind));
   }
 };
 
 // Throws `Error` on files that are incomplete or cannot be compared.
-Comparison compare(const Stored& before, const Stored& after, const GateRules& rules);
+GateVerdict compare(const StoredFile& before, const StoredFile& after, const GateRules& rules);
 
-// The part of that for each kind of file, with the changes in the order of the files.
-Comparison compare_conformance(const Results& before, const Results& after, const GateRules& rules);
-Comparison compare_benchmarks(const BenchResults& before, const BenchResults& after,
-                              const GateRules& rules);
+// `compare` calls one of these two, and then sorts the changes.
+GateVerdict compare_conformance(const Results& before, const Results& after,
+                                const GateRules& rules);
+GateVerdict compare_benchmarks(const BenchResults& before, const BenchResults& after,
+                               const GateRules& rules);
 
 }  // namespace ew::report

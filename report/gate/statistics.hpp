@@ -1,5 +1,5 @@
 // Whether timings differ by more than their noise. There is one test: Student's t, on the
-// logarithms of each side's few fastest samples.
+// logarithms of each side's few fastest samples. docs/ci.md gives the reasons.
 #pragma once
 
 #include <cstddef>

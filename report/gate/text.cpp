@@ -12,62 +12,62 @@ constexpr std::size_t kMarkdownRows = 100;
 
 using Row = std::array<std::string, 5>;
 
-std::string harm_text(Harm harm) {
+std::string change_kind_text(ChangeKind kind) {
   constexpr std::array kWords = {"new finding",  "wrong",  "larger error",   "gone",
                                  "less checked", "slower", "not significant"};
-  return kWords[static_cast<std::size_t>(harm)];
+  return kWords[static_cast<std::size_t>(kind)];
 }
 
-// With its heading, or empty.
-std::vector<Row> table_of(const Comparison& comparison, std::size_t most,
+// Returns a heading and up to `most` rows, or nothing if there is no change.
+std::vector<Row> table_of(const GateVerdict& verdict, std::size_t most,
                           std::string (*escape)(std::string_view)) {
   std::vector<Row> rows;
-  for (const Change& change : comparison.changes) {
+  for (const Change& change : verdict.changes) {
     if (rows.empty()) rows.push_back({"change", "in", "old", "new", "detail"});
     if (rows.size() > most) break;
-    Row& row = rows.emplace_back(
-        Row{harm_text(change.harm), change.name, change.before, change.after, change.detail});
+    Row& row = rows.emplace_back(Row{change_kind_text(change.kind), change.name, change.before,
+                                     change.after, change.detail});
     for (std::string& text : row) text = escape(fmt::format("{:.160}", text));
   }
   return rows;
 }
 
-std::string headline(const Comparison& comparison) {
-  if (comparison.regressions() == 0) {
-    if (!comparison.doubt.empty()) return "CANNOT TELL: " + comparison.doubt;
-    const std::size_t unproven = comparison.changes.size();
-    return "PASS: no regression in " + comparison.subject +
-           (unproven == 0 ? "" : fmt::format("; {} over it, but within the noise", unproven));
+std::string headline(const GateVerdict& verdict) {
+  if (verdict.regressions() == 0) {
+    if (!verdict.why_inconclusive.empty()) return "CANNOT TELL: " + verdict.why_inconclusive;
+    const std::size_t within_noise = verdict.changes.size();
+    return "PASS: no regression in " + verdict.subject +
+           (within_noise == 0 ? ""
+                              : fmt::format("; {} over it, but within the noise", within_noise));
   }
-  std::map<Harm, std::size_t> counts;
-  for (const Change& change : comparison.changes) ++counts[change.harm];
-  counts.erase(Harm::unproven);
+  std::map<ChangeKind, std::size_t> counts;
+  for (const Change& change : verdict.changes) ++counts[change.kind];
+  counts.erase(ChangeKind::not_significant);
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [harm, count] : counts)
-    parts.push_back(fmt::format("{}: {}", harm_text(harm), count));
-  return fmt::format("FAIL: {} regression(s) ({}) in {}", comparison.regressions(),
-                     fmt::join(parts, ", "), comparison.subject);
+  for (const auto& [kind, count] : counts)
+    parts.push_back(fmt::format("{}: {}", change_kind_text(kind), count));
+  return fmt::format("FAIL: {} regression(s) ({}) in {}", verdict.regressions(),
+                     fmt::join(parts, ", "), verdict.subject);
 }
 
-std::vector<std::string> remarks(const Comparison& comparison, std::size_t rows_shown) {
+std::vector<std::string> remarks(const GateVerdict& verdict, std::size_t rows_shown) {
   std::vector<std::string> lines;
-  if (comparison.changes.size() > rows_shown) {
-    lines.push_back(fmt::format("{} more are not shown.", comparison.changes.size() - rows_shown));
+  if (verdict.changes.size() > rows_shown) {
+    lines.push_back(fmt::format("{} more are not shown.", verdict.changes.size() - rows_shown));
   }
-  if (!comparison.replay.empty()) lines.push_back("Replay the first: " + comparison.replay);
-  lines.insert(lines.end(), comparison.notes.begin(), comparison.notes.end());
-  if (comparison.regressions() == 0) return lines;
-  for (const std::string& cause : comparison.causes)
-    lines.push_back("Possible cause: " + cause + ".");
-  if (!comparison.doubt.empty()) lines.push_back("Also, " + comparison.doubt + ".");
+  if (!verdict.replay.empty()) lines.push_back("Replay the first: " + verdict.replay);
+  lines.insert(lines.end(), verdict.notes.begin(), verdict.notes.end());
+  if (verdict.regressions() == 0) return lines;
+  for (const std::string& cause : verdict.causes) lines.push_back("Possible cause: " + cause + ".");
+  if (!verdict.why_inconclusive.empty()) lines.push_back("Also, " + verdict.why_inconclusive + ".");
   return lines;
 }
 
 }  // namespace
 
-std::string terminal_verdict(const Comparison& comparison) {
-  const std::vector<Row> rows = table_of(comparison, kTerminalRows, printable_text);
+std::string terminal_verdict(const GateVerdict& verdict) {
+  const std::vector<Row> rows = table_of(verdict, kTerminalRows, printable_text);
   std::array<std::size_t, std::tuple_size_v<Row>> widths{};
   for (const Row& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
@@ -78,20 +78,20 @@ std::string terminal_verdict(const Comparison& comparison) {
       text += fmt::format("{:{}}", row[i], widths[i] + 2);
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }
-  for (const std::string& line : remarks(comparison, kTerminalRows))
+  for (const std::string& line : remarks(verdict, kTerminalRows))
     text += printable_text(line) + "\n";
-  return text + headline(comparison) + "\n";
+  return text + headline(verdict) + "\n";
 }
 
-std::string markdown_verdict(const Comparison& comparison) {
-  std::string text = fmt::format("### ewcheck gate\n\n**{}**\n\n", headline(comparison));
-  const std::vector<Row> rows = table_of(comparison, kMarkdownRows, markdown_text);
+std::string markdown_verdict(const GateVerdict& verdict) {
+  std::string text = fmt::format("### ewcheck gate\n\n**{}**\n\n", headline(verdict));
+  const std::vector<Row> rows = table_of(verdict, kMarkdownRows, markdown_text);
   for (const Row& row : rows) {
     text += fmt::format("| {} |\n", fmt::join(row, " | "));
     if (&row == rows.data()) text += "|---|---|--:|--:|---|\n";
   }
   if (!rows.empty()) text += "\n";
-  for (const std::string& line : remarks(comparison, kMarkdownRows))
+  for (const std::string& line : remarks(verdict, kMarkdownRows))
     text += "- " + markdown_text(line) + "\n";
   return text;
 }

@@ -5,9 +5,9 @@
 
 namespace ew::report {
 
-std::string terminal_verdict(const Comparison& comparison);
+std::string terminal_verdict(const GateVerdict& comparison);
 
-// Short enough for a comment on a pull request.
-std::string markdown_verdict(const Comparison& comparison);
+// The text is short enough for a comment on a pull request.
+std::string markdown_verdict(const GateVerdict& comparison);
 
 }  // namespace ew::report

@@ -92,7 +92,7 @@ std::string bench_lines(Record shared, const BenchSet& set) {
   shared.text("scope", fmt::to_string(fmt::join(set.results.request.settings, " ")));
   shared.text("file", fmt::to_string(fmt::join(set.paths, ", ")));
   std::string lines;
-  for (const Rated& rated : rate(set.results)) {
+  for (const PeerRating& rated : rate_against_peers(set.results)) {
     const BenchmarkResult& benchmark = *rated.benchmark;
     Record record = shared;
     record.text("backend", benchmark.backend).text("cell", benchmark.cell);

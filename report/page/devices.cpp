@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "support/lists.hpp"
 #include "validation/results/json.hpp"
 
 namespace ew::report {
@@ -27,16 +28,12 @@ bool equal_by(const std::vector<T>& a, const std::vector<T>& b, Key key) {
                     [&](const T& x, const T& y) { return key(x) == key(y); });
 }
 
-// The number of cores is left out: it is what one process was allowed.
+// The number of cores is not compared, because it only says how many one process was allowed.
 bool same_hardware(const Device& a, const Device& b) {
   const auto key = [](const Device& d) {
     return std::tie(d.architecture, d.cpu, d.features, d.vector_bytes, d.caches, d.emulated);
   };
   return key(a) == key(b);
-}
-
-void add_once(std::vector<std::string>& lines, const std::string& line) {
-  if (std::find(lines.begin(), lines.end(), line) == lines.end()) lines.push_back(line);
 }
 
 DeviceReport& report_for(const Device& device, std::vector<DeviceReport>& reports) {
@@ -48,7 +45,7 @@ DeviceReport& report_for(const Device& device, std::vector<DeviceReport>& report
   for (DeviceReport& report : reports) {
     if (report.device.label != device.label) continue;
     for (DeviceReport* namesake : {&report, &fresh}) {
-      add_once(namesake->notes, "This label is also on other hardware, which is shown apart.");
+      add_absent(namesake->notes, {"This label is also on other hardware, which is shown apart."});
     }
   }
   return reports.emplace_back(std::move(fresh));
@@ -59,8 +56,8 @@ void add_file(DeviceReport& report, const std::string& path, Results run) {
   for (BackendResult& backend : std::exchange(run.backends, {})) {
     std::string name = unused_name(backend.name, report.sweeps);
     if (name != backend.name) {
-      add_once(report.notes,
-               backend.name + " was swept more than once, and each sweep is shown apart.");
+      add_absent(report.notes,
+                 {backend.name + " was swept more than once, and each sweep is shown apart."});
     }
     report.sweeps.push_back({std::move(name), path, run, std::move(backend)});
   }
@@ -102,7 +99,7 @@ void add_file(DeviceReport& report, const std::string& path, BenchResults result
   for (BenchSet& set : report.benches) {
     if (!measured_alike(set.results, results) || overlap(set.results, results)) continue;
     set.paths.push_back(path);
-    for (const std::string& warning : results.warnings) add_once(set.results.warnings, warning);
+    add_absent(set.results.warnings, results.warnings);
     std::move(results.benchmarks.begin(), results.benchmarks.end(),
               std::back_inserter(set.results.benchmarks));
     return;
@@ -114,9 +111,9 @@ void add_file(DeviceReport& report, const std::string& path, BenchResults result
 
 }  // namespace
 
-std::vector<DeviceReport> group_by_device(std::vector<Stored> files) {
+std::vector<DeviceReport> group_by_device(std::vector<StoredFile> files) {
   std::vector<DeviceReport> reports;
-  for (Stored& file : files) {
+  for (StoredFile& file : files) {
     std::visit(
         [&](auto& content) {
           DeviceReport& report = report_for(content.device, reports);

@@ -1,5 +1,5 @@
-// Stored files, sorted by the device that made them. Nothing is dropped: whatever would collide
-// gets a name of its own, and a note.
+// Groups stored files by the device that made them. Nothing is dropped: if two devices or two
+// sweeps have the same name, the second gets a number, and the report gets a note.
 #pragma once
 
 #include <string>
@@ -9,17 +9,18 @@
 
 namespace ew::report {
 
-// One back end in one run.
+// The conformance results of one back end in one run.
 struct Sweep {
-  std::string name;  // Unique in its device: "avx2", then "avx2 (2)".
+  std::string name;  // It is unique within the device: "avx2", then "avx2 (2)".
   std::string path;
-  Results run;  // Without its back ends.
+  Results run;  // Its list of back ends is left empty.
   BackendResult backend;
 };
 
-// The benchmarks of files that were measured alike and have no cell and workload in common.
+// Benchmarks that are shown together. Files join one set if they were measured in the same way,
+// and no two of them have the same cell on the same workload.
 struct BenchSet {
-  std::string name;  // Unique in its device, and starts with the measure.
+  std::string name;  // It is unique within the device, and starts with the measure.
   std::vector<std::string> paths;
   BenchResults results;
 
@@ -28,7 +29,7 @@ struct BenchSet {
   }
 };
 
-// One label on one kind of hardware.
+// Everything that was run under one device label on one kind of hardware.
 struct DeviceReport {
   std::string name;  // The label, made unique.
   Device device;
@@ -37,7 +38,7 @@ struct DeviceReport {
   std::vector<BenchSet> benches = {};
 };
 
-// In the order of the files.
-std::vector<DeviceReport> group_by_device(std::vector<Stored> files);
+// The devices are in the order in which the files first name them.
+std::vector<DeviceReport> group_by_device(std::vector<StoredFile> files);
 
 }  // namespace ew::report

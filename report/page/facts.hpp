@@ -16,7 +16,7 @@ Facts facts_of(const Device& device);
 Facts facts_of(const Sweep& sweep);
 Facts facts_of(const BenchSet& set);
 
-// "Neoverse N1, aarch64, 128-bit vectors, emulated".
+// For example, "Neoverse N1, aarch64, 128-bit vectors, emulated".
 std::string hardware_line(const Device& device);
 
 // The suite, and whatever else limits what a pass means: "smoke, contract inference, only add".

@@ -81,13 +81,13 @@ std::string sweep_section(const Sweep& sweep) {
 
 std::string bench_section(const BenchSet& set) {
   const std::string measure = measure_name(set.results.measure);
-  const auto ratio_text = [](const Rated& rated) {
+  const auto ratio_text = [](const PeerRating& rated) {
     const std::string spread =
         rated.low < rated.high ? fmt::format(" ({:.2f} to {:.2f})", rated.low, rated.high) : "";
     return fmt::format("{:.2f}{} in {}", rated.ratio, spread, rated.benchmark->cell);
   };
   std::vector<TableRow> ratios;
-  for (const Standing& row : standings(rate(set.results), true)) {
+  for (const RatingSummary& row : summarise_ratings(rate_against_peers(set.results), true)) {
     ratios.push_back({row.backend, row.workload, std::to_string(row.count),
                       std::to_string(row.slower), fmt::format("{:.2f}", row.mean),
                       ratio_text(row.lowest), ratio_text(row.highest)});

@@ -18,7 +18,7 @@ Json json_array(const Items& items, Convert convert) {
   return array;
 }
 
-// As a list, since braces would make an object of pairs.
+// Each pair is made a list by name, because the library would turn braced pairs into an object.
 Json facts_json(const Facts& facts) {
   return json_array(facts, [](const auto& fact) { return Json::array({fact.first, fact.second}); });
 }
@@ -83,8 +83,8 @@ std::string remark_on(const BenchmarkResult& benchmark) {
   return benchmark.inexact ? "inexact" : "";
 }
 
-// A list and not an object, since there are thousands for each device.
-Json row_json(const Rated& rated) {
+// A row is a list, which is shorter than an object, because each device has thousands of them.
+Json row_json(const PeerRating& rated) {
   const BenchmarkResult& b = *rated.benchmark;
   Json row = Json::array({b.backend, b.cell, b.workload, b.kernel, remark_on(b), b.elements,
                           b.bytes, shortened(rated.least), shortened(rated.median)});
@@ -95,7 +95,7 @@ Json row_json(const Rated& rated) {
   return row;
 }
 
-Json standing_json(const Standing& row) {
+Json rating_summary_json(const RatingSummary& row) {
   return {{"backend", row.backend},
           {"workload", row.workload},
           {"count", row.count},
@@ -107,15 +107,16 @@ Json standing_json(const Standing& row) {
 }
 
 Json bench_detail(const BenchSet& set) {
-  const std::vector<Rated> rated = rate(set.results);
-  std::multimap<bool, Standing> peers_last;
-  for (const Standing& row : standings(rated, true)) {
+  const std::vector<PeerRating> rated = rate_against_peers(set.results);
+  std::multimap<bool, RatingSummary> peers_last;
+  for (const RatingSummary& row : summarise_ratings(rated, true)) {
     peers_last.emplace(is_peer(set.results, row.backend), row);
   }
-  return {{"facts", facts_json(facts_of(set))},
-          {"standings",
-           json_array(peers_last, [](const auto& entry) { return standing_json(entry.second); })},
-          {"packed", json_array(rated, row_json)}};
+  return {
+      {"facts", facts_json(facts_of(set))},
+      {"standings",
+       json_array(peers_last, [](const auto& entry) { return rating_summary_json(entry.second); })},
+      {"packed", json_array(rated, row_json)}};
 }
 
 Json sweep_summary(const Sweep& sweep) {
@@ -137,7 +138,8 @@ Json bench_summary(const BenchSet& set) {
           {"wrong", wrong_kernels(set.results).size()},
           {"warnings", warnings_of(set)},
           {"peers", peers},
-          {"overall", json_array(standings(rate(set.results), false), standing_json)}};
+          {"overall", json_array(summarise_ratings(rate_against_peers(set.results), false),
+                                 rating_summary_json)}};
 }
 
 Json device_summary(const DeviceReport& report) {

@@ -5,9 +5,10 @@
 
 namespace ew::report {
 
-// Enough for the overview, which is all that the page parses as it opens.
+// The data of the overview. This is all that the page parses when it opens.
 std::string index_json(const std::vector<DeviceReport>& reports);
 
+// The data of one device, which the page parses when that device is first shown.
 std::string detail_json(const DeviceReport& report);
 
 }  // namespace ew::report

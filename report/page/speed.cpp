@@ -9,16 +9,16 @@ namespace {
 
 using NamePair = std::pair<std::string_view, std::string_view>;
 
-Rated unrated(const BenchmarkResult& benchmark) {
+PeerRating unrated(const BenchmarkResult& benchmark) {
   if (!benchmark.measured()) return {&benchmark};
   std::vector<double> costs = benchmark.costs;
   std::sort(costs.begin(), costs.end());
   return {&benchmark, costs[0], (costs[(costs.size() - 1) / 2] + costs[costs.size() / 2]) / 2};
 }
 
-void hold_against(const std::vector<const Rated*>& peers, Rated& own) {
-  const Rated* best = nullptr;
-  for (const Rated* peer : peers) {
+void compare_with_fastest_peer(const std::vector<const PeerRating*>& peers, PeerRating& own) {
+  const PeerRating* best = nullptr;
+  for (const PeerRating* peer : peers) {
     if (peer != &own && (best == nullptr || peer->least < best->least)) best = peer;
   }
   if (best == nullptr) return;
@@ -44,41 +44,43 @@ std::vector<const BenchmarkResult*> wrong_kernels(const BenchResults& results) {
   return wrong;
 }
 
-std::vector<Rated> rate(const BenchResults& results) {
-  std::vector<Rated> rated(results.benchmarks.size());
+std::vector<PeerRating> rate_against_peers(const BenchResults& results) {
+  std::vector<PeerRating> rated(results.benchmarks.size());
   std::transform(results.benchmarks.begin(), results.benchmarks.end(), rated.begin(), unrated);
-  std::map<NamePair, std::vector<const Rated*>> peers;
-  const auto peers_of = [&](const Rated& entry) -> auto& {
+  std::map<NamePair, std::vector<const PeerRating*>> peers;
+  const auto peers_of = [&](const PeerRating& entry) -> auto& {
     return peers[{entry.benchmark->cell, entry.benchmark->workload}];
   };
-  for (const Rated& entry : rated) {
+  for (const PeerRating& entry : rated) {
     if (entry.least > 0 && is_peer(results, entry.benchmark->backend)) {
       peers_of(entry).push_back(&entry);
     }
   }
-  for (Rated& entry : rated) {
-    if (entry.least > 0 && entry.benchmark->backend != "copy") hold_against(peers_of(entry), entry);
+  for (PeerRating& entry : rated) {
+    if (entry.least > 0 && entry.benchmark->backend != "copy")
+      compare_with_fastest_peer(peers_of(entry), entry);
   }
   return rated;
 }
 
-std::vector<Standing> standings(const std::vector<Rated>& rated, bool by_workload) {
-  std::vector<Standing> rows;
+std::vector<RatingSummary> summarise_ratings(const std::vector<PeerRating>& rated,
+                                             bool by_workload) {
+  std::vector<RatingSummary> rows;
   std::map<NamePair, std::size_t> positions;
-  for (const Rated& entry : rated) {
+  for (const PeerRating& entry : rated) {
     if (entry.peer == nullptr) continue;
     const std::string& backend = entry.benchmark->backend;
     const auto workload = by_workload ? entry.benchmark->workload : std::string_view();
     const auto [position, is_new] = positions.try_emplace({backend, workload}, rows.size());
     if (is_new) rows.push_back({backend, std::string(workload), 0, 0, 0, entry, entry});
-    Standing& row = rows[position->second];
+    RatingSummary& row = rows[position->second];
     ++row.count;
     if (entry.ratio < 1) ++row.slower;
     row.mean += std::log(entry.ratio);
     if (entry.ratio < row.lowest.ratio) row.lowest = entry;
     if (entry.ratio > row.highest.ratio) row.highest = entry;
   }
-  for (Standing& row : rows) row.mean = std::exp(row.mean / row.count);
+  for (RatingSummary& row : rows) row.mean = std::exp(row.mean / row.count);
   return rows;
 }
 

@@ -1,5 +1,5 @@
-// Benchmarks against their fastest peer, as `ewcheck bench` rates them. The results point into the
-// `BenchResults`.
+// Rates each benchmark against the fastest peer, as `ewcheck bench` does. A peer is an adapter or a
+// plug-in. The ratings point into the `BenchResults`, which must outlive them.
 #pragma once
 
 #include <string>
@@ -9,35 +9,37 @@
 
 namespace ew::report {
 
-struct Rated {
+struct PeerRating {
   const BenchmarkResult* benchmark = nullptr;
-  double least = 0, median = 0;  // Of its costs; 0 if it was not measured.
+  double least = 0, median = 0;  // The least and the median cost, or 0 if it was not measured.
 
-  const BenchmarkResult* peer =
-      nullptr;       // The fastest other one on this cell and workload, if any.
-  double ratio = 0;  // The peer's least cost over this one's.
-  // The ratio with this one's median in place of its least, and with the peer's.
+  const BenchmarkResult* peer = nullptr;  // The fastest other peer on this cell and workload.
+  double ratio = 0;                       // The peer's least cost over this one's.
+  // These show the ratio's uncertainty. `low` uses this benchmark's median cost in place of its
+  // least, and `high` uses the peer's median.
   double low = 0, high = 0;
 };
 
 // One back end's ratios, on one workload or on all.
-struct Standing {
+struct RatingSummary {
   std::string backend, workload;
   int count = 0;
-  int slower = 0;   // Ratios under 1.
-  double mean = 0;  // Geometric.
-  Rated lowest = {}, highest = {};
+  int slower = 0;   // How many of the ratios are under 1.
+  double mean = 0;  // The geometric mean of the ratios.
+  PeerRating lowest = {}, highest = {};
 };
 
 bool is_peer(const BenchResults& results, const std::string& backend);
 
-// Those that were not measured because they failed or gave a wrong output.
+// Returns the benchmarks that were not measured because they failed or gave a wrong output.
 std::vector<const BenchmarkResult*> wrong_kernels(const BenchResults& results);
 
-// One for each benchmark, in order.
-std::vector<Rated> rate(const BenchResults& results);
+// Returns one rating for each benchmark, in order.
+std::vector<PeerRating> rate_against_peers(const BenchResults& results);
 
-// In the order of first appearance. Without `by_workload`, each `workload` is empty.
-std::vector<Standing> standings(const std::vector<Rated>& rated, bool by_workload);
+// Returns a summary for each back end, in order of first appearance. With `by_workload`, each of a
+// back end's workloads gets its own.
+std::vector<RatingSummary> summarise_ratings(const std::vector<PeerRating>& rated,
+                                             bool by_workload);
 
 }  // namespace ew::report

@@ -7,7 +7,8 @@
 
 namespace ew::report {
 
-// Worst first. `partial` passed the cases that it supports, and declined others.
+// An outcome is for a cell, and a verdict is for a sweep or a device. Both list the worst first. A
+// `partial` cell passed some cases, and the back end declined the rest.
 enum class Outcome { failed, expected, skipped, unsupported, partial, passed };
 enum class Verdict { failed, incomplete, unchecked, expected, passed };
 
@@ -25,16 +26,17 @@ constexpr const char* verdict_name(Verdict verdict) {
 Outcome outcome_of(const CellResult& cell);
 Verdict verdict_of(const Sweep& sweep);
 
-// That of its worst sweep, or `failed` if a benchmark found a kernel wrong that is not a peer's.
+// A device has the verdict of its worst sweep. It has also failed if a benchmark found a built-in
+// kernel wrong.
 Verdict verdict_of(const DeviceReport& report);
 
-// Such as "2 failed, 40 unsupported, 268 passed", of cells.
+// Counts the cells by outcome, as in "2 failed, 40 unsupported, 268 passed".
 std::string tally_cells(const Sweep& sweep);
 
-// Such as "3 device(s), 1 failed, 2 passed".
+// Counts the devices by verdict, as in "3 device(s), 1 failed, 2 passed".
 std::string tally_devices(const std::vector<DeviceReport>& reports);
 
-// Devices with one verdict keep their order.
+// Devices with the same verdict keep their order.
 void sort_worst_first(std::vector<DeviceReport>& reports);
 
 }  // namespace ew::report

@@ -1,4 +1,4 @@
-// What `ewcheck bench` measured. benchmarks_file.cpp describes the file that holds it.
+// What `ewcheck bench` measured. docs/formats.md explains each field.
 #pragma once
 
 #include <algorithm>

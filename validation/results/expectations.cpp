@@ -5,7 +5,7 @@
 namespace ew {
 namespace {
 
-// The keys of the cell that this run sought, and its cases did not show.
+// Returns the keys of the cell's known findings that this run could have shown, but did not.
 std::vector<std::string> keys_unseen(const Expectations& known, const Scope& scope,
                                      const BackendResult& backend, const CellResult& cell) {
   Finding blank;
@@ -59,7 +59,7 @@ std::vector<std::string> Expectations::update(const Coverage& coverage,
   for (const Finding& finding : backend.findings) {
     const Scope& scope = coverage.at(finding.cell).scope;
     std::optional<Scope>& found_by = by_key[backend.key(finding)].found_by;
-    // The least run that shows a finding is the one most often there to see it go.
+    // The narrowest scope is kept, because then the most later runs can notice the finding go.
     if (!found_by || found_by->includes(scope)) found_by = scope;
   }
   std::vector<std::string> dropped;

@@ -1,4 +1,4 @@
-// The findings that a user already knows of. docs/ci.md describes the file.
+// The findings that a user already knows of. `--expect` reads them from a file.
 #pragma once
 
 #include <filesystem>
@@ -7,10 +7,11 @@
 
 namespace ew {
 
-// What a run asks of one cell, and where. A finding is missed only by a run that asks as much.
+// How thoroughly a run checks one cell, and on which machine. A known finding counts as gone only
+// if the scope of the run includes the scope of the run that found it.
 struct Scope {
   std::string suite, contract, against, machine;
-  std::set<std::string> cases = {};  // The user's own; empty for a whole suite.
+  std::set<std::string> cases = {};  // The user's own cases. It is empty if a whole suite ran.
 
   bool includes(const Scope& other) const;
 };
@@ -20,13 +21,13 @@ struct CellCoverage {
   bool whole = true;  // False if another shard has some of its cases.
 };
 
-// By the name of each cell in the run.
+// The coverage of each cell in the run, by the name of the cell.
 using Coverage = std::map<std::string, CellCoverage>;
 
 struct Expectation {
   std::string note = {};
   std::optional<Scope> found_by = {};
-  std::vector<std::string> comments = {};  // Those in and before the entry.
+  std::vector<std::string> comments = {};  // The file's comments inside and just before this entry.
 };
 
 struct Expectations {
@@ -36,7 +37,7 @@ struct Expectations {
   // Marks the known findings, counts their cases apart, and lists in each cell those that are gone.
   void apply(const Coverage& coverage, BackendResult& backend) const;
 
-  // Adds the new findings and drops those that are gone, whose keys it returns.
+  // Adds the new findings, and drops those that are gone. Returns the keys that it dropped.
   std::vector<std::string> update(const Coverage& coverage, const BackendResult& backend);
 };
 

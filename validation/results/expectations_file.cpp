@@ -86,7 +86,7 @@ Result<Expectations> read_expectations(const std::filesystem::path& path) {
   return known;
 }
 
-// Written by hand, since no JSON library writes comments.
+// The text is put together here, because the JSON library cannot write comments.
 std::string write_expectations(const Expectations& expectations) {
   std::string entries;
   for (const auto& [key, entry] : expectations.by_key) {

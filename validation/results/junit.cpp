@@ -7,8 +7,8 @@
 namespace ew {
 namespace {
 
-// For attributes and content alike. XML 1.0 cannot hold most control characters, U+FFFE or U+FFFF,
-// even as references.
+// Escapes text for an attribute or for content. XML 1.0 cannot hold most control characters, U+FFFE
+// or U+FFFF, even as references.
 std::string xml_text(const std::string& bytes) {
   const std::string text = as_utf8(bytes);
   std::string xml;
@@ -28,7 +28,7 @@ std::string xml_text(const std::string& bytes) {
   return xml;
 }
 
-// A line at a time, so that odd bytes in one do not change how the others are spelled.
+// Escapes each line apart, so that a line that is not UTF-8 does not change how the others read.
 std::string xml_lines(const std::vector<std::string>& lines) {
   std::string xml;
   for (const std::string& line : lines) xml += xml_text(line) + "\n";

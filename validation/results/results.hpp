@@ -1,5 +1,5 @@
-// What a run found. docs/formats.md describes each field. Cells and causes are text, so
-// that a file which names ones from another release still opens whole.
+// What a run found. docs/formats.md explains each field. Cells and causes are kept as
+// text, so that a file still opens whole if it names some that this release does not know.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +21,7 @@ inline constexpr int kResultsVersion = 1;
 
 struct Counts {
   std::int64_t passed = 0, failed = 0, unsupported = 0, skipped = 0;
-  std::int64_t expected = 0;  // Cases with known findings alone, which are not in `failed`.
+  std::int64_t expected = 0;  // Cases that show only known findings. They are not in `failed`.
 
   std::int64_t total() const { return passed + failed + unsupported + skipped + expected; }
   Counts& operator+=(const Counts& other) {
@@ -34,12 +34,14 @@ struct Counts {
   }
 };
 
+// One element of a case: its inputs, and the right and the actual output, all as text.
 struct Example {
   std::int64_t index = 0;
   std::string a, b, expected, got;
   double error = 0;
 };
 
+// The element with a cell's largest error.
 struct Worst {
   std::string case_id;
   Example example;
@@ -49,25 +51,28 @@ struct CellResult {
   std::string cell;
   std::set<std::string> kernels = {};
   Counts counts = {};
-  std::string declined = {};
+  std::string declined = {};  // Why the back end declined cases, if it did.
   std::optional<Worst> worst = {};
-  // The worst error by the exponent of a, for each sign of a.
+  // The worst error for each exponent of the first input, where that is positive or negative.
   std::map<int, double> positive = {}, negative = {};
   std::string digest = {};
-  std::vector<std::string> gone = {};    // The keys of known findings that did not show.
-  std::vector<std::string> unseen = {};  // In place of `gone`, if other shards have more cases.
+  // The keys of known findings that did not show. A shard that has only some of the cell's cases
+  // cannot call a finding gone, so it lists the key in `unseen`, and merging decides.
+  std::vector<std::string> gone = {}, unseen = {};
 
   double worst_error() const { return worst ? worst->example.error : 0; }
 
-  // Whether it says anything that a finding did not show.
+  // True if no case was skipped and some ran. Only then does the absence of a finding mean
+  // anything.
   bool ran_through() const { return counts.skipped == 0 && counts.unsupported < counts.total(); }
 
-  // Takes in more cases of the cell. The order does not matter, so shards add up to their whole.
+  // Adds the results of more cases of the cell. The order does not matter, so shards add up to
+  // their whole.
   void add(const CellResult& part) {
     kernels.insert(part.kernels.begin(), part.kernels.end());
     counts += part.counts;
     declined = std::max(declined, part.declined);
-    digest = std::max(digest, part.digest);  // Parts that have one have the same.
+    digest = std::max(digest, part.digest);  // All parts that have a digest have the same one.
     if (part.worst_error() > worst_error() ||
         (worst && part.worst_error() == worst_error() && part.worst->case_id < worst->case_id)) {
       worst = part.worst;
@@ -93,7 +98,7 @@ struct Finding {
   // Whether the user knows of it, and what they wrote about it.
   bool expected = false;
   std::string note = {};
-  int slice = 0;  // The first to show it, counted over all shards.
+  int slice = 0;  // The first slice of the cell's cases to show it, numbered across all shards.
 
   std::string label() const { return kind.empty() ? cause : cause + "." + kind; }
 };
@@ -117,14 +122,14 @@ struct BackendResult {
   // Divides each cell's failing cases between `failed` and `expected`, by its findings.
   void count_expected();
 
-  // The same under every seed and shard.
+  // The finding's name in expectations and in the gate. It is the same under every seed and shard.
   std::string key(const Finding& finding) const {
     return name + "/" + finding.cell + "/" + finding.label();
   }
 };
 
 struct Shard {
-  int index = 1;  // From 1.
+  int index = 1;  // The first shard is 1.
   int count = 1;
 };
 
@@ -152,7 +157,7 @@ struct Results {
   std::vector<BackendResult> backends = {};
 };
 
-// Results that say which ewcheck began them, where and when.
+// Returns empty results that say which ewcheck is running, on which machine and when.
 Results start_results(const Request& request, const std::optional<std::string>& label);
 
 std::string write_results(Results results);
