@@ -15,16 +15,16 @@ BenchmarkFacts facts_of(const Group& group, const Subject& subject) {
                        .bytes = static_cast<std::int64_t>(group.bytes),
                        .coarse = subject.coarse,
                        .configure_ns = subject.configure_ns};
-  facts.shapes.push_back(problem.a.shape);
-  if (!problem.unary()) facts.shapes.push_back(problem.b.shape);
+  facts.shapes.push_back(problem.a().shape);
+  if (!is_unary(problem.cell.op)) facts.shapes.push_back(problem.b().shape);
   const auto add_quantization = [&](const char* role, const TensorInfo& tensor) {
     if (!is_quantized(tensor.type)) return;
     facts.quantization[role] = {tensor.quantization.scale, tensor.quantization.zero_point};
   };
-  add_quantization("a", problem.a);
-  if (!problem.unary()) add_quantization("b", problem.b);
+  add_quantization("a", problem.a());
+  if (!is_unary(problem.cell.op)) add_quantization("b", problem.b());
   add_quantization("out", problem.out);
-  if (is_quantized(problem.out.type)) facts.rounding = name(problem.rounding);
+  if (is_quantized(problem.out.type)) facts.rounding = name(problem.parameters.rounding);
   if (!subject.inexact.empty()) facts.inexact = subject.inexact;
   return facts;
 }

@@ -14,7 +14,8 @@ namespace {
 
 // A library with one rounding mode is measured in that mode.
 Problem problem_for(const Contender& contender, Problem problem) {
-  problem.rounding = contender.backend->info().rounding.value_or(problem.rounding);
+  problem.parameters.rounding =
+      contender.backend->info().rounding.value_or(problem.parameters.rounding);
   return problem;
 }
 

@@ -3,43 +3,31 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "core/element.hpp"
 #include "core/shapes.hpp"
-#include "datasets/random.hpp"
 #include "reference/tensor.hpp"
 #include "support/elements.hpp"
-#include "validation/fp_mode.hpp"
-#include "validation/judge/compare.hpp"
+#include "support/fp_mode.hpp"
+#include "support/random.hpp"
+#include "validation/judge/judge_tensor.hpp"
 
 namespace ew::bench {
 namespace {
 
-enum class Side { a, b };
-
-double draw_float(Op op, Side side, Random& random) {
-  switch (op) {
-    case Op::exp:
-    case Op::sin: return random.uniform(-10, 10);
-    case Op::log:
-    case Op::rsqrt: return random.uniform(0.01, 100);
-    case Op::round: return random.uniform(-100, 100);
-    case Op::pow: return side == Side::a ? random.uniform(0.1, 10) : random.uniform(-3, 3);
-    case Op::div: return side == Side::a ? random.uniform(-4, 4) : random.uniform(0.25, 4);
-    case Op::prelu: return side == Side::a ? random.uniform(-4, 4) : random.uniform(0.01, 0.3);
-    default: return random.uniform(-4, 4);
+Bits draw_element(const BenchmarkInputs& ranges, std::size_t input, const TensorInfo& tensor,
+                  Random& random) {
+  const Type type = tensor.type;
+  if (is_float(type)) {
+    const PerInput<Interval>& floats = ranges.floats;
+    return from_real(type, random.uniform(floats[input].low, floats[input].high));
   }
-}
-
-double draw_element(Op op, Side side, const TensorInfo& tensor, Random& random) {
-  if (is_float(tensor.type)) return draw_float(op, side, random);
-  const TypeInfo& row = info(tensor.type);
-  if (op != Op::div || side == Side::a) {
-    return static_cast<double>(random.between(row.min, row.max));
-  }
-  if (is_integer(tensor.type)) return static_cast<double>(random.between(1, 100));
+  const TypeInfo& row = info(type);
+  if (input != 1 || !ranges.nonzero_b) return from_integer(type, random.between(row.min, row.max));
+  if (is_integer(type)) return from_integer(type, random.between(1, 100));
   const std::int64_t code = random.between(row.min, row.max - 1);
-  return static_cast<double>(code < tensor.quantization.zero_point ? code : code + 1);
+  return from_integer(type, code < tensor.quantization.zero_point ? code : code + 1);
 }
 
 std::size_t bytes_of(const TensorInfo& tensor) {
@@ -49,13 +37,14 @@ std::size_t bytes_of(const TensorInfo& tensor) {
 // Whole pages, with a spare one for a plug-in that declares that it reads past its inputs.
 std::size_t room_for(const TensorInfo& tensor) { return (bytes_of(tensor) + 8191) / 4096 * 4096; }
 
-void draw_tensor(Op op, Side side, const TensorInfo& tensor, std::span<char> bytes) {
+void draw_tensor(Op op, std::size_t input, const TensorInfo& tensor, std::span<char> bytes) {
   // Data repeat after this many elements, which is more than a branch predictor can learn.
   constexpr std::int64_t kPeriod = 1 << 18;
-  Random random(static_cast<std::uint64_t>(side));
+  Random random(input);
   const std::int64_t drawn = std::min(kPeriod, element_count(tensor.shape));
   for (std::int64_t i = 0; i < drawn; ++i) {
-    write_element(tensor.type, bytes.data(), i, draw_element(op, side, tensor, random));
+    write_bits(tensor.type, bytes.data(), i,
+               draw_element(record_of(op).benchmark, input, tensor, random));
   }
   const std::size_t period = kPeriod * size_of(tensor.type);
   for (std::size_t start = period; start < bytes.size(); start += period) {
@@ -75,33 +64,55 @@ std::vector<Range> checked_ranges(std::int64_t count) {
   return ranges;
 }
 
-// Far more than any approximation or fixed-point shortcut costs.
-bool plainly_differ(const Cell& cell, double expected, double got) {
-  if (got == expected || (std::isnan(got) && std::isnan(expected))) return false;
-  double allowed = 0;
-  if (is_float(cell.out)) allowed = 0.02 * (std::fabs(expected) + 1);
-  if (is_quantized(cell.out)) allowed = 2;
-  return !(std::fabs(got - expected) <= allowed);
+// Fails if the output is so far off that timing it would mean nothing. The bounds are far more than
+// any approximation or fixed-point shortcut costs.
+Status check_loosely(const Problem& problem, const Buffers& buffers, Range range, int true_value) {
+  const Cell& cell = problem.cell;
+  const Terms loose{
+      .absolute = 0.02, .relative = 0.02, .steps = is_quantized(cell.out) ? 2.0 : 0.0};
+  const TensorVerdict verdict = judge_tensor(problem, buffers, range, loose, true_value);
+  // A comparison of quantized inputs that are nearly equal may go either way.
+  const std::int64_t excused =
+      is_comparison(cell.op) && is_quantized(cell.a()) ? (range.end - range.begin) / 100 : 0;
+  if (verdict.mismatches <= excused) return {};
+  const JudgedElement& first = verdict.first.front();
+  return {Code::failed, "wrong at " + index_text(problem.out.shape, first.index) + ": expected " +
+                            element_text(cell.out, first.expected) + ", got " +
+                            element_text(cell.out, first.got)};
+}
+
+std::size_t sum_over_tensors(const Problem& problem, std::size_t (*size)(const TensorInfo&)) {
+  std::size_t sum = size(problem.out);
+  for (const TensorInfo& input : problem.inputs) sum += size(input);
+  return sum;
+}
+
+// A unary op leaves room for a second input. A kernel's time depends on how far its output lies
+// from its input, and stored baselines were measured with that gap.
+std::size_t gap_before_output(const Problem& problem) {
+  return is_unary(problem.cell.op) ? room_for(problem.a()) : 0;
 }
 
 }  // namespace
 
 Tensors::Tensors(const Problem& problem)
     : problem_(problem),
-      memory_(room_for(problem.a) + room_for(problem.b) + room_for(problem.out)),
-      a_(memory_.data(), bytes_of(problem.a)),
-      b_(a_.data() + room_for(problem.a), problem.unary() ? 0 : bytes_of(problem.b)),
-      out_(b_.data() + room_for(problem.b), bytes_of(problem.out)),
-      expected_(out_.size()) {
-  draw_tensor(problem.cell.op, Side::a, problem.a, a_);
-  if (!problem.unary()) draw_tensor(problem.cell.op, Side::b, problem.b, b_);
+      memory_(sum_over_tensors(problem, room_for) + gap_before_output(problem)),
+      expected_(bytes_of(problem.out)) {
+  char* next = memory_.data();
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    const TensorInfo& input = problem.inputs[i];
+    draw_tensor(problem.cell.op, i, input, {next, bytes_of(input)});
+    inputs_[i] = std::exchange(next, next + room_for(input));
+  }
+  out_ = {next + gap_before_output(problem), bytes_of(problem.out)};
   for (const Range range : checked_ranges(problem.all().end)) {
-    reference::run(problem, {a_.data(), b_.data(), expected_.data()}, range).check();
+    reference::run(problem, {inputs_, expected_.data()}, range).check();
   }
 }
 
 std::size_t Tensors::bytes_for(const Problem& problem) {
-  return bytes_of(problem.a) + (problem.unary() ? 0 : bytes_of(problem.b)) + bytes_of(problem.out);
+  return sum_over_tensors(problem, bytes_of);
 }
 
 Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value) const {
@@ -115,38 +126,21 @@ Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value)
     // Under QEMU the reference is most of the cost, so it runs again only for an output that
     // differs.
     const std::int64_t start = range.begin * element;
-    if (problem.rounding == problem_.rounding &&
+    if (problem.parameters.rounding == problem_.parameters.rounding &&
         std::memcmp(out_.data() + start, expected_.data() + start,
                     static_cast<std::size_t>(range.end * element - start)) == 0) {
       continue;
     }
-    const Comparison strict = compare(problem, buffers(), range, {}, true_value);
+    const TensorVerdict strict = judge_tensor(problem, buffers(), range, {}, true_value);
     if (strict.mismatches == 0) continue;
     if (verdict.miss.empty()) verdict.miss = sample_text(problem, strict.first.front());
     static const Contract inference = builtin_contract("inference").value();
     const Terms& terms = inference.of(problem.cell);
-    if (compare(problem, buffers(), range, terms, true_value).mismatches > 0) verdict.coarse = true;
-    verdict.status = check_loosely(range, true_value);
+    if (judge_tensor(problem, buffers(), range, terms, true_value).mismatches > 0)
+      verdict.coarse = true;
+    verdict.status = check_loosely(problem, buffers(), range, true_value);
   }
   return verdict.status ? verdict : Verdict{verdict.status};
-}
-
-Status Tensors::check_loosely(Range range, int true_value) const {
-  const Cell& cell = problem_.cell;
-  // A comparison of quantized inputs that are nearly equal may go either way.
-  std::int64_t excused =
-      is_comparison(cell.op) && is_quantized(cell.a) ? (range.end - range.begin) / 100 : 0;
-  for (std::int64_t i = range.begin; i < range.end; ++i) {
-    double expected = read_element(cell.out, expected_.data(), i);
-    if (is_comparison(cell.op) && expected != 0) expected = true_value;
-    const double got = read_element(cell.out, out_.data(), i);
-    if (plainly_differ(cell, expected, got) && excused-- == 0) {
-      return {Code::failed, "wrong at " + index_text(problem_.out.shape, i) + ": expected " +
-                                element_text(cell.out, expected) + ", got " +
-                                element_text(cell.out, got)};
-    }
-  }
-  return {};
 }
 
 }  // namespace ew::bench

@@ -20,7 +20,7 @@ class Tensors {
   // The problem must be contiguous. It always gets the same data.
   explicit Tensors(const Problem& problem);
 
-  Buffers buffers() const { return {a_.data(), b_.data(), out_.data()}; }
+  Buffers buffers() const { return {inputs_, out_.data()}; }
   static std::size_t bytes_for(const Problem& problem);
 
   // Runs the kernel once and judges its output: all of it up to 2^18 elements, and beyond that 64
@@ -29,12 +29,11 @@ class Tensors {
   Verdict check(Prepared& kernel, const Problem& problem, int true_value) const;
 
  private:
-  Status check_loosely(Range range, int true_value) const;
-
   Problem problem_;
   // One block, because a kernel's cost can depend on how its tensors lie to each other.
   PageAlignedBytes memory_;
-  std::span<char> a_, b_, out_;
+  PerInput<const void*> inputs_ = {};
+  std::span<char> out_;
   PageAlignedBytes expected_;  // Written only where it is judged.
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 struct Workload {
   std::string_view name;
-  std::function<std::optional<ShapePair>(const Cell&)> shapes;  // None if it lacks the cell.
+  std::function<std::optional<InputShapes>(const Cell&)> shapes;  // None if it lacks the cell.
   QuantizationKind scales = QuantizationKind::realistic;
   bool of_network = false;
 
@@ -26,24 +26,23 @@ struct Workload {
 
 // The most elements, in multiples of `step`, whose tensors fit in `kib` if none is broadcast.
 std::int64_t elements_in(std::int64_t kib, std::int64_t step, const Cell& cell) {
-  const auto element_bytes = static_cast<std::int64_t>(
-      size_of(cell.a) + (is_unary(cell.op) ? 0 : size_of(cell.b)) + size_of(cell.out));
+  const auto element_bytes = static_cast<std::int64_t>(operand_width(cell) / 8 + size_of(cell.out));
   return kib * 1024 / element_bytes / step * step;
 }
 
 // Rows of 256 and of 3 both divide 768, so every broadcast has as many elements.
 std::int64_t l2_elements(const Cell& cell) { return elements_in(256, 768, cell); }
 
-ShapePair flat(std::int64_t count) { return {{count}, {count}}; }
+InputShapes flat(std::int64_t count) { return {Shape{count}, Shape{count}, Shape{count}}; }
 
 // `shapes` takes the number of elements.
-Workload broadcasting(std::string_view name, ShapePair (*shapes)(std::int64_t)) {
+Workload broadcasting(std::string_view name, InputShapes (*shapes)(std::int64_t)) {
   return {name, [shapes](const Cell& cell) {
             return is_unary(cell.op) ? std::nullopt : std::optional(shapes(l2_elements(cell)));
           }};
 }
 
-std::optional<ShapePair> tie_shapes(const Cell& cell) {
+std::optional<InputShapes> tie_shapes(const Cell& cell) {
   return has_tie_search(cell) ? std::optional(flat(l2_elements(cell))) : std::nullopt;
 }
 
@@ -53,18 +52,20 @@ std::vector<Workload> all_workloads() {
       {"l1", [](const Cell& cell) { return flat(elements_in(16, 64, cell)); }},
       {"l2", [](const Cell& cell) { return flat(l2_elements(cell)); }},
       {"dram", [](const Cell& cell) { return flat(elements_in(384 * 1024, 768, cell)); }},
-      broadcasting("scalar", [](std::int64_t n) { return ShapePair{{n}, {1}}; }),
-      broadcasting("row", [](std::int64_t n) { return ShapePair{{n / 256, 256}, {256}}; }),
-      broadcasting("column",
-                   [](std::int64_t n) { return ShapePair{{n / 256, 256}, {n / 256, 1}}; }),
-      broadcasting("rgb", [](std::int64_t n) { return ShapePair{{n / 3, 3}, {3}}; }),
+      broadcasting("scalar", [](std::int64_t n) { return InputShapes{Shape{n}, Shape{1}}; }),
+      broadcasting("row",
+                   [](std::int64_t n) { return InputShapes{Shape{n / 256, 256}, Shape{256}}; }),
+      broadcasting(
+          "column",
+          [](std::int64_t n) { return InputShapes{Shape{n / 256, 256}, Shape{n / 256, 1}}; }),
+      broadcasting("rgb", [](std::int64_t n) { return InputShapes{Shape{n / 3, 3}, Shape{3}}; }),
       {"ties", tie_shapes, QuantizationKind::halves},
       {"ties.decimal", tie_shapes, QuantizationKind::decimal},
   };
   for (const Layer& layer : network_layers()) {
     const auto shapes = [layer](const Cell& cell) {
-      return cell.op == layer.op && is_network_type(cell.a) ? std::optional(layer.shapes)
-                                                            : std::nullopt;
+      return cell.op == layer.op && is_network_type(cell.a()) ? std::optional(layer.shapes)
+                                                              : std::nullopt;
     };
     workloads.push_back({layer.name, shapes, QuantizationKind::realistic, true});
   }
@@ -86,19 +87,18 @@ void check_workload_names(const std::vector<Workload>& table,
 }
 
 // Scales that are not pinned depend on the cell and their kind alone.
-Problem problem_on(const Cell& cell, const ShapePair& shapes, QuantizationKind scales,
+Problem problem_on(const Cell& cell, const InputShapes& shapes, QuantizationKind scales,
                    const Pins& pins) {
   Random random(1);
   Case test{cell, shapes};
-  if (is_quantized(cell.a)) test.quantizations = draw_quantizations(cell, scales, random);
+  if (is_quantized(cell.a())) test.quantizations = draw_quantizations(cell, scales, random);
   test = pinned(test, pins);
   // Not `problem_of`, whose limit on size is the sweep's.
   const Quantizations& q = test.quantizations;
-  Operation operation{
-      cell.op,      {cell.a, test.shapes.a, {}, q.a}, {}, {cell.out, {}, {}, q.out}, cell.overflow,
-      test.rounding};
-  if (!is_unary(cell.op)) operation.b = {cell.b, test.shapes.b, {}, q.b};
-  return resolve(operation).value();
+  InputList<TensorInfo> inputs;
+  for (std::size_t i = 0; i < cell.inputs.size(); ++i)
+    inputs.push_back({cell.inputs[i], test.shapes[i], {}, q.inputs[i]});
+  return resolve(make_operation(cell, inputs, {cell.out, {}, {}, q.out}, test.parameters)).value();
 }
 
 }  // namespace
@@ -116,11 +116,11 @@ std::vector<Benchmark> benchmarks_on(const std::vector<Cell>& cells,
     return std::none_of(workloads.begin(), workloads.end(),
                         [&](const std::string& wanted) { return workload.is_called(wanted); });
   });
-  if (!pins.shapes.empty()) table = {{"", [](const Cell&) { return ShapePair(); }}};
+  if (!pins.shapes.empty()) table = {{"", [](const Cell&) { return InputShapes(); }}};
   std::vector<Benchmark> benchmarks;
   for (const Cell& cell : cells) {
     for (const Workload& workload : table) {
-      if (const std::optional<ShapePair> shapes = workload.shapes(cell)) {
+      if (const std::optional<InputShapes> shapes = workload.shapes(cell)) {
         benchmarks.push_back(
             {problem_on(cell, *shapes, workload.scales, pins), std::string(workload.name)});
       }

@@ -46,7 +46,7 @@ ClDevice::State::State(const opencl::khronos::Context& context,
 
 Result<opencl::Method> ClDevice::State::accept(const Problem& problem) const {
   const auto bytes = static_cast<std::uint64_t>(
-      std::max({span_bytes(problem.a), span_bytes(problem.b), span_bytes(problem.out)}));
+      std::max({span_bytes(problem.a()), span_bytes(problem.b()), span_bytes(problem.out)}));
   if (bytes > largest_buffer) {
     return Status(Code::unsupported, "a tensor spans " + std::to_string(bytes) +
                                          " bytes, but the device's largest buffer has " +

@@ -38,8 +38,8 @@ float estimated_value(Op op, float x, float y, float ratio) {
 
 // The ratio and the scale with which that value would be exact.
 std::pair<double, double> real_weights(const Problem& problem) {
-  const double a = problem.a.quantization.scale;
-  const double b = problem.b.quantization.scale;
+  const double a = problem.a().quantization.scale;
+  const double b = problem.b().quantization.scale;
   const double out = problem.out.quantization.scale;
   switch (problem.cell.op) {
     case Op::sub: return {-b / a, a / out};
@@ -59,7 +59,7 @@ float limited(double weight) {
 
 // The estimate, with a limit that no doubt reaches.
 Estimate trusting_estimate(const Problem& problem) {
-  const auto flip = static_cast<std::uint32_t>(-info(problem.cell.a).min);
+  const auto flip = static_cast<std::uint32_t>(-info(problem.cell.a()).min);
   const auto unsigned_zero = [&](const TensorInfo& tensor) {
     return tensor.quantization.zero_point + flip;
   };
@@ -67,8 +67,8 @@ Estimate trusting_estimate(const Problem& problem) {
   for (const unsigned byte : {0, 1}) {
     const float frame = byte == 0 ? kRounder : kRounder / 256;
     k.frame[byte] = std::bit_cast<std::uint32_t>(frame) | flip << (8 * byte);
-    k.a_zero[byte] = frame + static_cast<float>(unsigned_zero(problem.a));
-    k.b_zero[byte] = frame + static_cast<float>(unsigned_zero(problem.b));
+    k.a_zero[byte] = frame + static_cast<float>(unsigned_zero(problem.a()));
+    k.b_zero[byte] = frame + static_cast<float>(unsigned_zero(problem.b()));
   }
   const auto [ratio, scale] = real_weights(problem);
   k.ratio = limited(ratio);
@@ -86,10 +86,10 @@ Estimate trusting_estimate(const Problem& problem) {
 // The search ends at the first that is `enough` or less.
 float least_wrong_doubt(const Problem& problem, const Estimate& k,
                         const std::vector<std::uint8_t>& table, float enough) {
-  const std::array ys = steps_of_bytes(problem.b);
+  const std::array ys = steps_of_bytes(problem.b());
   const std::uint8_t* exact = table.data();
   float least = 1;
-  for (const float x : steps_of_bytes(problem.a)) {
+  for (const float x : steps_of_bytes(problem.a())) {
     for (const float y : ys) {
       const float value = estimated_value(problem.cell.op, x, y, k.ratio);
       const float code = std::clamp(std::fma(value, k.scale, k.out_zero), 0.0F, 255.0F);

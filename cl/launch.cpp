@@ -17,7 +17,7 @@ Views make_views(const Problem& problem) {
   const auto view = [&](const TensorInfo& tensor) {
     return make_view(tensor, problem.out.shape, lanes_of(problem.cell));
   };
-  return {view(problem.a), view(problem.b), view(problem.out)};
+  return {view(problem.a()), view(problem.b()), view(problem.out)};
 }
 
 Launch::Launch(Programs& programs, Computation computation, const Problem& problem, ClTuning tuning)
@@ -39,7 +39,7 @@ khronos::Event Launch::enqueue(const khronos::CommandQueue& queue, const Placeme
   }
 
   const std::size_t lanes = lanes_of(cell_);
-  const std::array types = {cell_.a, cell_.b, cell_.out};
+  const std::array types = {cell_.a(), cell_.b(), cell_.out};
   const std::lock_guard lock(built_->mutex);
   khronos::Kernel& kernel = built_->kernel;
   cl_uint argument = 0;

@@ -14,8 +14,8 @@ Status declined(const Cell& cell, const std::string& need) {
 
 Result<Method> float_method(const Cell& cell, Features features) {
   if (cell.op == Op::neg || cell.op == Op::abs) return Method{"bits", {source::sign}};
-  if (cell.a == Type::f32 && !features.subnormals) return declined(cell, "f32 subnormals");
-  if (cell.a == Type::f32 && cell.op == Op::div && !features.exact_divide) {
+  if (cell.a() == Type::f32 && !features.subnormals) return declined(cell, "f32 subnormals");
+  if (cell.a() == Type::f32 && cell.op == Op::div && !features.exact_divide) {
     return declined(cell, "a correctly rounded f32 divide");
   }
   if (is_comparison(cell.op)) return Method{"f32", {source::float_bits, source::compare}};
@@ -28,8 +28,8 @@ Result<Method> quantized_method(const Problem& problem, Features features) {
   if (is_comparison(cell.op)) {
     return Method{"integer", {"#define QUANTIZED\n", source::compare}, comparison_weights};
   }
-  if (problem.unary()) return Method{"table", {source::lookup}, unary_table};
-  if (cell.a != Type::qsymm16) {
+  if (is_unary(problem.cell.op)) return Method{"table", {source::lookup}, unary_table};
+  if (cell.a() != Type::qsymm16) {
     return Method{"estimate+table", {source::quantized8}, estimate_and_table};
   }
   if (features.fp64) return Method{"f64", {source::rounding16, source::quantized16}, real_scales};
@@ -44,15 +44,15 @@ Result<Method> quantized_method(const Problem& problem, Features features) {
 Op op_in_source(const Cell& cell) {
   if (cell.op == Op::greater) return Op::less;
   if (cell.op == Op::greater_equal) return Op::less_equal;
-  if (cell.op == Op::sub && kQuantized8.has(cell.a)) return Op::add;  // With a negative weight.
+  if (cell.op == Op::sub && kQuantized8.has(cell.a())) return Op::add;  // With a negative weight.
   return cell.op;
 }
 
 // Whether the result's bits depend on the sign of the integers that hold the inputs.
 bool sign_matters(const Cell& cell) {
-  if (is_quantized(cell.a)) return is_comparison(cell.op) || cell.a == Type::qsymm16;
+  if (is_quantized(cell.a())) return is_comparison(cell.op) || cell.a() == Type::qsymm16;
   if (cell.op == Op::equal || cell.op == Op::not_equal) return false;
-  return !has_trait(cell.op, kWidens) || is_widening(cell) || cell.overflow == Overflow::saturate;
+  return !has_flag(cell.op, kWidens) || is_widening(cell) || cell.overflow == Overflow::saturate;
 }
 
 std::string integer_type(std::size_t size, bool is_signed) {
@@ -63,17 +63,19 @@ std::string integer_type(std::size_t size, bool is_signed) {
 
 Result<Method> choose_method(const Problem& problem, Features features) {
   const Cell& cell = problem.cell;
-  if (is_float(cell.a)) return float_method(cell, features);
-  if (is_quantized(cell.a)) return quantized_method(problem, features);
+  if (is_float(cell.a())) return float_method(cell, features);
+  if (is_quantized(cell.a())) return quantized_method(problem, features);
   return Method{"integer", {is_comparison(cell.op) ? source::compare : source::integer}};
 }
 
-std::size_t lanes_of(const Cell& cell) { return 16 / std::max(size_of(cell.a), size_of(cell.out)); }
+std::size_t lanes_of(const Cell& cell) {
+  return 16 / std::max(size_of(cell.a()), size_of(cell.out));
+}
 
 ProgramText program_text(const Method& method, const Cell& cell, std::size_t vector_bytes) {
   // Without -w, PoCL prints on the caller's stderr about loops that it chose not to unroll.
   ProgramText text{"", "-cl-std=CL1.2 -w"};
-  if (cell.op == Op::div && cell.a == Type::f32) {
+  if (cell.op == Op::div && cell.a() == Type::f32) {
     text.options += " -cl-fp32-correctly-rounded-divide-sqrt";
   }
   const auto define = [&](const char* macro, const std::string& value) {
@@ -82,11 +84,11 @@ ProgramText program_text(const Method& method, const Cell& cell, std::size_t vec
   const auto holder = [&](Type type) {
     return integer_type(size_of(type), info(type).min < 0 && sign_matters(cell));
   };
-  const bool only_a_table = is_unary(cell.op) && is_quantized(cell.a);
+  const bool only_a_table = is_unary(cell.op) && is_quantized(cell.a());
   if (!only_a_table) define("OP", "op_" + std::string(name(op_in_source(cell))));
-  define("INPUTS", std::to_string(info(cell.op).inputs));
-  define("A_TYPE", holder(cell.a));
-  define("B_TYPE", holder(cell.b));
+  define("INPUTS", std::to_string(signature(cell.op).inputs));
+  define("A_TYPE", holder(cell.a()));
+  define("B_TYPE", holder(cell.b()));
   define("OUT_TYPE", holder(cell.out));
   define("LANES", std::to_string(lanes_of(cell)));
   define("VECTORS", std::to_string(vector_bytes / 16));

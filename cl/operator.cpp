@@ -54,7 +54,7 @@ Result<ClEvent> ClOperator::run(cl_command_queue queue, ClTensor a, ClTensor b, 
   return opencl::catching([&]() -> Result<ClEvent> {
     const Result<opencl::Placements> placements =
         opencl::place(state_->device->programs.context(), state_->rules,
-                      {a, state_->problem.unary() ? a : b, out});
+                      {a, is_unary(state_->problem.cell.op) ? a : b, out});
     if (!placements) return placements.status();
     const auto event = std::make_shared<opencl::khronos::Event>(
         state_->launch.enqueue(opencl::khronos::CommandQueue(queue, true), *placements, after));

@@ -25,7 +25,8 @@ Status check_buffer(const khronos::Buffer& buffer, const khronos::Context& conte
 Result<Placements> place(const khronos::Context& context, const BufferRules& rules,
                          const std::array<ClTensor, 3>& tensors) {
   constexpr std::array kRoles = {"input a: ", "input b: ", "output: "};
-  const std::array bytes = {rules.a().bytes, rules.b().bytes, rules.out().bytes};
+  const std::array bytes = {rules.inputs()[0].bytes, std::prev(rules.inputs().end())->bytes,
+                            rules.out().bytes};
   std::array<cl_mem, 3> roots = {};
   Placements placements;
   if (bytes[2] == 0) return placements;
@@ -46,7 +47,7 @@ Result<Placements> place(const khronos::Context& context, const BufferRules& rul
     placements[i] = {tensors[i], start + tensors[i].offset};
   }
   const auto pointer = [&](std::size_t i) { return std::bit_cast<void*>(placements[i].address); };
-  if (const char* refusal = rules.refusal({pointer(0), pointer(1), pointer(2)}, {})) {
+  if (const char* refusal = rules.refusal({{pointer(0), pointer(1)}, pointer(2)}, {})) {
     return invalid(refusal);
   }
   return placements;

@@ -29,7 +29,7 @@ Fraction equivalent_fraction(double a, double b, int limit) {
 }
 
 std::array<double, 3> scales_of(const Problem& problem) {
-  return {problem.a.quantization.scale, problem.b.quantization.scale,
+  return {problem.a().quantization.scale, problem.b().quantization.scale,
           problem.out.quantization.scale};
 }
 
@@ -48,11 +48,11 @@ struct WholeScales {
 }  // namespace
 
 Arguments comparison_weights(const Problem& problem) {
-  Quantization a = problem.a.quantization;
-  Quantization b = problem.b.quantization;
+  Quantization a = problem.a().quantization;
+  Quantization b = problem.b().quantization;
   if (exchanges_inputs(problem.cell.op)) std::swap(a, b);
   // No code is further than this from its zero point, and 32,768 * 65,535 still fits an int.
-  const int reach = problem.cell.a == Type::qsymm16 ? 32768 : 255;
+  const int reach = problem.cell.a() == Type::qsymm16 ? 32768 : 255;
   const auto [a_weight, b_weight] = equivalent_fraction(a.scale, b.scale, reach);
   return {bytes_of(std::array<std::int32_t, 4>{a_weight, -a.zero_point * a_weight, b_weight,
                                                -b.zero_point * b_weight})};
@@ -60,8 +60,8 @@ Arguments comparison_weights(const Problem& problem) {
 
 Arguments real_scales(const Problem& problem) {
   const std::array scales = scales_of(problem);
-  return {
-      bytes_of(RealScales{scales, static_cast<std::uint64_t>(problem.rounding), 1 / scales[2]})};
+  return {bytes_of(
+      RealScales{scales, static_cast<std::uint64_t>(problem.parameters.rounding), 1 / scales[2]})};
 }
 
 bool has_whole_scales(const Problem& problem) {
@@ -77,7 +77,7 @@ Arguments whole_scales(const Problem& problem) {
   std::array<std::int64_t, 3> whole = {};
   std::transform(scales.begin(), scales.end(), whole.begin(),
                  [&](double scale) { return static_cast<std::int64_t>(scale / unit); });
-  return {bytes_of(WholeScales{whole, static_cast<std::uint64_t>(problem.rounding)})};
+  return {bytes_of(WholeScales{whole, static_cast<std::uint64_t>(problem.parameters.rounding)})};
 }
 
 }  // namespace ew::opencl

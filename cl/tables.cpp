@@ -32,14 +32,15 @@ double real_result(Op op, double x, double y) {
 // The output's byte for inputs that are `x` and `y` steps from their zero points.
 std::uint8_t exact_byte(const Problem& problem, double x, double y) {
   const auto [scale, zero_point] = problem.out.quantization;
-  const double result = real_result(problem.cell.op, x * problem.a.quantization.scale,
-                                    y * problem.b.quantization.scale);
+  const double result = real_result(problem.cell.op, x * problem.a().quantization.scale,
+                                    y * problem.b().quantization.scale);
   const double steps = std::isnan(result) ? 0 : std::clamp(result / scale, -256.0, 256.0);
   const int toward_zero = static_cast<int>(steps);
   const double rest = std::abs(steps - toward_zero);
-  const bool tie_leaves_zero = problem.rounding == Rounding::half_even
-                                   ? toward_zero % 2 != 0
-                                   : problem.rounding == Rounding::half_away || steps > 0;
+  const bool tie_leaves_zero =
+      problem.parameters.rounding == Rounding::half_even
+          ? toward_zero % 2 != 0
+          : problem.parameters.rounding == Rounding::half_away || steps > 0;
   const int outward = rest > 0.5 || (rest == 0.5 && tie_leaves_zero) ? 1 : 0;
   const std::int64_t code = zero_point + toward_zero + (steps < 0 ? -outward : outward);
   const TypeInfo& codes = info(problem.cell.out);
@@ -59,7 +60,7 @@ std::array<float, 256> steps_of_bytes(const TensorInfo& tensor) {
 
 Arguments unary_table(const Problem& problem) {
   Arguments arguments;
-  for (const float x : steps_of_bytes(problem.a)) {
+  for (const float x : steps_of_bytes(problem.a())) {
     arguments.table.push_back(exact_byte(problem, x, 0));
   }
   return arguments;
@@ -68,8 +69,8 @@ Arguments unary_table(const Problem& problem) {
 std::vector<std::uint8_t> pair_table(const Problem& problem) {
   std::vector<std::uint8_t> table;
   table.reserve(std::size_t{1} << 16U);
-  const std::array ys = steps_of_bytes(problem.b);
-  for (const float x : steps_of_bytes(problem.a)) {
+  const std::array ys = steps_of_bytes(problem.b());
+  for (const float x : steps_of_bytes(problem.a())) {
     for (const float y : ys) table.push_back(exact_byte(problem, x, y));
   }
   return table;

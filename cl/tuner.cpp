@@ -14,8 +14,8 @@ constexpr std::size_t kCpuGroup = 64;
 OpClass class_of(const Cell& cell) {
   if (is_comparison(cell.op)) return OpClass::comparison;
   const bool heavy = cell.op == Op::div || cell.op == Op::pow ||
-                     (cell.op == Op::log && cell.a == Type::f16) ||
-                     (is_quantized(cell.a) && !is_unary(cell.op)) ||
+                     (cell.op == Op::log && cell.a() == Type::f16) ||
+                     (is_quantized(cell.a()) && !is_unary(cell.op)) ||
                      (cell.overflow == Overflow::saturate && size_of(cell.out) == 1);
   return heavy ? OpClass::heavy : OpClass::light;
 }
@@ -25,11 +25,13 @@ Problem trial_problem(const Problem& problem, BroadcastKind kind, std::size_t by
   const std::int64_t columns = kind == BroadcastKind::irregular ? 3 : 1024;
   const auto rows = static_cast<std::int64_t>(bytes / 16 * lanes_of(problem.cell)) / columns;
   Problem trial = problem;
-  for (TensorInfo* tensor : {&trial.a, &trial.b, &trial.out}) {
-    tensor->shape = {rows, columns};
-    tensor->strides = {columns, 1};
-  }
-  Strides& repeated = (problem.unary() ? trial.a : trial.b).strides;
+  const auto lay_out = [&](TensorInfo& tensor) {
+    tensor.shape = {rows, columns};
+    tensor.strides = {columns, 1};
+  };
+  std::for_each(trial.inputs.begin(), trial.inputs.end(), lay_out);
+  lay_out(trial.out);
+  Strides& repeated = std::prev(trial.inputs.end())->strides;
   if (kind != BroadcastKind::none)
     repeated = kind == BroadcastKind::column ? Strides{1, 0} : Strides{0, 1};
   return trial;
@@ -57,7 +59,7 @@ TuningKey tuning_key(const Problem& problem) {
                              : any(Access::splat) ? BroadcastKind::column
                              : any(Access::rows)  ? BroadcastKind::row
                                                   : BroadcastKind::none;
-  return {class_of(problem.cell), problem.cell.a, kind};
+  return {class_of(problem.cell), problem.cell.a(), kind};
 }
 
 Tuner::Tuner(Programs& programs, const ClOptions& options)
@@ -91,7 +93,7 @@ ClTuning Tuner::measure(const Computation& computation, const Problem& problem,
                                                   device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 64);
   const Problem trial = trial_problem(problem, kind, bytes);
   const khronos::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
-  const khronos::Buffer inputs = trial_buffer(context, problem.cell.a, 2 * bytes);
+  const khronos::Buffer inputs = trial_buffer(context, problem.cell.a(), 2 * bytes);
   const khronos::Buffer output(context, CL_MEM_WRITE_ONLY, bytes);
   const Placements placements = {{{{inputs()}}, {{inputs(), bytes / 16 * 16}}, {{output()}}}};
   const auto seconds = [&](ClTuning tuning) {

@@ -52,7 +52,7 @@ void add_op_options(CLI::App& app, OpOptions& options) {
   add("--rounding", options.rounding, "MODE", "half_even (default), half_away or half_up");
 }
 
-void add_own_cases(CLI::App& app, OwnCaseOptions& own) {
+void add_own_cases(CLI::App& app, OwnCaseRequest& own) {
   const auto add = [&](const char* flag, Text& value, const char* form, const char* help) {
     app.add_option(flag, value, help)->type_name(form)->group("Own cases (the other axes vary)");
   };
@@ -68,11 +68,11 @@ void add_own_cases(CLI::App& app, OwnCaseOptions& own) {
   add("--cases", own.file, "FILE", "A JSON file that lists many such");
 }
 
-void add_data(CLI::App& app, DataOptions& data) {
+void add_data(CLI::App& app, DataRequest& data) {
   app.add_option("op", data.op, "The op, such as add")->required();
-  app.add_option("-a", data.a, "First input: a .npy file, or a list such as 1,-2.5,nan")
+  app.add_option("-a", data.inputs[0], "First input: a .npy file, or a list such as 1,-2.5,nan")
       ->required();
-  app.add_option("-b", data.b, "Second input");
+  app.add_option("-b", data.inputs[1], "Second input");
   add_op_options(app, data.op_options);
   app.add_option("--max-memory", data.max_memory,
                  "Largest tensor, such as 2GiB (default: half of RAM)")

@@ -15,10 +15,8 @@ BufferRules::Footprint footprint(const TensorInfo& tensor, const TensorInfo& out
 }  // namespace
 
 BufferRules::BufferRules(const Problem& problem)
-    : a_(footprint(problem.a, problem.out)),
-      b_(footprint(problem.b, problem.out)),
-      out_(footprint(problem.out, problem.out)),
-      count_(problem.all().end),
-      unary_(problem.unary()) {}
+    : out_(footprint(problem.out, problem.out)), count_(problem.all().end) {
+  for (const TensorInfo& input : problem.inputs) inputs_.push_back(footprint(input, problem.out));
+}
 
 }  // namespace ew

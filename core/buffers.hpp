@@ -7,10 +7,9 @@
 
 namespace ew {
 
-// Each tensor's first element. `b` is ignored for unary ops.
+// The address of each tensor's first element.
 struct Buffers {
-  const void* a = nullptr;
-  const void* b = nullptr;
+  PerInput<const void*> inputs = {};
   void* out = nullptr;
 };
 
@@ -41,28 +40,32 @@ class BufferRules {
 
   const char* refusal(const Buffers& buffers) const {
     if (count_ == 0) return nullptr;
-    const auto a = reinterpret_cast<std::uintptr_t>(buffers.a);
-    const auto b = unary_ ? a : reinterpret_cast<std::uintptr_t>(buffers.b);
     const auto out = reinterpret_cast<std::uintptr_t>(buffers.out);
-    if (a == 0 || b == 0 || out == 0) return "a tensor's pointer is null";
-    if (((a & a_.alignment_mask) | (b & b_.alignment_mask) | (out & out_.alignment_mask)) != 0) {
-      return "a tensor's pointer is not aligned to its element";
+    bool any_null = out == 0;
+    std::uintptr_t misalignment = out & out_.alignment_mask;
+    const char* overlap = nullptr;
+    for (std::size_t i = inputs_.size(); i-- > 0;) {
+      const auto input = reinterpret_cast<std::uintptr_t>(buffers.inputs[i]);
+      any_null |= input == 0;
+      misalignment |= input & inputs_[i].alignment_mask;
+      if (!inputs_[i].allows(input, out, out_.bytes)) overlap = kOverlaps[i];
     }
-    if (!a_.allows(a, out, out_.bytes))
-      return "the output overlaps input a but is not the same view";
-    if (!b_.allows(b, out, out_.bytes))
-      return "the output overlaps input b but is not the same view";
-    return nullptr;
+    if (any_null) return "a tensor's pointer is null";
+    return misalignment != 0 ? "a tensor's pointer is not aligned to its element" : overlap;
   }
 
-  const Footprint& a() const { return a_; }
-  const Footprint& b() const { return b_; }
+  const InputList<Footprint>& inputs() const { return inputs_; }
   const Footprint& out() const { return out_; }
 
  private:
-  Footprint a_, b_, out_;
+  static constexpr PerInput<const char*> kOverlaps = {
+      "the output overlaps input a but is not the same view",
+      "the output overlaps input b but is not the same view",
+      "the output overlaps input c but is not the same view"};
+
+  InputList<Footprint> inputs_;
+  Footprint out_;
   std::int64_t count_;
-  bool unary_;
 };
 
 }  // namespace ew

@@ -15,9 +15,10 @@ std::string op_label(const Cell& cell) {
 }
 
 std::string type_label(const Cell& cell) {
-  std::string label(name(cell.a));
-  if (is_widening(cell)) label.append(".").append(name(cell.b)).append(".").append(name(cell.out));
-  return label;
+  if (!is_widening(cell)) return std::string(name(cell.a()));
+  std::string label;
+  for (const Type type : cell.inputs) label.append(name(type)).append(".");
+  return label.append(name(cell.out));
 }
 
 std::string name(const Cell& cell) { return op_label(cell) + "/" + type_label(cell); }

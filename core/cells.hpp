@@ -1,11 +1,12 @@
-// The cell table: every op with its types and overflow policy.
+// The cell table. A cell is one op with the types of its tensors and its overflow policy.
 #pragma once
 
 #include <array>
 #include <string>
 #include <string_view>
 
-#include "core/op_info.hpp"
+#include "core/inputs.hpp"
+#include "core/op_signatures.hpp"
 #include "core/type_info.hpp"
 #include "ew/status.hpp"
 
@@ -13,37 +14,47 @@ namespace ew {
 
 struct Cell {
   Op op = Op::add;
-  Type a = Type::f32;
-  Type b = Type::f32;  // Equals `a` for unary ops.
+  InputList<Type> inputs = {Type::f32, Type::f32};
   Type out = Type::f32;
-  Overflow overflow = Overflow::wrap;  // `wrap` wherever the policy changes nothing.
+  Overflow overflow = Overflow::wrap;  // It is `wrap` wherever the policy changes nothing.
+
+  // The types of the first two inputs. For a unary op both are the type of its one input.
+  constexpr Type a() const { return inputs[0]; }
+  constexpr Type b() const { return inputs[inputs.size() > 1 ? 1 : 0]; }
 
   bool operator==(const Cell&) const = default;
 };
 
-constexpr bool policy_matters(Op op, Type a) { return has_trait(op, kOverflows) && is_integer(a); }
+constexpr bool policy_matters(Op op, Type a) { return has_flag(op, kOverflows) && is_integer(a); }
 constexpr bool is_approximate(const Cell& cell) {
-  return has_trait(cell.op, kApproximate) && is_float(cell.a);
+  return has_flag(cell.op, kApproximate) && is_float(cell.a());
 }
 constexpr bool is_widening(const Cell& cell) {
-  return !is_comparison(cell.op) && (cell.a != cell.out || cell.b != cell.out);
+  return !is_comparison(cell.op) && (cell.a() != cell.out || cell.b() != cell.out);
+}
+
+// The op's cell whose inputs all have this type.
+constexpr Cell uniform_cell(Op op, Type type, Overflow overflow = Overflow::wrap) {
+  Cell cell{op, {}, is_comparison(op) ? Type::u8 : type, overflow};
+  while (cell.inputs.size() < signature(op).inputs) cell.inputs.push_back(type);
+  return cell;
 }
 
 template <class Visit>
 constexpr void enumerate_cells(Visit visit) {
-  for (const OpInfo& op : kOps) {
-    const auto with_policies = [&](Type a, Type b, Type out) {
-      visit(Cell{op.op, a, b, out, Overflow::wrap});
-      if (policy_matters(op.op, a)) visit(Cell{op.op, a, b, out, Overflow::saturate});
-    };
+  const auto with_policies = [&](Cell cell) {
+    visit(cell);
+    cell.overflow = Overflow::saturate;
+    if (policy_matters(cell.op, cell.a())) visit(cell);
+  };
+  for (const OpSignature& op : kOps) {
     for (const TypeInfo& row : kTypes) {
-      if (!op.types.has(row.type)) continue;
-      with_policies(row.type, row.type, is_comparison(op.op) ? Type::u8 : row.type);
+      if (op.types.has(row.type)) with_policies(uniform_cell(op.op, row.type));
     }
-    if (!has_trait(op.op, kWidens)) continue;
-    with_policies(Type::u8, Type::u8, Type::s16);
-    with_policies(Type::u8, Type::s16, Type::s16);
-    with_policies(Type::s16, Type::u8, Type::s16);
+    if (!has_flag(op.op, kWidens)) continue;
+    with_policies({op.op, {Type::u8, Type::u8}, Type::s16});
+    with_policies({op.op, {Type::u8, Type::s16}, Type::s16});
+    with_policies({op.op, {Type::s16, Type::u8}, Type::s16});
   }
 }
 

@@ -1,5 +1,5 @@
-// One element in memory, as a double. Every stored value of every type is exactly a double; for a
-// quantized type that value is the code.
+// One element, held as its bit pattern. Unlike a double, that keeps every 64-bit integer and every
+// NaN as it is. The value of a quantized element is its code.
 #pragma once
 
 #include <algorithm>
@@ -7,9 +7,19 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/inputs.hpp"
 #include "core/type_info.hpp"
 
 namespace ew {
+
+// One element of any type, extended with zeros.
+using Bits = std::uint64_t;
+
+// The input elements from which one output element is computed.
+using Operands = PerInput<Bits>;
+
+constexpr Bits mask_of(Type type) { return ~Bits{0} >> (64 - width_of(type)); }
+constexpr Bits top_bit(Type type) { return Bits{1} << (width_of(type) - 1); }
 
 constexpr double f16_to_double(std::uint16_t bits) {
   const std::uint64_t exponent = (bits >> 10U) & 0x1FU;
@@ -40,9 +50,45 @@ constexpr std::uint16_t double_to_f16(double value) {
                                     ((static_cast<std::uint64_t>(binade + 14) << 10U) + rounded));
 }
 
+// The value of an element of an integer or quantized type.
+constexpr std::int64_t to_integer(Type type, Bits bits) {
+  const Bits sign = info(type).min < 0 ? top_bit(type) : 0;
+  return static_cast<std::int64_t>((bits ^ sign) - sign);
+}
+
+// The element of an integer or quantized type that has the low bits of `value`.
+constexpr Bits from_integer(Type type, std::int64_t value) {
+  return static_cast<Bits>(value) & mask_of(type);
+}
+
+// The value of an element of any type. An integer beyond 2^53 is rounded, so code that has to be
+// exact on integers uses `to_integer`.
+constexpr double to_real(Type type, Bits bits) {
+  if (type == Type::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  if (type == Type::f16) return f16_to_double(static_cast<std::uint16_t>(bits));
+  return static_cast<double>(to_integer(type, bits));
+}
+
+// For a float type, the nearest element. For any other the value must be within the type's range,
+// and its fraction is dropped.
+constexpr Bits from_real(Type type, double value) {
+  if (type == Type::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  if (type == Type::f16) return double_to_f16(value);
+  return from_integer(type, static_cast<std::int64_t>(value));
+}
+
 // The nearest value of a float type.
-inline double round_to(Type type, double value) {
-  return type == Type::f32 ? static_cast<float>(value) : f16_to_double(double_to_f16(value));
+constexpr double round_to(Type type, double value) { return to_real(type, from_real(type, value)); }
+
+// The bits of a float type's positive infinity. The pattern below it is the largest finite value.
+constexpr Bits infinity_bits(Type type) {
+  return static_cast<Bits>(2 * exponent_bias(type) + 1) << fraction_width(type);
+}
+
+// Gives all NaNs one pattern, so that results compare as the semantics say.
+constexpr Bits canonical(Type type, Bits bits) {
+  const bool is_nan = is_float(type) && (bits & (top_bit(type) - 1)) > infinity_bits(type);
+  return is_nan ? mask_of(type) : bits;
 }
 
 template <class T>
@@ -57,29 +103,31 @@ void write_as(void* base, std::int64_t index, T value) {
   std::memcpy(static_cast<T*>(base) + index, &value, sizeof value);
 }
 
-inline double read_element(Type type, const void* base, std::int64_t index) {
-  switch (info(type).storage) {
-    case Type::f32: return read_as<float>(base, index);
-    case Type::f16: return f16_to_double(read_as<std::uint16_t>(base, index));
-    case Type::s8: return read_as<std::int8_t>(base, index);
-    case Type::u8: return read_as<std::uint8_t>(base, index);
-    case Type::s16: return read_as<std::int16_t>(base, index);
-    case Type::u16: return read_as<std::uint16_t>(base, index);
-    case Type::s32: return read_as<std::int32_t>(base, index);
-    default: return read_as<std::uint32_t>(base, index);
+// Calls `visit` with a zero of the unsigned type that is as wide as an element.
+template <class Visit>
+auto with_width(Type type, Visit visit) {
+  switch (info(type).size) {
+    case 1: return visit(std::uint8_t{});
+    case 2: return visit(std::uint16_t{});
+    case 4: return visit(std::uint32_t{});
+    default: return visit(std::uint64_t{});
   }
 }
 
-// Floats are rounded to the type. Integers and codes must be whole and within its range.
-inline void write_element(Type type, void* base, std::int64_t index, double value) {
-  if (type == Type::f32) return write_as(base, index, static_cast<float>(value));
-  if (type == Type::f16) return write_as(base, index, double_to_f16(value));
-  const auto whole = static_cast<std::int64_t>(value);
-  switch (info(type).size) {
-    case 1: return write_as(base, index, static_cast<std::uint8_t>(whole));
-    case 2: return write_as(base, index, static_cast<std::uint16_t>(whole));
-    default: return write_as(base, index, static_cast<std::uint32_t>(whole));
-  }
+inline Bits read_bits(Type type, const void* base, std::int64_t index) {
+  return with_width(type, [=]<class T>(T) -> Bits { return read_as<T>(base, index); });
+}
+
+inline void write_bits(Type type, void* base, std::int64_t index, Bits bits) {
+  with_width(type, [=]<class T>(T) { write_as(base, index, static_cast<T>(bits)); });
+}
+
+inline double read_real(Type type, const void* base, std::int64_t index) {
+  return to_real(type, read_bits(type, base, index));
+}
+
+inline void write_real(Type type, void* base, std::int64_t index, double value) {
+  write_bits(type, base, index, from_real(type, value));
 }
 
 }  // namespace ew

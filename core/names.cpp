@@ -5,7 +5,7 @@
 #include <cctype>
 #include <numeric>
 
-#include "core/op_info.hpp"
+#include "core/op_signatures.hpp"
 #include "core/type_info.hpp"
 
 namespace ew {
@@ -58,7 +58,7 @@ Status unknown_name(std::string_view kind, std::string_view text,
 }
 
 std::string_view name(Type type) { return info(type).name; }
-std::string_view name(Op op) { return info(op).name; }
+std::string_view name(Op op) { return signature(op).name; }
 std::string_view name(Overflow overflow) {
   return kOverflowNames[static_cast<std::size_t>(overflow)];
 }

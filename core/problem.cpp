@@ -14,12 +14,11 @@ bool among_first(Enum value, std::size_t count) {
   return static_cast<std::size_t>(value) < count;
 }
 
-Status check_enumerators(const Operation& operation) {
+Status check_enumerators(const Operation& operation, const InputList<TensorInfo>& inputs) {
   if (!among_first(operation.op, kOps.size())) return invalid("the op is not one of ew::Op");
-  for (const Type type : {operation.a.type, operation.b ? operation.b->type : Type::f32,
-                          operation.out.type.value_or(Type::f32)}) {
-    if (!among_first(type, kTypes.size())) return invalid("a type is not one of ew::Type");
-  }
+  bool known = among_first(operation.out.type.value_or(Type::f32), kTypes.size());
+  for (const TensorInfo& input : inputs) known = known && among_first(input.type, kTypes.size());
+  if (!known) return invalid("a type is not one of ew::Type");
   if (!among_first(operation.overflow, 2)) return invalid("the policy is not one of ew::Overflow");
   if (!among_first(operation.rounding, 3)) return invalid("the mode is not one of ew::Rounding");
   return {};
@@ -27,30 +26,37 @@ Status check_enumerators(const Operation& operation) {
 
 Status no_such_cell(const Cell& cell) {
   const std::string op(name(cell.op));
-  std::string reason = op + " is not defined for " + std::string(name(cell.a));
-  if (!info(cell.op).types.has(cell.a)) {
+  std::string reason = op + " is not defined for " + std::string(name(cell.a()));
+  if (!signature(cell.op).types.has(cell.a())) {
     reason += "; it takes";
     for (const TypeInfo& row : kTypes) {
-      if (info(cell.op).types.has(row.type)) reason.append(" ").append(row.name);
+      if (signature(cell.op).types.has(row.type)) reason.append(" ").append(row.name);
     }
     return invalid(reason);
   }
-  if (!is_unary(cell.op)) reason.append(" with ").append(name(cell.b));
+  for (std::size_t i = 1; i < cell.inputs.size(); ++i) {
+    reason.append(" with ").append(name(cell.inputs[i]));
+  }
   return invalid(reason.append(" into ").append(name(cell.out)));
 }
 
-Result<Cell> find_cell(const Operation& operation) {
+Status check_input_count(Op op, std::size_t given) {
+  constexpr PerInput<const char*> kCounts = {"one input", "two inputs", "three inputs"};
+  const std::size_t wanted = signature(op).inputs;
+  if (given == wanted) return {};
+  return invalid(std::string(name(op)) + " takes " + kCounts[wanted - 1] + ", but " +
+                 std::string(kInputNames[std::min(given, wanted)]) +
+                 (given > wanted ? " was given" : " is missing"));
+}
+
+Result<Cell> find_cell(const Operation& operation, const InputList<TensorInfo>& inputs) {
   const Op op = operation.op;
-  if (is_unary(op) == operation.b.has_value()) {
-    return invalid(std::string(name(op)) + (is_unary(op) ? " takes one input, but b was given"
-                                                         : " takes two inputs, but b is missing"));
-  }
-  const Type a = operation.a.type;
-  const Type b = operation.b ? operation.b->type : a;
-  const Type arithmetic_out = a == Type::u8 && b == Type::s16 ? b : a;
-  const Cell cell{op, a, b,
-                  operation.out.type.value_or(is_comparison(op) ? Type::u8 : arithmetic_out),
-                  policy_matters(op, a) ? operation.overflow : Overflow::wrap};
+  if (Status status = check_input_count(op, inputs.size()); !status) return status;
+  Cell cell{op, {}};
+  for (const TensorInfo& input : inputs) cell.inputs.push_back(input.type);
+  const Type arithmetic_out = cell.a() == Type::u8 && cell.b() == Type::s16 ? Type::s16 : cell.a();
+  cell.out = operation.out.type.value_or(is_comparison(op) ? Type::u8 : arithmetic_out);
+  if (policy_matters(op, cell.a())) cell.overflow = operation.overflow;
   if (index_of(cell) == kCellCount) return no_such_cell(cell);
   return cell;
 }
@@ -75,12 +81,12 @@ Status check_quantization(Type type, Quantization quantization) {
 }
 
 // Checks the tensor and fills in its defaults.
-Status complete(const char* role, TensorInfo& tensor) {
+Status complete(TensorInfo& tensor) {
   Status status = check_layout(tensor);
   if (status && is_quantized(tensor.type)) {
     status = check_quantization(tensor.type, tensor.quantization);
   }
-  if (!status) return invalid(std::string(role) + ": " + status.reason());
+  if (!status) return status;
   if (tensor.strides.empty()) tensor.strides = contiguous_strides(tensor.shape);
   if (!is_quantized(tensor.type)) tensor.quantization = {};
   return {};
@@ -88,16 +94,36 @@ Status complete(const char* role, TensorInfo& tensor) {
 
 }  // namespace
 
+InputList<TensorInfo> inputs_of(const Operation& operation) {
+  InputList<TensorInfo> inputs;
+  inputs.push_back(operation.a);
+  if (operation.b) inputs.push_back(*operation.b);
+  return inputs;
+}
+
+Operation make_operation(const Cell& cell, const InputList<TensorInfo>& inputs,
+                         const OutputSpec& out, const Parameters& parameters) {
+  Operation operation{cell.op, inputs[0], {}, out, cell.overflow, parameters.rounding};
+  if (inputs.size() > 1) operation.b = inputs[1];
+  return operation;
+}
+
 Result<Problem> resolve(const Operation& operation) {
-  if (Status status = check_enumerators(operation); !status) return status;
-  const Result<Cell> cell = find_cell(operation);
+  Problem problem{.inputs = inputs_of(operation), .parameters = {operation.rounding}};
+  if (Status status = check_enumerators(operation, problem.inputs); !status) return status;
+  const Result<Cell> cell = find_cell(operation, problem.inputs);
   if (!cell) return cell.status();
+  problem.cell = *cell;
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    if (Status status = complete(problem.inputs[i]); !status) {
+      return invalid("input " + std::string(kInputNames[i]) + ": " + status.reason());
+    }
+  }
 
-  Problem problem{*cell, operation.rounding, operation.a, operation.b.value_or(operation.a), {}};
-  if (Status status = complete("input a", problem.a); !status) return status;
-  if (Status status = complete("input b", problem.b); !status) return status;
-
-  Result<Shape> shape = broadcast(problem.a.shape, problem.b.shape);
+  Result<Shape> shape = problem.a().shape;
+  for (std::size_t i = 1; shape && i < problem.inputs.size(); ++i) {
+    shape = broadcast(*shape, problem.inputs[i].shape);
+  }
   if (!shape) return shape.status();
   const OutputSpec& spec = operation.out;
   if (spec.shape && *spec.shape != *shape) {
@@ -105,8 +131,8 @@ Result<Problem> resolve(const Operation& operation) {
                    to_string(*shape));
   }
   problem.out = {cell->out, std::move(*shape), spec.strides,
-                 spec.quantization.value_or(problem.a.quantization)};
-  if (Status status = complete("output", problem.out); !status) return status;
+                 spec.quantization.value_or(problem.a().quantization)};
+  if (Status status = complete(problem.out); !status) return invalid("output: " + status.reason());
   if (!spec.strides.empty() && may_overlap_itself(problem.out)) {
     return invalid("output: under strides " + to_string(spec.strides) + ", two elements of shape " +
                    to_string(problem.out.shape) + " could share memory");
@@ -116,12 +142,8 @@ Result<Problem> resolve(const Operation& operation) {
 
 Operation to_operation(const Problem& problem) {
   const TensorInfo& out = problem.out;
-  return {problem.cell.op,
-          problem.a,
-          problem.unary() ? std::nullopt : std::optional(problem.b),
-          {out.type, out.shape, out.strides, out.quantization},
-          problem.cell.overflow,
-          problem.rounding};
+  return make_operation(problem.cell, problem.inputs,
+                        {out.type, out.shape, out.strides, out.quantization}, problem.parameters);
 }
 
 Status validate(const Operation& operation) { return resolve(operation).status(); }

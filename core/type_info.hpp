@@ -19,11 +19,12 @@ struct TypeInfo {
   Type storage;  // The plain type that holds a quantized type's codes; otherwise the type itself.
   std::int64_t min;  // The range of integers and codes; 0 for floats.
   std::int64_t max;
+  unsigned fraction_bits = 0;  // The significand bits that a float stores; 0 for other types.
 };
 
 inline constexpr auto kTypes = std::to_array<TypeInfo>({
-    {Type::f32, "f32", TypeClass::floating, 4, Type::f32, 0, 0},
-    {Type::f16, "f16", TypeClass::floating, 2, Type::f16, 0, 0},
+    {Type::f32, "f32", TypeClass::floating, 4, Type::f32, 0, 0, 23},
+    {Type::f16, "f16", TypeClass::floating, 2, Type::f16, 0, 0, 10},
     {Type::s8, "s8", TypeClass::integer, 1, Type::s8, INT8_MIN, INT8_MAX},
     {Type::u8, "u8", TypeClass::integer, 1, Type::u8, 0, UINT8_MAX},
     {Type::s16, "s16", TypeClass::integer, 2, Type::s16, INT16_MIN, INT16_MAX},
@@ -40,5 +41,14 @@ constexpr const TypeInfo& info(Type type) { return kTypes[static_cast<std::size_
 constexpr bool is_float(Type type) { return info(type).type_class == TypeClass::floating; }
 constexpr bool is_integer(Type type) { return info(type).type_class == TypeClass::integer; }
 constexpr bool is_quantized(Type type) { return info(type).type_class == TypeClass::quantized; }
+
+// The bits in one element.
+constexpr unsigned width_of(Type type) { return 8 * static_cast<unsigned>(info(type).size); }
+
+// These two take a float type.
+constexpr unsigned fraction_width(Type type) { return info(type).fraction_bits; }
+constexpr int exponent_bias(Type type) {
+  return (1 << (width_of(type) - fraction_width(type) - 2)) - 1;
+}
 
 }  // namespace ew

@@ -13,32 +13,33 @@ constexpr std::array kValuesLevels = {Values::ordinary, Values::random, Values::
                                       Values::limits,   Values::hard,   Values::rare};
 
 constexpr auto kLayoutLevels = std::to_array<Layouts>({
-    {Layout::dense, Layout::dense, Layout::dense},
-    {Layout::padded, Layout::padded, Layout::padded},
-    {Layout::strided, Layout::strided, Layout::strided},
-    {Layout::strided, Layout::repeated, Layout::dense},
-    {Layout::transposed, Layout::dense, Layout::padded},
-    {Layout::dense, Layout::transposed, Layout::strided},
-    {Layout::repeated, Layout::padded, Layout::transposed},
+    {{Layout::dense, Layout::dense}, Layout::dense},
+    {{Layout::padded, Layout::padded}, Layout::padded},
+    {{Layout::strided, Layout::strided}, Layout::strided},
+    {{Layout::strided, Layout::repeated}, Layout::dense},
+    {{Layout::transposed, Layout::dense}, Layout::padded},
+    {{Layout::dense, Layout::transposed}, Layout::strided},
+    {{Layout::repeated, Layout::padded}, Layout::transposed},
 });
 
-InPlace choose_in_place(const Cell& cell, const ShapePair& shapes, Random& random) {
-  const bool b_first = random.one_in(2);
-  for (const InPlace input :
-       {b_first ? InPlace::b : InPlace::a, b_first ? InPlace::a : InPlace::b}) {
+std::optional<std::size_t> choose_in_place(const Cell& cell, const InputShapes& shapes,
+                                           Random& random) {
+  const bool backwards = random.one_in(2);
+  for (std::size_t i = 0; i < kMaxInputs; ++i) {
+    const std::size_t input = backwards ? kMaxInputs - 1 - i : i;
     if (can_run_in_place(cell, shapes, input)) return input;
   }
-  return InPlace::no;
+  return std::nullopt;
 }
 
-Range choose_range(const ShapePair& shapes, Random& random) {
-  const std::int64_t count = element_count(broadcast(shapes.a, shapes.b).value());
+Range choose_range(const InputShapes& shapes, Random& random) {
+  const std::int64_t count = element_count(output_shape(shapes).value());
   const std::int64_t begin = random.one_in(6) ? 0 : random.between(0, count / 2);
   return {begin, random.one_in(6) ? count : random.between(begin, count)};
 }
 
 // Shapes that lead a broadcast plan down different paths.
-ShapePair choose_first_shapes(Random& random) {
+InputShapes choose_first_shapes(Random& random) {
   const auto form = static_cast<Form>(random.below(kForms));
   return shapes_in_form(form, {5, random.pick<std::int64_t>({0, 3, 2100})});
 }
@@ -64,20 +65,19 @@ std::vector<Levels> pairwise_rows(const Levels& counts) {
   return rows;
 }
 
-Axes::Axes(const Cell& cell, const Abilities& abilities, std::size_t sets, Random& random)
+Axes::Axes(const Cell& cell, const Capabilities& capabilities, std::size_t sets, Random& random)
     : cell_(cell) {
-  const bool quantized = is_quantized(cell.a);
+  const bool quantized = is_quantized(cell.a());
   counts_[kFormAxis] = is_unary(cell.op) ? 1 : kForms;
   counts_[kValuesAxis] = kValuesLevels.size();
   counts_[kLayoutAxis] = kLayoutLevels.size();
   counts_[kPlacementAxis] = 3;
-  counts_[kInPlaceAxis] =
-      size_of(cell.a) == size_of(cell.out) || size_of(cell.b) == size_of(cell.out) ? 2 : 1;
-  counts_[kThreadsAxis] = abilities.threads ? 2 : 1;
-  counts_[kRangeAxis] = abilities.ranges ? 2 : 1;
-  counts_[kReshapeAxis] = abilities.reshapes ? 2 : 1;
+  counts_[kInPlaceAxis] = std::ranges::count(cell.inputs, size_of(cell.out), size_of) > 0 ? 2 : 1;
+  counts_[kThreadsAxis] = capabilities.threads ? 2 : 1;
+  counts_[kRangeAxis] = capabilities.ranges ? 2 : 1;
+  counts_[kReshapeAxis] = capabilities.reshapes ? 2 : 1;
   counts_[kQuantizationAxis] = quantized ? kQuantizationKinds : 1;
-  counts_[kRoundingAxis] = is_quantized(cell.out) && !abilities.rounding ? 3 : 1;
+  counts_[kRoundingAxis] = is_quantized(cell.out) && !capabilities.rounding ? 3 : 1;
 
   quantizations_.resize(quantized ? sets * kQuantizationKinds : 1);
   for (std::size_t i = 0; quantized && i < quantizations_.size(); ++i) {
@@ -92,19 +92,16 @@ Levels Axes::sample(std::initializer_list<Axis> axes, Random& random) const {
   return levels;
 }
 
-Case Axes::make(ShapePair shapes, const Levels& levels, Random& random) const {
+Case Axes::make(InputShapes shapes, const Levels& levels, Random& random) const {
   Case test{.cell = cell_,
-            .shapes = std::move(shapes),
+            .shapes = shapes_for(cell_, std::move(shapes)),
             .values = kValuesLevels[levels[kValuesAxis]],
             .quantizations = quantizations_[levels[kQuantizationAxis]],
-            .rounding = static_cast<Rounding>(levels[kRoundingAxis]),
+            .parameters = {static_cast<Rounding>(levels[kRoundingAxis])},
             .layouts = kLayoutLevels[levels[kLayoutAxis]],
             .placement = static_cast<Placement>(levels[kPlacementAxis])};
-  if (levels[kReshapeAxis] != 0) test.reshaped_from = choose_first_shapes(random);
-  if (is_unary(cell_.op)) {
-    test.shapes.b.clear();
-    if (test.reshaped_from) test.reshaped_from->b.clear();
-  }
+  if (levels[kReshapeAxis] != 0)
+    test.reshaped_from = shapes_for(cell_, choose_first_shapes(random));
   if (levels[kInPlaceAxis] != 0) test.in_place = choose_in_place(cell_, test.shapes, random);
   if (levels[kRangeAxis] != 0) test.range = choose_range(test.shapes, random);
   if (levels[kThreadsAxis] != 0) {

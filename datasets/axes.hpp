@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "datasets/random.hpp"
 #include "datasets/suites.hpp"
+#include "support/random.hpp"
 
 namespace ew {
 
@@ -26,19 +26,21 @@ enum Axis : std::size_t {
 // A level on each axis. Level 0 is the plainest.
 using Levels = std::array<std::size_t, kAxes>;
 
-// Rows among which any two axes take every pair of their levels. No axis has more than 11.
+// A short list of rows in which every pair of levels of any two axes occurs. `counts` has each
+// axis's number of levels, which is at most 11.
 std::vector<Levels> pairwise_rows(const Levels& counts);
 
-// Turns levels into cases.
+// Makes the case that has a given level on each axis.
 class Axes {
  public:
   // Draws `sets` sets of each kind of quantization.
-  Axes(const Cell& cell, const Abilities& abilities, std::size_t sets, Random& random);
+  Axes(const Cell& cell, const Capabilities& capabilities, std::size_t sets, Random& random);
 
-  // 1 for an axis that the cell or the back end lacks.
+  // The number of levels on each axis. It is 1 for an axis that the cell or the back end lacks.
   const Levels& counts() const { return counts_; }
 
-  // Every kind in turn, `sets` times over; one default set for a cell that is not quantized.
+  // The sets that were drawn: one of each kind, and that `sets` times over. A cell that is not
+  // quantized has one default set.
   const std::vector<Quantizations>& quantizations() const { return quantizations_; }
 
   // Levels at random on the named axes, and 0 on the others.
@@ -46,7 +48,7 @@ class Axes {
 
   // Ignores the form, which `shapes` has settled, and runs in place only where they allow it.
   // `random` chooses within a level: which range, or which input is the output.
-  Case make(ShapePair shapes, const Levels& levels, Random& random) const;
+  Case make(InputShapes shapes, const Levels& levels, Random& random) const;
 
  private:
   Cell cell_;

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/shapes.hpp"
-#include "datasets/random.hpp"
+#include "support/random.hpp"
 
 namespace ew {
 namespace {
@@ -32,72 +34,91 @@ Status check_size(const Shape& shape) {
 }
 
 Status check_run_options(const Case& test, const Problem& problem) {
-  if (test.in_place != InPlace::no && !can_run_in_place(test.cell, test.shapes, test.in_place)) {
+  if (test.in_place.has_value() && !can_run_in_place(test.cell, test.shapes, *test.in_place)) {
     return invalid("an input that is also the output needs its shape and element size");
   }
   const Range range = test.range.value_or(Range{});
   if (range.begin < 0 || range.begin > range.end || range.end > problem.all().end) {
     return invalid("the range is not within the output's elements");
   }
-  for (const TensorInfo* tensor : {&problem.a, &problem.b, &problem.out}) {
-    if (span_bytes(*tensor) > kMaxCaseSpan * static_cast<std::int64_t>(size_of(tensor->type))) {
-      return invalid(fmt::format("a tensor spans over the limit of {} elements", kMaxCaseSpan));
-    }
+  const auto too_wide = [](const TensorInfo& tensor) {
+    return span_bytes(tensor) > kMaxCaseSpan * static_cast<std::int64_t>(size_of(tensor.type));
+  };
+  if (too_wide(problem.out) ||
+      std::any_of(problem.inputs.begin(), problem.inputs.end(), too_wide)) {
+    return invalid(fmt::format("a tensor spans over the limit of {} elements", kMaxCaseSpan));
   }
   return {};
 }
 
 }  // namespace
 
-Case plain_case(const Case& like, const ShapePair& shapes) {
+InputShapes shapes_for(const Cell& cell, InputShapes shapes) {
+  for (std::size_t i = cell.inputs.size(); i < kMaxInputs; ++i) shapes[i].clear();
+  return shapes;
+}
+
+InputShapes same_shapes(const Cell& cell, const Shape& shape) {
+  InputShapes shapes;
+  std::fill_n(shapes.begin(), cell.inputs.size(), shape);
+  return shapes;
+}
+
+Result<Shape> output_shape(const InputShapes& shapes) {
+  Result<Shape> out = shapes[0];
+  for (std::size_t i = 1; out && i < kMaxInputs; ++i) {
+    if (!shapes[i].empty()) out = broadcast(*out, shapes[i]);
+  }
+  return out;
+}
+
+unsigned operand_width(const Cell& cell) {
+  unsigned width = 0;
+  for (const Type type : cell.inputs) width += width_of(type);
+  return width;
+}
+
+Case plain_case(const Case& like, const InputShapes& shapes) {
   return {.cell = like.cell,
-          .shapes = {shapes.a, is_unary(like.cell.op) ? Shape{} : shapes.b},
+          .shapes = shapes_for(like.cell, shapes),
           .values = like.values,
           .from = like.from,
           .rounds = like.rounds,
           .constant = like.constant,
           .quantizations = like.quantizations,
-          .rounding = like.rounding};
+          .parameters = like.parameters};
 }
 
-Case with_constant(Case test, Pair inputs) {
+Case with_constant(Case test, const Operands& operands) {
   test.values = Values::constant;
   test.from = 0;
   test.rounds = 1;
-  test.constant = {inputs.a, is_unary(test.cell.op) ? 0 : inputs.b};
+  test.constant = {};
+  std::copy_n(operands.begin(), test.cell.inputs.size(), test.constant.begin());
   return test;
 }
 
-bool can_run_in_place(const Cell& cell, const ShapePair& shapes, InPlace input) {
-  const bool first = input == InPlace::a;
-  if (size_of(first ? cell.a : cell.b) != size_of(cell.out)) return false;
-  if (is_unary(cell.op)) return first;
-  const Result<Shape> out = broadcast(shapes.a, shapes.b);
-  return out && *out == (first ? shapes.a : shapes.b);
+bool can_run_in_place(const Cell& cell, const InputShapes& shapes, std::size_t input) {
+  if (input >= cell.inputs.size() || size_of(cell.inputs[input]) != size_of(cell.out)) return false;
+  const Result<Shape> out = output_shape(shapes);
+  return out && *out == shapes[input];
 }
 
 Result<Problem> problem_of(const Case& test) {
   const Cell& cell = test.cell;
-  const Result<Shape> out = broadcast(test.shapes.a, test.shapes.b);
+  const Result<Shape> out = output_shape(test.shapes);
   if (!out) return out.status();
-  for (const Shape* shape : {&test.shapes.a, &test.shapes.b, &*out}) {
-    if (Status status = check_size(*shape); !status) return status;
+  InputList<TensorInfo> inputs;
+  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
+    const Shape& shape = test.shapes[i];
+    if (Status status = check_size(shape); !status) return status;
+    const Layout layout = test.in_place == i ? test.layouts.out : test.layouts.inputs[i];
+    inputs.push_back(
+        {cell.inputs[i], shape, strides_of(shape, layout), test.quantizations.inputs[i]});
   }
-  const Layouts& layouts = test.layouts;
-  const auto input = [&](InPlace which, Type type, const Shape& shape, Layout own, Quantization q) {
-    return TensorInfo{type, shape, strides_of(shape, test.in_place == which ? layouts.out : own),
-                      q};
-  };
-  Operation operation{cell.op,
-                      input(InPlace::a, cell.a, test.shapes.a, layouts.a, test.quantizations.a),
-                      {},
-                      {cell.out, {}, strides_of(*out, layouts.out), test.quantizations.out},
-                      cell.overflow,
-                      test.rounding};
-  if (!is_unary(cell.op)) {
-    operation.b = input(InPlace::b, cell.b, test.shapes.b, layouts.b, test.quantizations.b);
-  }
-  Result<Problem> problem = resolve(operation);
+  if (Status status = check_size(*out); !status) return status;
+  const OutputSpec spec{cell.out, {}, strides_of(*out, test.layouts.out), test.quantizations.out};
+  Result<Problem> problem = resolve(make_operation(cell, inputs, spec, test.parameters));
   if (!problem) return problem;
   if (Status status = check_run_options(test, *problem); !status) return status;
   return problem;
@@ -108,7 +129,8 @@ Result<Problem> problem_before_reshape(const Case& test) {
 }
 
 std::uint64_t mix(std::uint64_t hash, const Cell& cell) {
-  for (const Type type : {cell.a, cell.b, cell.out}) hash = mix(hash, static_cast<unsigned>(type));
+  for (const Type type : {cell.a(), cell.b(), cell.out})
+    hash = mix(hash, static_cast<unsigned>(type));
   return mix(mix(hash, static_cast<unsigned>(cell.op)), static_cast<unsigned>(cell.overflow));
 }
 

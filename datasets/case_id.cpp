@@ -5,6 +5,8 @@
 
 #include "core/names.hpp"
 #include "datasets/case.hpp"
+#include "reference/ops/record.hpp"
+#include "support/elements.hpp"
 #include "support/numbers.hpp"
 
 namespace ew {
@@ -17,7 +19,7 @@ constexpr auto kValuesNames = std::to_array<Text>(
 constexpr auto kLayoutNames =
     std::to_array<Text>({"dense", "padded", "strided", "transposed", "repeated"});
 constexpr auto kPlacementNames = std::to_array<Text>({"end", "start", "misaligned"});
-constexpr auto kInPlaceNames = std::to_array<Text>({"no", "a", "b"});
+constexpr auto kInPlaceNames = std::to_array<Text>({"no", kInputNames[0], kInputNames[1]});
 constexpr Text kRankZero = "scalar";
 
 // The readers below throw `Error`, which `parse_case` turns into a status.
@@ -58,11 +60,13 @@ std::int64_t read_count(Text text, std::int64_t low = 0) {
   return read_number(text, low, std::int64_t{1} << 32);
 }
 
-std::string write_shapes(const Cell& cell, const ShapePair& shapes) {
+std::string write_shapes(const Cell& cell, const InputShapes& shapes) {
   const auto write = [](const Shape& shape) {
     return shape.empty() ? std::string(kRankZero) : fmt::to_string(fmt::join(shape, "x"));
   };
-  return is_unary(cell.op) ? write(shapes.a) : write(shapes.a) + "," + write(shapes.b);
+  std::string text = write(shapes[0]);
+  for (std::size_t i = 1; i < cell.inputs.size(); ++i) text += "," + write(shapes[i]);
+  return text;
 }
 
 Shape read_shape(Text extents) {
@@ -72,16 +76,17 @@ Shape read_shape(Text extents) {
   return shape;
 }
 
-ShapePair read_shapes(const Cell& cell, Text text) {
-  const std::vector<Text> parts = read_list(text, is_unary(cell.op) ? 1 : 2);
-  return {read_shape(parts[0]), is_unary(cell.op) ? Shape{} : read_shape(parts[1])};
+InputShapes read_shapes(const Cell& cell, Text text) {
+  const std::vector<Text> parts = read_list(text, cell.inputs.size());
+  InputShapes shapes;
+  std::transform(parts.begin(), parts.end(), shapes.begin(), read_shape);
+  return shapes;
 }
 
 // A NaN other than the usual one goes by its bits, as "0x7f800001".
 std::string write_element_bits(Type type, Bits bits) {
-  const double value = to_value(type, bits);
-  if (std::isnan(value) && bits != to_bits(type, NAN)) return fmt::format("{:#x}", bits);
-  return is_float(type) ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+  const bool unusual_nan = std::isnan(to_real(type, bits)) && bits != from_real(type, NAN);
+  return unusual_nan ? fmt::format("{:#x}", bits) : element_text(type, bits);
 }
 
 Bits read_element_bits(Type type, Text text) {
@@ -94,11 +99,29 @@ Bits read_element_bits(Type type, Text text) {
     Bits bits = 0;
     if (whole(std::from_chars(begin + 2, end, bits, 16)) && bits <= mask_of(type)) return bits;
   } else if (!is_float(type)) {
-    return to_bits(type, static_cast<double>(read_number(text, info(type).min, info(type).max)));
+    return from_integer(type, read_number(text, info(type).min, info(type).max));
   } else if (float value = 0; whole(std::from_chars(begin, end, value))) {
-    return to_bits(type, value);
+    return from_real(type, value);
   }
   throw Error(invalid(fmt::format("'{}' is no {} value", text, name(type))));
+}
+
+// A unary op's ID has a layout for b too, which changes nothing.
+std::size_t layouts_in_id(const Cell& cell) { return std::max<std::size_t>(cell.inputs.size(), 2); }
+
+std::string write_layouts(const Case& test) {
+  std::string text;
+  for (std::size_t i = 0; i < layouts_in_id(test.cell); ++i) {
+    text += write_enum(kLayoutNames, test.layouts.inputs[i]) + ",";
+  }
+  return text + write_enum(kLayoutNames, test.layouts.out);
+}
+
+void read_layouts(Case& test, Text text) {
+  const auto read = [](Text part) { return read_enum<Layout>("layout", kLayoutNames, part); };
+  const std::vector<Text> parts = read_list(text, layouts_in_id(test.cell) + 1);
+  std::transform(parts.begin(), parts.end() - 1, test.layouts.inputs.begin(), read);
+  test.layouts.out = read(parts.back());
 }
 
 // A `key=value` part of an ID, which is left out where it has its default.
@@ -108,52 +131,61 @@ struct Field {
   void (*read)(Case&, Text);
 };
 
-template <Quantization Quantizations::* kTensor>
+template <std::size_t kInput>
+constexpr Field constant_field() {
+  return {
+      kInputNames[kInput],
+      [](const Case& c) { return write_element_bits(c.cell.inputs[kInput], c.constant[kInput]); },
+      [](Case& c, Text text) {
+        c.constant[kInput] = read_element_bits(c.cell.inputs[kInput], text);
+      }};
+}
+
+// The tensors are numbered with the output after the inputs.
+constexpr std::size_t kOutput = kMaxInputs;
+
+auto& quantization_of(auto& test, std::size_t tensor) {
+  return tensor == kOutput ? test.quantizations.out : test.quantizations.inputs[tensor];
+}
+
+template <std::size_t kTensor>
 constexpr Field quantization_field(Text key) {
   return {key,
           [](const Case& c) {
-            const Quantization q = c.quantizations.*kTensor;
+            const Quantization q = quantization_of(c, kTensor);
             return fmt::format("{},{}", q.scale, q.zero_point);
           },
           [](Case& c, Text text) {
             using Scale = std::numeric_limits<float>;
             const std::vector<Text> parts = read_list(text, 2);
-            c.quantizations.*kTensor = {read_number(parts[0], Scale::min(), Scale::max()),
-                                        read_number(parts[1], -128, 255)};
+            quantization_of(c, kTensor) = {read_number(parts[0], Scale::min(), Scale::max()),
+                                           read_number(parts[1], -128, 255)};
           }};
 }
 
 constexpr auto kFields = std::to_array<Field>({
-    {"a", [](const Case& c) { return write_element_bits(c.cell.a, c.constant.a); },
-     [](Case& c, Text text) { c.constant.a = read_element_bits(c.cell.a, text); }},
-    {"b", [](const Case& c) { return write_element_bits(c.cell.b, c.constant.b); },
-     [](Case& c, Text text) { c.constant.b = read_element_bits(c.cell.b, text); }},
+    constant_field<0>(),
+    constant_field<1>(),
     {"from", [](const Case& c) { return std::to_string(c.from); },
      [](Case& c, Text text) { c.from = read_count(text); }},
     {"rounds", [](const Case& c) { return std::to_string(c.rounds); },
      [](Case& c, Text text) { c.rounds = read_count(text, 1); }},
-    quantization_field<&Quantizations::a>("qa"),
-    quantization_field<&Quantizations::b>("qb"),
-    quantization_field<&Quantizations::out>("qo"),
-    {"rounding", [](const Case& c) { return std::string(name(c.rounding)); },
-     [](Case& c, Text text) { c.rounding = parse_rounding(text).value(); }},
-    {"layout",
-     [](const Case& c) {
-       return fmt::format("{},{},{}", write_enum(kLayoutNames, c.layouts.a),
-                          write_enum(kLayoutNames, c.layouts.b),
-                          write_enum(kLayoutNames, c.layouts.out));
-     },
-     [](Case& c, Text text) {
-       const auto read = [](Text part) { return read_enum<Layout>("layout", kLayoutNames, part); };
-       const std::vector<Text> parts = read_list(text, 3);
-       c.layouts = {read(parts[0]), read(parts[1]), read(parts[2])};
-     }},
+    quantization_field<0>("qa"),
+    quantization_field<1>("qb"),
+    quantization_field<kOutput>("qo"),
+    {"rounding", [](const Case& c) { return std::string(name(c.parameters.rounding)); },
+     [](Case& c, Text text) { c.parameters.rounding = parse_rounding(text).value(); }},
+    {"layout", write_layouts, read_layouts},
     {"at", [](const Case& c) { return write_enum(kPlacementNames, c.placement); },
      [](Case& c, Text text) {
        c.placement = read_enum<Placement>("placement", kPlacementNames, text);
      }},
-    {"in_place", [](const Case& c) { return write_enum(kInPlaceNames, c.in_place); },
-     [](Case& c, Text text) { c.in_place = read_enum<InPlace>("input", kInPlaceNames, text); }},
+    {"in_place",
+     [](const Case& c) { return write_enum(kInPlaceNames, c.in_place ? *c.in_place + 1 : 0); },
+     [](Case& c, Text text) {
+       const auto position = read_enum<std::size_t>("input", kInPlaceNames, text);
+       c.in_place = position == 0 ? std::nullopt : std::optional(position - 1);
+     }},
     {"threads", [](const Case& c) { return std::to_string(c.threads); },
      [](Case& c, Text text) { c.threads = read_number(text, 1, 1024); }},
     {"grain", [](const Case& c) { return std::to_string(c.grain); },
@@ -189,10 +221,10 @@ Case read_case(Text id) {
     if (equals == Text::npos) throw Error(invalid(fmt::format("'{}' has no value", field.key)));
     field.read(test, parts[i].substr(equals + 1));
   }
-  if (test.values == Values::grid && test.cell.op != Op::pow) {
+  if (test.values == Values::grid && record_of(test.cell.op).hard_inputs.grid == nullptr) {
     throw Error(invalid("only pow has a grid of values"));
   }
-  if (test.values != Values::constant && test.constant != Pair{}) {
+  if (test.values != Values::constant && test.constant != Operands{}) {
     throw Error(invalid("only constant values take a= and b="));
   }
   problem_of(test).status().check();
@@ -205,9 +237,10 @@ Case read_case(Text id) {
 std::string case_id(const Case& test) {
   std::string id = fmt::format("{}/{}/{}", name(test.cell), write_shapes(test.cell, test.shapes),
                                write_enum(kValuesNames, test.values));
+  const Case defaults{test.cell};
   for (const Field& field : kFields) {
     const std::string value = field.write(test);
-    if (value != field.write(Case{})) id += fmt::format("/{}={}", field.key, value);
+    if (value != field.write(defaults)) id += fmt::format("/{}={}", field.key, value);
   }
   return id;
 }

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "datasets/draws.hpp"
+#include "datasets/value_lists.hpp"
+#include "reference/ops/integer_draws.hpp"
 #include "reference/tensor.hpp"
 
 namespace ew {
@@ -18,92 +19,126 @@ void find_first_uses(const std::vector<std::uint32_t>& offsets, std::vector<std:
   for (std::size_t i = 0; i < offsets.size(); ++i) first[i] = by_offset[offsets[i]];
 }
 
+std::size_t values_per_draw(const Cell& cell) {
+  return std::max<std::size_t>(cell.inputs.size(), 2);
+}
+
 // Layout, threads and the like are left out, so that dropping them from an ID keeps the data.
 std::uint64_t data_seed(std::uint64_t seed, const Case& test) {
   std::uint64_t hash = mix(mix(seed, test.cell), static_cast<unsigned>(test.values));
-  for (const Shape* shape : {&test.shapes.a, &test.shapes.b}) {
-    hash = mix(hash, shape->size());
-    for (const std::int64_t extent : *shape) hash = mix(hash, static_cast<std::uint64_t>(extent));
+  for (const Shape& shape : std::span(test.shapes).first(values_per_draw(test.cell))) {
+    hash = mix(hash, shape.size());
+    for (const std::int64_t extent : shape) hash = mix(hash, static_cast<std::uint64_t>(extent));
   }
-  hash = mix(hash, std::bit_cast<std::uint32_t>(test.quantizations.a.scale));
+  hash = mix(hash, std::bit_cast<std::uint32_t>(test.quantizations.inputs[0].scale));
   return mix(hash, static_cast<std::uint64_t>(test.from));
 }
 
-// Adding a to the high part makes both inputs change from one lane to the next.
-Pair nth_pair(const Cell& cell, std::uint64_t n) {
-  return {static_cast<Bits>(n) & mask_of(cell.a),
-          static_cast<Bits>((n >> width_of(cell.a)) + n) & mask_of(cell.b)};
+// Counts through all operands. Adding n to the higher parts makes every input change from one lane
+// to the next.
+Operands nth_operands(const Cell& cell, std::uint64_t n) {
+  Operands operands = {n & mask_of(cell.a())};
+  unsigned shift = 0;
+  for (std::size_t i = 1; i < cell.inputs.size(); ++i) {
+    shift += width_of(cell.inputs[i - 1]);
+    operands[i] = ((shift < 64 ? n >> shift : 0) + n) & mask_of(cell.inputs[i]);
+  }
+  return operands;
 }
 
-void assign_list(std::vector<Bits>& list, Values values, const TensorInfo& tensor) {
-  const bool limits = values == Values::limits;
-  if (is_float(tensor.type)) {
-    list = limits ? floats::limits(tensor.type) : floats::special(tensor.type);
-  } else {
-    list = limits ? integers::limits(tensor) : integers::special(tensor);
-  }
+// A float whose magnitude is from 1/8 up to 8.
+Bits ordinary_float(Type type, bool positive, Random& random) {
+  const unsigned digits = fraction_width(type);
+  const Bits eighth = static_cast<Bits>(exponent_bias(type) - 3) << digits;
+  const std::uint32_t bits = random.bits();
+  return (positive ? 0 : bits & top_bit(type)) | (eighth + bits % (6U << digits));
 }
 
 }  // namespace
 
 void Offsets::assign(const Problem& problem) {
-  for (auto* list : {&a, &b, &out}) list->resize(static_cast<std::size_t>(problem.all().end));
+  const auto count = static_cast<std::size_t>(problem.all().end);
+  const std::size_t input_count = problem.inputs.size();
+  for (std::size_t k = 0; k < kMaxInputs; ++k) inputs[k].resize(k < input_count ? count : 0);
+  out.resize(count);
   reference::for_each_position(problem, problem.all(), [&](const reference::Position& at) {
     const auto i = static_cast<std::size_t>(at.index);
-    a[i] = static_cast<std::uint32_t>(at.a);
-    b[i] = static_cast<std::uint32_t>(at.b);
+    for (std::size_t k = 0; k < input_count; ++k)
+      inputs[k][i] = static_cast<std::uint32_t>(at.inputs[k]);
     out[i] = static_cast<std::uint32_t>(at.out);
   });
 }
 
 void InputSource::start(const Case& test, const Problem& problem, const Offsets& offsets) {
   problem_ = &problem;
+  record_ = &record_of(problem.cell.op);
+  drawn_ = values_per_draw(problem.cell);
+  positive_a_ = is_float(problem.cell.a()) && has_positive_domain(problem.cell);
   values_ = test.values;
   constant_ = test.constant;
   random_ = Random(data_seed(seed_, test));
-  find_first_uses(offsets.a, first_a_, scratch_);
-  find_first_uses(offsets.b, first_b_, scratch_);
-  const auto repeats = [](const std::vector<std::uint32_t>& first) {
-    return !first.empty() && first.back() != first.size() - 1;
-  };
-  broadcasts_ = repeats(first_a_) || repeats(first_b_);
+  broadcasts_ = false;
+  for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+    std::vector<std::uint32_t>& first = first_use_[k];
+    find_first_uses(offsets.inputs[k], first, scratch_);
+    broadcasts_ |= !first.empty() && first.back() != first.size() - 1;
+  }
 
-  pair_position_ = static_cast<std::uint64_t>(test.from);
+  joint_position_ = static_cast<std::uint64_t>(test.from);
   if (values_ == Values::special || values_ == Values::limits || values_ == Values::rare) {
-    assign_list(list_a_, values_, problem.a);
-    assign_list(list_b_, values_, problem.b);
-    pair_position_ = random_.below(list_b_.size()) * list_a_.size();
+    for (std::size_t k = 0; k < drawn_; ++k) {
+      lists_[k] = (values_ == Values::limits ? limit_values : special_values)(drawn_input(k));
+    }
+    joint_position_ = random_.below(lists_[1].size()) * lists_[0].size();
   } else if (values_ == Values::hard) {
     if (has_tie_search(problem.cell)) ties_ = tie_finder_.find(problem);
-    pair_position_ = random_.bits();
+    joint_position_ = random_.bits();
   }
-  lone_position_ = pair_position_;
+  lone_position_ = joint_position_;
 }
 
 void InputSource::draw(Inputs& inputs) {
-  const std::size_t count = first_a_.size();
-  inputs.a.resize(count);
-  inputs.b.resize(count);
+  inputs.resize(first_use_[0].size());
   if (values_ == Values::all && !broadcasts_) return draw_all(inputs);
-  // A hard pair stays hard under broadcasting only if the shared element meets its partner again.
-  const auto partner_again = [&] { return values_ == Values::hard && random_.one_in(2); };
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t a = first_a_[i];
-    const std::size_t b = first_b_[i];
-    Pair pair{inputs.a[a], inputs.b[b]};
-    if (a == i && b == i) {
-      pair = next(pair_position_);
-    } else if (a == i) {
-      pair.a = partner_again() ? inputs.a[b] : next(lone_position_).a;
-    } else if (b == i) {
-      pair.b = partner_again() ? inputs.b[a] : next(lone_position_).b;
+  draw_broadcast(inputs);
+}
+
+// An element keeps each operand that an earlier element has already read, and draws the others.
+void InputSource::draw_broadcast(Inputs& inputs) {
+  const std::size_t input_count = problem_->inputs.size();
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    std::size_t earlier = i;  // An element with which this one shares an operand.
+    for (std::size_t k = 0; k < input_count; ++k)
+      earlier = std::min<std::size_t>(earlier, first_use_[k][i]);
+    if (earlier == i) {
+      inputs[i] = next(joint_position_);
+      std::fill(inputs[i].begin() + static_cast<std::ptrdiff_t>(input_count), inputs[i].end(), 0);
+      continue;
     }
-    inputs.a[i] = pair.a;
-    inputs.b[i] = pair.b;
+    inputs[i] = {};
+    for (std::size_t k = 0; k < input_count; ++k) {
+      const std::size_t first = first_use_[k][i];
+      // A hard pair stays hard under broadcasting only if the shared element meets its partner
+      // again.
+      inputs[i][k] = first != i                                     ? inputs[first][k]
+                     : values_ == Values::hard && random_.one_in(2) ? inputs[earlier][k]
+                                                                    : next(lone_position_)[k];
+    }
   }
 }
 
-inline Pair InputSource::next(std::uint64_t& position) {
+// The exhaustive suite's inner loop.
+void InputSource::draw_all(Inputs& inputs) {
+  const Cell cell = problem_->cell;
+  const std::uint64_t first = std::exchange(joint_position_, joint_position_ + inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i] = nth_operands(cell, first + i);
+}
+
+const TensorInfo& InputSource::drawn_input(std::size_t i) const {
+  return problem_->inputs[std::min(i, problem_->inputs.size() - 1)];
+}
+
+inline Operands InputSource::next(std::uint64_t& position) {
   const Cell& cell = problem_->cell;
   const std::uint64_t at = position++;
   switch (values_) {
@@ -113,56 +148,67 @@ inline Pair InputSource::next(std::uint64_t& position) {
     case Values::limits: return from_lists(at);
     case Values::hard: return next_hard(at);
     case Values::rare: return next_rare();
-    case Values::grid: return floats::grid(cell.a, static_cast<std::int64_t>(at));
+    case Values::grid:
+      return record_->hard_inputs.grid(FloatFormat(cell.a()), static_cast<std::int64_t>(at));
     case Values::constant: return constant_;
     case Values::all: break;
   }
-  return nth_pair(cell, at);
+  return nth_operands(cell, at);
 }
 
-// The exhaustive suite's inner loop.
-void InputSource::draw_all(Inputs& inputs) {
-  const Cell cell = problem_->cell;
-  const std::uint64_t first = std::exchange(pair_position_, pair_position_ + inputs.a.size());
-  for (std::size_t i = 0; i < inputs.a.size(); ++i) {
-    const Pair pair = nth_pair(cell, first + i);
-    inputs.a[i] = pair.a;
-    inputs.b[i] = pair.b;
+// Walks the table of all combinations along its diagonals, so that every input changes each time.
+Operands InputSource::from_lists(std::uint64_t position) const {
+  const std::uint64_t row = position % lists_[0].size();
+  Operands operands = {lists_[0][row]};
+  for (std::size_t k = 1; k < problem_->inputs.size(); ++k) {
+    position /= lists_[k - 1].size();
+    operands[k] = lists_[k][(position + row) % lists_[k].size()];
   }
+  return operands;
 }
 
-// The diagonals of the table of all pairs, one after another.
-Pair InputSource::from_lists(std::uint64_t position) const {
-  const std::uint64_t row = position % list_a_.size();
-  return {list_a_[row], list_b_[(position / list_a_.size() + row) % list_b_.size()]};
+Operands InputSource::next_ordinary() {
+  Operands operands = {};
+  for (std::size_t k = 0; k < drawn_; ++k) {
+    const TensorInfo& input = drawn_input(k);
+    operands[k] = is_float(input.type) ? ordinary_float(input.type, k == 0 && positive_a_, random_)
+                                       : ordinary_integer(input, random_);
+  }
+  return operands;
 }
 
-Pair InputSource::next_ordinary() {
-  if (is_float(problem_->cell.a)) return floats::ordinary(problem_->cell, random_);
-  return {integers::ordinary(problem_->a, random_), integers::ordinary(problem_->b, random_)};
+Operands InputSource::next_random() {
+  Operands operands = {};
+  for (std::size_t k = 0; k < drawn_; ++k) operands[k] = any_element(drawn_input(k).type, random_);
+  const Type type = problem_->cell.a();
+  if (!is_float(type) || is_unary(problem_->cell.op) || random_.one_in(2)) return operands;
+  // Two unrelated floats seldom interact, so half of the time the second suits the first.
+  if (record_->hard_inputs.grid != nullptr) {
+    return record_->hard_inputs.grid(FloatFormat(type), random_.between(0, kGridSize - 1));
+  }
+  const Bits own = top_bit(type) | ((Bits{8} << fraction_width(type)) - 1);
+  operands[1] = (operands[0] & ~own) | (operands[1] & own);
+  return operands;
 }
 
-Pair InputSource::next_random() {
+Operands InputSource::next_hard(std::uint64_t position) {
   const Cell& cell = problem_->cell;
-  if (is_float(cell.a)) return floats::any(cell, random_);
-  return {random_.bits() & mask_of(cell.a), random_.bits() & mask_of(cell.b)};
-}
-
-Pair InputSource::next_hard(std::uint64_t position) {
-  const Cell& cell = problem_->cell;
-  if (is_float(cell.a)) return floats::hard(cell, random_);
+  if (is_float(cell.a())) return record_->hard_inputs.floats(FloatFormat(cell.a()), random_);
   if (has_tie_search(cell)) return ties_[position % ties_.size()];
-  if (is_quantized(cell.out)) return {static_cast<Bits>(position) & mask_of(cell.a)};
-  return integers::hard(*problem_, random_);
+  if (is_quantized(cell.out)) return nth_operands(cell, position);
+  return record_->hard_inputs.integers(*problem_, random_);
 }
 
-Pair InputSource::next_rare() {
-  Pair pair = next_ordinary();
-  if (!random_.one_in(24)) return pair;
-  const std::size_t sides = problem_->unary() ? 0 : random_.below(3);
-  if (sides != 1) pair.a = random_.pick(list_a_);
-  if (sides != 0) pair.b = random_.pick(list_b_);
-  return pair;
+// Ordinary values, with a special one now and then in one input or in all of them.
+Operands InputSource::next_rare() {
+  Operands operands = next_ordinary();
+  if (!random_.one_in(24)) return operands;
+  const std::size_t count = problem_->inputs.size();
+  const std::size_t chosen = count == 1 ? 0 : random_.below(count + 1);
+  for (std::size_t k = 0; k < count; ++k) {
+    if (chosen == k || chosen == count) operands[k] = random_.pick(lists_[k]);
+  }
+  return operands;
 }
 
 }  // namespace ew

@@ -4,24 +4,25 @@
 #include <span>
 #include <vector>
 
-#include "datasets/bits.hpp"
+#include "core/element.hpp"
 #include "datasets/case.hpp"
-#include "datasets/random.hpp"
 #include "datasets/ties.hpp"
+#include "reference/ops/record.hpp"
+#include "support/random.hpp"
 
 namespace ew {
 
-// For each output element in row-major order, where it and its inputs lie in their tensors.
+// Where the elements lie in their tensors. Each list has an entry for every output element, in
+// row-major order, so an input that is broadcast has repeated offsets.
 struct Offsets {
-  std::vector<std::uint32_t> a, b, out;
+  PerInput<std::vector<std::uint32_t>> inputs;
+  std::vector<std::uint32_t> out;
 
   void assign(const Problem& problem);
 };
 
-// The input elements of each output element, in row-major order: broadcasting is spelled out.
-struct Inputs {
-  std::vector<Bits> a, b;
-};
+// The operands of every output element, in row-major order. Broadcast elements are repeated.
+using Inputs = std::vector<Operands>;
 
 // Draws inputs for one case after another, reusing its memory.
 class InputSource {
@@ -31,33 +32,43 @@ class InputSource {
   // `problem` must stay alive while its inputs are drawn.
   void start(const Case& test, const Problem& problem, const Offsets& offsets);
 
-  // The data of the next round.
+  // Draws the data of the next round.
   void draw(Inputs& inputs);
 
  private:
   void draw_all(Inputs& inputs);
-  Pair next(std::uint64_t& position);
-  Pair from_lists(std::uint64_t position) const;
-  Pair next_ordinary();
-  Pair next_random();
-  Pair next_hard(std::uint64_t position);
-  Pair next_rare();
+  void draw_broadcast(Inputs& inputs);
+  Operands next(std::uint64_t& position);
+  Operands from_lists(std::uint64_t position) const;
+  Operands next_ordinary();
+  Operands next_random();
+  Operands next_hard(std::uint64_t position);
+  Operands next_rare();
+  const TensorInfo& drawn_input(std::size_t i) const;
 
   std::uint64_t seed_;
   TieFinder tie_finder_;
 
   const Problem* problem_ = nullptr;
+  const OpRecord* record_ = nullptr;
+  // How many values each draw makes. A unary op's draws make two, and drop the second, because the
+  // data behind stored case IDs depend on that.
+  std::size_t drawn_ = 0;
+  bool positive_a_ = false;
   Values values_ = Values::ordinary;
-  Pair constant_;
+  Operands constant_ = {};
   Random random_{0};
-  std::vector<Bits> list_a_, list_b_;
-  std::span<const Pair> ties_;
-  // For each output element, the first that has the same element of that input.
-  std::vector<std::uint32_t> first_a_, first_b_, scratch_;
+  PerInput<std::vector<Bits>> lists_;
+  std::span<const Operands> ties_;
+  // For each input and each output element, the first output element that reads the same element
+  // of that input.
+  PerInput<std::vector<std::uint32_t>> first_use_;
+  std::vector<std::uint32_t> scratch_;
   bool broadcasts_ = false;
-  // Where listed values have got to: for pairs, and for an input whose partner is broadcast. Each
-  // goes through its list in turn, so that enough rounds meet every pair on every path.
-  std::uint64_t pair_position_ = 0;
+  // How far listed values have got. One position serves elements whose operands are all new, and
+  // the other those that share some with an earlier element. Each goes through its list in turn, so
+  // that enough rounds meet every pair on every path.
+  std::uint64_t joint_position_ = 0;
   std::uint64_t lone_position_ = 0;
 };
 

@@ -6,7 +6,7 @@
 
 #include "core/shapes.hpp"
 #include "datasets/axes.hpp"
-#include "datasets/bits.hpp"
+#include "reference/ops/record.hpp"
 
 namespace ew {
 namespace {
@@ -19,10 +19,25 @@ constexpr std::int64_t kFullElements = 1 << 26;
 constexpr std::int64_t kBulkElements = 4096;
 constexpr std::int64_t kMostBulkRounds = 256;
 
-// The factor by which results grow when both inputs grow by `factor`, where there is one.
+// The factor by which results grow when all inputs grow by `factor`, or 1 if there is none.
 double growth(Op op, double factor) {
-  if (op == Op::mul || op == Op::squared_diff) return factor * factor;
-  return op == Op::div || (is_unary(op) && op != Op::neg && op != Op::abs) ? 1 : factor;
+  double product = 1;
+  for (int i = 0; i < record_of(op).scaling.degree; ++i) product *= factor;
+  return product;
+}
+
+bool pins_every_scale(const Cell& cell, const Pins& pins) {
+  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
+    if (!pins.input_scales[i]) return false;
+  }
+  return pins.out_scale || !is_quantized(cell.out);
+}
+
+InputShapes pinned_shapes(const Pins& pins) {
+  InputShapes shapes;
+  shapes.fill(pins.shapes.back());
+  std::copy(pins.shapes.begin(), pins.shapes.end(), shapes.begin());
+  return shapes;
 }
 
 Quantization scaled(Quantization quantization, double factor) {
@@ -34,26 +49,24 @@ Quantization scaled(Quantization quantization, double factor) {
 
 class LayerSuite {
  public:
-  LayerSuite(bool full, const Cell& cell, const Pins& pins, const Abilities& abilities,
+  LayerSuite(bool full, const Cell& cell, const Pins& pins, const Capabilities& capabilities,
              std::uint64_t seed)
       : full_(full),
         cell_(cell),
         shapes_(pinned({cell}, pins).shapes),
         elements_(std::max<std::int64_t>(pinned_elements(pins), 1)),
         random_(mix(seed, cell)),
-        axes_(cell, abilities, 1, random_),
+        axes_(cell, capabilities, 1, random_),
         counts_(axes_.counts()) {
     counts_[kFormAxis] = 1;
-    const bool scales_pinned =
-        pins.qa && (pins.qb || is_unary(cell.op)) && (pins.qo || !is_quantized(cell.out));
-    if (scales_pinned) counts_[kQuantizationAxis] = 1;
+    if (pins_every_scale(cell, pins)) counts_[kQuantizationAxis] = 1;
     if (pins.rounding) counts_[kRoundingAxis] = 1;
   }
 
   std::vector<Case> build() && {
     add_plain(Values::hard, kBulkElements, kMostBulkRounds);
     add_every_level();
-    const unsigned width = width_of(cell_.a) + (is_unary(cell_.op) ? 0 : width_of(cell_.b));
+    const unsigned width = operand_width(cell_);
     if (width <= 16) add_plain(Values::all, std::int64_t{1} << width, std::int64_t{1} << width);
     for (const Values values :
          {Values::random, Values::special, Values::limits, Values::rare, Values::ordinary}) {
@@ -101,7 +114,7 @@ class LayerSuite {
 
   bool full_;
   Cell cell_;
-  ShapePair shapes_;
+  InputShapes shapes_;
   std::int64_t elements_;
   Random random_;
   Axes axes_;
@@ -113,42 +126,42 @@ class LayerSuite {
 
 Case pinned(Case test, const Pins& pins) {
   const Cell& cell = test.cell;
-  if (!pins.shapes.empty()) {
-    test.shapes = {pins.shapes.front(), is_unary(cell.op) ? Shape{} : pins.shapes.back()};
-  }
-  if (!is_quantized(cell.a)) return test;
+  if (!pins.shapes.empty()) test.shapes = shapes_for(cell, pinned_shapes(pins));
+  if (!is_quantized(cell.a())) return test;
   Quantizations& q = test.quantizations;
-  const double factor = pins.qa   ? double{pins.qa->scale} / q.a.scale
-                        : pins.qb ? double{pins.qb->scale} / q.b.scale
-                                  : 1;
-  q.a = pins.qa.value_or(scaled(q.a, factor));
-  if (!is_unary(cell.op)) q.b = pins.qb.value_or(scaled(q.b, factor));
+  double factor = 1;  // By how much the first pinned scale differs from the one that was drawn.
+  for (std::size_t i = kMaxInputs; i-- > 0;) {
+    if (pins.input_scales[i]) factor = double{pins.input_scales[i]->scale} / q.inputs[i].scale;
+  }
+  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
+    q.inputs[i] = pins.input_scales[i].value_or(scaled(q.inputs[i], factor));
+  }
   if (!is_quantized(cell.out)) return test;
-  q.out = pins.qo.value_or(scaled(q.out, growth(cell.op, factor)));
-  test.rounding = pins.rounding.value_or(test.rounding);
+  q.out = pins.out_scale.value_or(scaled(q.out, growth(cell.op, factor)));
+  test.parameters.rounding = pins.rounding.value_or(test.parameters.rounding);
   return test;
 }
 
 std::int64_t pinned_elements(const Pins& pins) {
   if (pins.shapes.empty()) return 0;
-  return element_count(broadcast(pins.shapes.front(), pins.shapes.back()).value());
+  return element_count(output_shape(pinned_shapes(pins)).value());
 }
 
 CaseList make_own_cases(Suite suite, const Cell& cell, int slice, const Pins& pins,
-                        const Abilities& abilities, std::uint64_t seed) {
+                        const Capabilities& capabilities, std::uint64_t seed) {
   CaseList list;
   if (pins.shapes.empty()) {
-    list = make_cases(suite, cell, slice, abilities, seed);
-    if (pins == Pins{} || !is_quantized(cell.a)) return list;
+    list = make_cases(suite, cell, slice, capabilities, seed);
+    if (pins == Pins{} || !is_quantized(cell.a())) return list;
   } else {
-    list.cases = LayerSuite(suite == Suite::full, cell, pins, abilities, seed).build();
+    list.cases = LayerSuite(suite == Suite::full, cell, pins, capabilities, seed).build();
   }
   // Cases that differed only on a pinned axis are now one.
   CaseList own;
   std::set<std::string> seen;
   for (Case& test : list.cases) {
     // The pins come last: a back end that cannot take them must be seen to decline.
-    fit_to(abilities, test);
+    fit_to(capabilities, test);
     test = pinned(std::move(test), pins);
     if (seen.insert(case_id(test)).second) own.cases.push_back(std::move(test));
   }

@@ -5,9 +5,11 @@
 
 namespace ew {
 
+// The values that the user has fixed.
 struct Pins {
-  std::vector<Shape> shapes = {};  // None, one for every input, or one each for a and b.
-  std::optional<Quantization> qa = {}, qb = {}, qo = {};
+  std::vector<Shape> shapes = {};  // Either none, one that all inputs share, or one for each input.
+  PerInput<std::optional<Quantization>> input_scales = {};
+  std::optional<Quantization> out_scale = {};
   std::optional<Rounding> rounding = {};
 
   bool operator==(const Pins&) const = default;
@@ -22,6 +24,6 @@ std::int64_t pinned_elements(const Pins& pins);
 
 // As `make_cases`, under pins that are valid for the cell. `exhaustive` takes no shapes.
 CaseList make_own_cases(Suite suite, const Cell& cell, int slice, const Pins& pins,
-                        const Abilities& abilities, std::uint64_t seed);
+                        const Capabilities& capabilities, std::uint64_t seed);
 
 }  // namespace ew

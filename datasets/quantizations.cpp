@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "datasets/portable_math.hpp"
 #include "reference/scalar.hpp"
+#include "support/portable_math.hpp"
 
 namespace ew {
 namespace {
@@ -15,28 +15,18 @@ float valid_scale(double scale) {
   return static_cast<float>(std::clamp<double>(scale, Limits::min(), Limits::max()));
 }
 
-// The op on real numbers, roughly, without the C library.
-double rough_op(Op op, double x, double y) {
-  switch (op) {
-    case Op::exp: return portable::exp2(std::clamp(x * std::numbers::log2e, -200.0, 200.0));
-    case Op::log: return x > 0 ? portable::log2(x) * std::numbers::ln2 : 0;
-    case Op::sin: return std::clamp(x, -1.0, 1.0);
-    default: return reference::real_op(op, x, y);
-  }
-}
-
 class QuantizationDraw {
  public:
   QuantizationDraw(const Cell& cell, Random& random)
-      : cell_(cell), codes_(info(cell.a)), random_(random) {}
+      : cell_(cell), record_(record_of(cell.op)), codes_(info(cell.a())), random_(random) {}
 
   Quantizations of_kind(QuantizationKind kind) {
     switch (kind) {
-      case QuantizationKind::realistic: return fitted({realistic(), realistic()});
+      case QuantizationKind::realistic: return fitted({{realistic(), realistic()}});
       case QuantizationKind::equal: return related(1);
       case QuantizationKind::power_of_two: return powers_of_two();
-      case QuantizationKind::halves: return {central(0.5), central(0.5), central(1)};
-      case QuantizationKind::decimal: return {central(0.1), central(0.3), central(0.2)};
+      case QuantizationKind::halves: return {{central(0.5), central(0.5)}, central(1)};
+      case QuantizationKind::decimal: return {{central(0.1), central(0.3)}, central(0.2)};
       case QuantizationKind::doubled: return related(2);
       case QuantizationKind::near_tie: return near_tie();
       case QuantizationKind::under_tie: return under_tie();
@@ -44,7 +34,7 @@ class QuantizationDraw {
       case QuantizationKind::magnified: return magnified();
       case QuantizationKind::extreme: break;
     }
-    return {extreme(), extreme(), extreme()};
+    return {{extreme(), extreme()}, extreme()};
   }
 
  private:
@@ -52,7 +42,7 @@ class QuantizationDraw {
 
   Quantization with_zero(double scale, std::int64_t zero) const {
     const std::int64_t code =
-        cell_.a == Type::qsymm16 ? 0 : std::clamp(zero, codes_.min, codes_.max);
+        cell_.a() == Type::qsymm16 ? 0 : std::clamp(zero, codes_.min, codes_.max);
     return {valid_scale(scale), static_cast<std::int32_t>(code)};
   }
 
@@ -68,7 +58,7 @@ class QuantizationDraw {
   // Activations that span 2 to 16, some of them after a ReLU.
   Quantization realistic() {
     const double scale = scale_between(1, 3) / steps();
-    const bool after_relu = cell_.op != Op::prelu && random_.one_in(4);
+    const bool after_relu = !record_.scaling.needs_negative_inputs && random_.one_in(4);
     return after_relu ? with_zero(scale, codes_.min) : central(scale);
   }
 
@@ -82,8 +72,10 @@ class QuantizationDraw {
       return reference::dequantize(static_cast<double>(random_.between(codes_.min, codes_.max)),
                                    of);
     };
-    const double x = input(q.a);
-    const double result = rough_op(cell_.op, x, input(q.b));
+    const Reals reals{input(q.inputs[0]), input(q.inputs[1])};
+    const double result = record_.scaling.portable_estimate != nullptr
+                              ? record_.scaling.portable_estimate(reals)
+                              : record_.definition.real(reals);
     return std::isfinite(result) ? result : 0;
   }
 
@@ -94,8 +86,8 @@ class QuantizationDraw {
     std::sort(results.begin(), results.end());
     const double low = std::min(results[1], 0.0);
     const double high = std::max(results[results.size() - 2], 0.0);
-    const double span = cell_.a == Type::qsymm16 ? 2 * std::max(-low, high) : high - low;
-    const double scale = span > 0 ? span / steps() : q.a.scale;
+    const double span = cell_.a() == Type::qsymm16 ? 2 * std::max(-low, high) : high - low;
+    const double scale = span > 0 ? span / steps() : q.inputs[0].scale;
     q.out = with_zero(scale, codes_.min + static_cast<std::int64_t>(-low / scale));
     return q;
   }
@@ -103,7 +95,7 @@ class QuantizationDraw {
   // Equal inputs, and an output whose scale is `factor` times theirs.
   Quantizations related(double factor) {
     const Quantization q = central(scale_between(1, 2) / steps());
-    return {q, q, with_zero(q.scale * factor, q.zero_point)};
+    return {{q, q}, with_zero(q.scale * factor, q.zero_point)};
   }
 
   Quantizations powers_of_two() {
@@ -111,16 +103,17 @@ class QuantizationDraw {
       return Quantization{valid_scale(portable::two_to(portable::binade(q.scale) + 1)),
                           q.zero_point};
     };
-    Quantizations q = fitted({rounded(realistic()), rounded(realistic())});
+    Quantizations q = fitted({{rounded(realistic()), rounded(realistic())}});
     q.out = rounded(q.out);
     return q;
   }
 
   // Puts one result within an f32 rounding error of a tie, or two inputs that close to each other.
   Quantizations near_tie() {
-    Quantizations q = fitted({realistic(), realistic()});
+    Quantizations q = fitted({{realistic(), realistic()}});
     if (is_comparison(cell_.op)) {
-      q.b.scale = valid_scale(q.a.scale * random_.pick({1 + 0x1p-23, 3.0, 1.0 / 3, 0.6, 1.4}));
+      q.inputs[1].scale =
+          valid_scale(q.inputs[0].scale * random_.pick({1 + 0x1p-23, 3.0, 1.0 / 3, 0.6, 1.4}));
       return q;
     }
     for (int attempt = 0; attempt < 64; ++attempt) {
@@ -139,8 +132,8 @@ class QuantizationDraw {
 
   // One operand makes ties, and the other moves them by about the last bit of an f64.
   Quantizations under_tie() {
-    Quantizations q{central(1), central(portable::two_to(random_.between(-57, -53))), central(2)};
-    if (!is_unary(cell_.op) && random_.one_in(2)) std::swap(q.a, q.b);
+    Quantizations q{{central(1), central(portable::two_to(random_.between(-57, -53)))}, central(2)};
+    if (!is_unary(cell_.op) && random_.one_in(2)) std::swap(q.inputs[0], q.inputs[1]);
     return q;
   }
 
@@ -148,20 +141,21 @@ class QuantizationDraw {
     const double scale = scale_between(-50, 40);
     const std::int64_t gap = random_.between(6, 26);
     const double other = scale * scale_between(gap, gap);
-    Quantizations q{central(scale), central(other)};
-    if (random_.one_in(2)) std::swap(q.a, q.b);
+    Quantizations q{{central(scale), central(other)}};
+    if (random_.one_in(2)) std::swap(q.inputs[0], q.inputs[1]);
     return fitted(q);
   }
 
   // Results far past the codes unless the operands cancel. Products go past 32 bits.
   Quantizations magnified() {
     const double scale = random_.one_in(2) ? 1 : scale_between(0, 8);
-    const bool product = cell_.op == Op::mul || cell_.op == Op::squared_diff;
-    return {central(scale), central(scale),
+    const bool product = record_.scaling.degree > 1;
+    return {{central(scale), central(scale)},
             central(scale * portable::two_to(-random_.between(product ? 18 : 8, 32)))};
   }
 
   Cell cell_;
+  const OpRecord& record_;
   const TypeInfo& codes_;
   Random& random_;
 };
@@ -170,7 +164,7 @@ class QuantizationDraw {
 
 Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random& random) {
   Quantizations q = QuantizationDraw(cell, random).of_kind(kind);
-  if (is_unary(cell.op)) q.b = {};
+  for (std::size_t i = cell.inputs.size(); i < kMaxInputs; ++i) q.inputs[i] = {};
   if (!is_quantized(cell.out)) q.out = {};
   return q;
 }

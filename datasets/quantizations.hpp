@@ -2,7 +2,7 @@
 #pragma once
 
 #include "datasets/case.hpp"
-#include "datasets/random.hpp"
+#include "support/random.hpp"
 
 namespace ew {
 

@@ -4,16 +4,16 @@
 #include <map>
 #include <numeric>
 
+#include "core/element.hpp"
 #include "core/shapes.hpp"
 #include "datasets/axes.hpp"
-#include "datasets/bits.hpp"
 #include "datasets/quantizations.hpp"
 #include "datasets/shape_sets.hpp"
 
 namespace ew {
 namespace {
 
-// The longest lists in draws.hpp.
+// The longest lists in value_lists.hpp.
 constexpr std::int64_t kSpecialCount = 12;
 constexpr std::int64_t kLimitCount = 57;
 
@@ -29,14 +29,15 @@ constexpr std::int64_t kEveryLengthInFull = 2048;
 
 class SampledSuite {
  public:
-  SampledSuite(bool full, const Cell& cell, const Abilities& abilities, std::uint64_t seed)
+  SampledSuite(bool full, const Cell& cell, const Capabilities& capabilities, std::uint64_t seed)
       : full_(full),
         unary_(is_unary(cell.op)),
         cell_(cell),
-        abilities_(abilities),
+        capabilities_(capabilities),
         random_(mix(seed, cell)),
-        axes_(cell, abilities, full ? 3 : 1, random_),
-        lengths_(lengths_around_vectors(cell, abilities.vector_bytes, abilities.loop_elements)) {}
+        axes_(cell, capabilities, full ? 3 : 1, random_),
+        lengths_(
+            lengths_around_vectors(cell, capabilities.vector_bytes, capabilities.loop_elements)) {}
 
   CaseList build() && {
     add_values();
@@ -58,9 +59,9 @@ class SampledSuite {
   }
 
  private:
-  Case& add(ShapePair shapes, const Levels& levels) {
+  Case& add(InputShapes shapes, const Levels& levels) {
     Case& test = cases_.emplace_back(axes_.make(std::move(shapes), levels, random_));
-    fit_to(abilities_, test);
+    fit_to(capabilities_, test);
     return test;
   }
 
@@ -70,7 +71,7 @@ class SampledSuite {
     return test;
   }
 
-  std::int64_t loop() const { return static_cast<std::int64_t>(abilities_.loop_elements); }
+  std::int64_t loop() const { return static_cast<std::int64_t>(capabilities_.loop_elements); }
 
   Levels any_arithmetic() {
     return axes_.sample({kValuesAxis, kQuantizationAxis, kRoundingAxis}, random_);
@@ -84,7 +85,7 @@ class SampledSuite {
 
   // Each kind of values in bulk, under each set of scales.
   void add_values() {
-    const bool quantized = is_quantized(cell_.a);
+    const bool quantized = is_quantized(cell_.a());
     const std::int64_t bulk = (quantized ? 257 : is_approximate(cell_) ? 4099 : 1031);
     const std::int64_t rounds = !full_ ? 1 : is_approximate(cell_) ? 96 : 32;
     Levels levels{};
@@ -107,7 +108,7 @@ class SampledSuite {
   }
 
   void add_every_input() {
-    const unsigned width = width_of(cell_.a) + (unary_ ? 0 : width_of(cell_.b));
+    const unsigned width = operand_width(cell_);
     if (!full_ || width > 16) return;
     Levels levels{};
     for (std::size_t set = 0; set < axes_.quantizations().size(); ++set) {
@@ -130,11 +131,11 @@ class SampledSuite {
       add(shapes_in_form(Form::same, {length}), any_arithmetic());
       add(shapes_in_form(Form::same, {length}), any_arithmetic()).placement = Placement::start;
       if (full_) add(shapes_in_form(Form::same, {length}), any_levels());
-      if (!abilities_.broadcasts) {
+      if (!capabilities_.broadcasts) {
         add(shapes_in_form(Form::same, {length}), any_arithmetic()).placement =
             Placement::misaligned;
       }
-      if (unary_ || !abilities_.broadcasts) continue;
+      if (unary_ || !capabilities_.broadcasts) continue;
       const bool b_first = random_.one_in(2);
       if (full_ || b_first) add(shapes_in_form(Form::scalar_b, {length}), any_arithmetic());
       if (full_ || !b_first) add(shapes_in_form(Form::scalar_a, {length}), any_arithmetic());
@@ -143,13 +144,13 @@ class SampledSuite {
 
   // Every special pair in a tail, and with either input broadcast over a body and a tail.
   void add_special_paths() {
-    const std::int64_t count = is_float(cell_.a) ? kSpecialCount : 8;
-    const std::int64_t tail = is_float(cell_.a) ? 3 : 7;
+    const std::int64_t count = is_float(cell_.a()) ? kSpecialCount : 8;
+    const std::int64_t tail = is_float(cell_.a()) ? 3 : 7;
     add_dense(Form::same, tail, Values::special, any_arithmetic()).rounds =
         (unary_ ? count : count * count) / tail + 1;
     if (unary_) return;
     const std::int64_t lanes =
-        std::max(loop(), static_cast<std::int64_t>(abilities_.vector_bytes) / narrowest(cell_));
+        std::max(loop(), static_cast<std::int64_t>(capabilities_.vector_bytes) / narrowest(cell_));
     for (const Form form : {Form::scalar_a, Form::scalar_b}) {
       add_dense(form, lanes + count + 1, Values::special, any_arithmetic()).rounds = count;
     }
@@ -171,7 +172,7 @@ class SampledSuite {
       }
       const Case& test = add(shapes_in_form(static_cast<Form>(levels[kFormAxis]), out), levels);
       // Where the form rules out running in place, the row's other pairs still need it.
-      if (levels[kInPlaceAxis] != 0 && test.in_place == InPlace::no) add({out, out}, levels);
+      if (levels[kInPlaceAxis] != 0 && !test.in_place) add({out, out}, levels);
     }
     for (std::size_t i = first; i < cases_.size(); ++i) {
       if (cases_[i].threads > 1) cases_[i].threads = kTeams[pass];
@@ -179,22 +180,26 @@ class SampledSuite {
   }
 
   void add_patterns() {
-    const std::array<ShapePair, 6> degenerate = {
-        {{{}, {}}, {{3}, {}}, {{}, {1, 3}}, {{0, 3}, {3}}, {{2, 1}, {0}}, {{2, 0, 3}, {2, 1, 1}}}};
-    for (const ShapePair& shapes : degenerate) add(shapes, any_levels());
+    const std::array<InputShapes, 6> degenerate = {{{Shape{}, Shape{}},
+                                                    {Shape{3}, Shape{}},
+                                                    {Shape{}, Shape{1, 3}},
+                                                    {Shape{0, 3}, Shape{3}},
+                                                    {Shape{2, 1}, Shape{0}},
+                                                    {Shape{2, 0, 3}, Shape{2, 1, 1}}}};
+    for (const InputShapes& shapes : degenerate) add(shapes, any_levels());
     for (std::size_t rank = 1; rank <= 4 && !unary_; ++rank) {
-      for (ShapePair& shapes : broadcast_patterns(rank, false, 3, random_)) {
+      for (InputShapes& shapes : broadcast_patterns(rank, false, 3, random_)) {
         add(std::move(shapes), random_.one_in(2) ? any_levels() : any_arithmetic());
       }
       if (!full_) continue;
-      for (ShapePair& shapes : broadcast_patterns(rank, true, lengths_.back() / 4, random_)) {
+      for (InputShapes& shapes : broadcast_patterns(rank, true, lengths_.back() / 4, random_)) {
         add(std::move(shapes), any_levels());
       }
     }
     for (std::size_t rank = 3; rank <= kMaxRank; ++rank) {
       for (int i = 0; i < (full_ ? 12 : 1); ++i) {
-        ShapePair shapes = sample_pattern(rank, random_);
-        if (unary_) shapes.a = broadcast(shapes.a, shapes.b).value();
+        InputShapes shapes = sample_pattern(rank, random_);
+        if (unary_) shapes[0] = output_shape(shapes).value();
         add(std::move(shapes), any_levels());
       }
     }
@@ -234,19 +239,20 @@ class SampledSuite {
 
   // Tensors that a back end splits among threads of its own accord.
   void add_large() {
-    const bool chosen = cell_.op == Op::add && (cell_.a == Type::f32 || cell_.a == Type::qasymm8);
+    const bool chosen =
+        cell_.op == Op::add && (cell_.a() == Type::f32 || cell_.a() == Type::qasymm8);
     if (!full_ && !chosen) return;
     constexpr std::int64_t kLong = 90'001;
     const Shape out = random_.pick({Shape{3, kLong}, Shape{kLong, 3}, Shape{1, 3 * kLong}});
     const auto form = static_cast<Form>(random_.below(axes_.counts()[kFormAxis]));
     Case& test = add(shapes_in_form(form, out), any_arithmetic());
-    if (abilities_.threads) test.threads = 3;
+    if (capabilities_.threads) test.threads = 3;
   }
 
   bool full_;
   bool unary_;
   Cell cell_;
-  Abilities abilities_;
+  Capabilities capabilities_;
   Random random_;
   Axes axes_;
   std::vector<std::int64_t> lengths_;
@@ -255,9 +261,9 @@ class SampledSuite {
 
 }  // namespace
 
-CaseList sampled_cases(bool full, const Cell& cell, const Abilities& abilities,
+CaseList sampled_cases(bool full, const Cell& cell, const Capabilities& capabilities,
                        std::uint64_t seed) {
-  return SampledSuite(full, cell, abilities, seed).build();
+  return SampledSuite(full, cell, capabilities, seed).build();
 }
 
 }  // namespace ew

@@ -5,6 +5,7 @@
 
 namespace ew {
 
-CaseList sampled_cases(bool full, const Cell& cell, const Abilities& abilities, std::uint64_t seed);
+CaseList sampled_cases(bool full, const Cell& cell, const Capabilities& capabilities,
+                       std::uint64_t seed);
 
 }  // namespace ew

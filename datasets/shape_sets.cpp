@@ -7,17 +7,17 @@ namespace ew {
 namespace {
 
 // `pattern` has a digit for each axis, outermost first: 0 both, 1 a, 2 b, 3 neither.
-ShapePair shapes_in_pattern(std::size_t pattern, std::size_t base, const Shape& extents,
-                            Random& random) {
-  ShapePair shapes;
+InputShapes shapes_in_pattern(std::size_t pattern, std::size_t base, const Shape& extents,
+                              Random& random) {
+  InputShapes shapes;
   for (const std::int64_t extent : extents) {
     const std::size_t owner = pattern % base;
     pattern /= base;
-    shapes.a.push_back(owner == 0 || owner == 1 ? extent : 1);
-    shapes.b.push_back(owner == 0 || owner == 2 ? extent : 1);
+    shapes[0].push_back(owner == 0 || owner == 1 ? extent : 1);
+    shapes[1].push_back(owner == 0 || owner == 2 ? extent : 1);
   }
   // Leading extents of 1 may as well be missing, which makes the ranks unequal.
-  Shape& shorter = shapes.a.front() == 1 ? shapes.a : shapes.b;
+  Shape& shorter = shapes[0].front() == 1 ? shapes[0] : shapes[1];
   while (!shorter.empty() && shorter.front() == 1 && !random.one_in(3)) {
     shorter.erase(shorter.begin());
   }
@@ -26,21 +26,23 @@ ShapePair shapes_in_pattern(std::size_t pattern, std::size_t base, const Shape& 
 
 }  // namespace
 
-ShapePair shapes_in_form(Form form, const Shape& out) {
+InputShapes shapes_in_form(Form form, const Shape& out) {
   switch (form) {
     case Form::scalar_b: return {out, {1}};
-    case Form::scalar_a: return {{1}, out};
+    case Form::scalar_a: return {Shape{1}, out};
     case Form::row_b: return {out, {out.back()}};
-    case Form::row_a: return {{out.back()}, out};
+    case Form::row_a: return {Shape{out.back()}, out};
     case Form::column_b: return {out, {out.front(), 1}};
-    case Form::column_a: return {{out.front(), 1}, out};
+    case Form::column_a: return {Shape{out.front(), 1}, out};
     case Form::same: break;
   }
   return {out, out};
 }
 
 std::int64_t narrowest(const Cell& cell) {
-  return static_cast<std::int64_t>(std::min({size_of(cell.a), size_of(cell.b), size_of(cell.out)}));
+  std::size_t bytes = size_of(cell.out);
+  for (const Type type : cell.inputs) bytes = std::min(bytes, size_of(type));
+  return static_cast<std::int64_t>(bytes);
 }
 
 std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes,
@@ -62,12 +64,12 @@ std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t v
   return lengths;
 }
 
-std::vector<ShapePair> broadcast_patterns(std::size_t rank, bool with_unit_axes, std::int64_t inner,
-                                          Random& random) {
+std::vector<InputShapes> broadcast_patterns(std::size_t rank, bool with_unit_axes,
+                                            std::int64_t inner, Random& random) {
   const std::size_t base = with_unit_axes ? 4 : 3;
   std::size_t count = 1;
   for (std::size_t axis = 0; axis < rank; ++axis) count *= base;
-  std::vector<ShapePair> patterns;
+  std::vector<InputShapes> patterns;
   Shape extents(rank);
   for (std::size_t pattern = 0; pattern < count; ++pattern) {
     for (std::int64_t& extent : extents) extent = random.between(2, 3);
@@ -77,7 +79,7 @@ std::vector<ShapePair> broadcast_patterns(std::size_t rank, bool with_unit_axes,
   return patterns;
 }
 
-ShapePair sample_pattern(std::size_t rank, Random& random) {
+InputShapes sample_pattern(std::size_t rank, Random& random) {
   Shape extents(rank);
   for (std::int64_t& extent : extents) extent = random.one_in(4) ? 3 : 2;
   const std::size_t base = random.one_in(2) ? 3 : 4;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "datasets/case.hpp"
-#include "datasets/random.hpp"
+#include "support/random.hpp"
 
 namespace ew {
 
@@ -12,7 +12,7 @@ namespace ew {
 enum class Form { same, scalar_b, scalar_a, row_b, row_a, column_b, column_a };
 inline constexpr std::size_t kForms = 7;
 
-ShapePair shapes_in_form(Form form, const Shape& out);
+InputShapes shapes_in_form(Form form, const Shape& out);
 
 // The bytes of the cell's narrowest element.
 std::int64_t narrowest(const Cell& cell);
@@ -25,10 +25,10 @@ std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t v
 
 // Every way for the axes of one rank to belong to a, to b or to both; if `with_unit_axes`, also to
 // neither. Extents are 2 or 3, but the innermost is up to `inner`.
-std::vector<ShapePair> broadcast_patterns(std::size_t rank, bool with_unit_axes, std::int64_t inner,
-                                          Random& random);
+std::vector<InputShapes> broadcast_patterns(std::size_t rank, bool with_unit_axes,
+                                            std::int64_t inner, Random& random);
 
 // One such pattern at random, with small extents.
-ShapePair sample_pattern(std::size_t rank, Random& random);
+InputShapes sample_pattern(std::size_t rank, Random& random);
 
 }  // namespace ew

@@ -2,8 +2,8 @@
 
 #include "core/names.hpp"
 #include "core/shapes.hpp"
-#include "datasets/draws.hpp"
 #include "datasets/sampled_suite.hpp"
+#include "reference/ops/record.hpp"
 
 namespace ew {
 namespace {
@@ -13,20 +13,23 @@ constexpr std::int64_t kRoundLength = 1 << 12;
 constexpr std::int64_t kCaseLength = 1 << 20;
 constexpr std::int64_t kSliceLength = 1 << 24;
 
-// After its grid, f32 pow gets this many hard and random pairs, for negative and special bases.
-constexpr std::int64_t kPowerDraws = 1 << 27;
+// A cell that has a grid gets this many hard and random pairs after it, since a grid has no
+// negative or special values.
+constexpr std::int64_t kDrawsAfterGrid = 1 << 27;
 
-bool is_sampled_power(const Cell& cell) { return cell.op == Op::pow && cell.a == Type::f32; }
+bool uses_grid(const Cell& cell) {
+  return record_of(cell.op).hard_inputs.grid != nullptr && operand_width(cell) > 32;
+}
 
 std::int64_t exhaustive_length(const Cell& cell) {
-  if (is_sampled_power(cell)) return floats::kGridSize + kPowerDraws;
-  const unsigned width = width_of(cell.a) * static_cast<unsigned>(info(cell.op).inputs);
-  return is_float(cell.a) && width <= 32 ? std::int64_t{1} << width : 0;
+  if (uses_grid(cell)) return kGridSize + kDrawsAfterGrid;
+  const unsigned width = operand_width(cell);
+  return is_float(cell.a()) && width <= 32 ? std::int64_t{1} << width : 0;
 }
 
 Values exhaustive_values(const Cell& cell, std::int64_t from) {
-  if (!is_sampled_power(cell)) return Values::all;
-  if (from < floats::kGridSize) return Values::grid;
+  if (!uses_grid(cell)) return Values::all;
+  if (from < kGridSize) return Values::grid;
   return from / kCaseLength % 4 == 0 ? Values::random : Values::hard;
 }
 
@@ -34,12 +37,11 @@ CaseList exhaustive_cases(const Cell& cell, int slice) {
   const std::int64_t end = std::min((slice + 1) * kSliceLength, exhaustive_length(cell));
   CaseList list;
   for (std::int64_t from = slice * kSliceLength; from < end; from += kCaseLength) {
-    list.cases.push_back(
-        {.cell = cell,
-         .shapes = {{kRoundLength}, is_unary(cell.op) ? Shape{} : Shape{kRoundLength}},
-         .values = exhaustive_values(cell, from),
-         .from = from,
-         .rounds = std::min(kCaseLength, end - from) / kRoundLength});
+    list.cases.push_back({.cell = cell,
+                          .shapes = same_shapes(cell, {kRoundLength}),
+                          .values = exhaustive_values(cell, from),
+                          .from = from,
+                          .rounds = std::min(kCaseLength, end - from) / kRoundLength});
   }
   return list;
 }
@@ -56,17 +58,18 @@ Result<Suite> parse_suite(std::string_view text) {
                     [](Suite suite) { return name(suite); });
 }
 
-void fit_to(const Abilities& abilities, Case& test) {
-  const auto spell_out = [](ShapePair& shapes) {
-    shapes.a = shapes.b = broadcast(shapes.a, shapes.b).value();
+void fit_to(const Capabilities& capabilities, Case& test) {
+  const auto spell_out = [&](InputShapes& shapes) {
+    shapes = same_shapes(test.cell, output_shape(shapes).value());
   };
-  if (!abilities.broadcasts && !is_unary(test.cell.op)) {
+  if (!capabilities.broadcasts) {
     spell_out(test.shapes);
     if (test.reshaped_from) spell_out(*test.reshaped_from);
   }
-  if (!abilities.strides) test.layouts = {};
-  if (!abilities.in_place) test.in_place = InPlace::no;
-  if (abilities.rounding && is_quantized(test.cell.out)) test.rounding = *abilities.rounding;
+  if (!capabilities.strides) test.layouts = {};
+  if (!capabilities.in_place) test.in_place.reset();
+  if (capabilities.rounding && is_quantized(test.cell.out))
+    test.parameters.rounding = *capabilities.rounding;
 }
 
 int slice_count(Suite suite, const Cell& cell) {
@@ -74,10 +77,10 @@ int slice_count(Suite suite, const Cell& cell) {
   return static_cast<int>((exhaustive_length(cell) + kSliceLength - 1) / kSliceLength);
 }
 
-CaseList make_cases(Suite suite, const Cell& cell, int slice, const Abilities& abilities,
+CaseList make_cases(Suite suite, const Cell& cell, int slice, const Capabilities& capabilities,
                     std::uint64_t seed) {
   if (suite == Suite::exhaustive) return exhaustive_cases(cell, slice);
-  return sampled_cases(suite == Suite::full, cell, abilities, seed);
+  return sampled_cases(suite == Suite::full, cell, capabilities, seed);
 }
 
 }  // namespace ew

@@ -17,7 +17,7 @@ std::string_view name(Suite suite);
 Result<Suite> parse_suite(std::string_view text);
 
 // What suites need to know of a back end.
-struct Abilities {
+struct Capabilities {
   std::size_t vector_bytes = 16;
   bool threads = false;
   bool ranges = false;
@@ -25,24 +25,24 @@ struct Abilities {
   bool broadcasts = true;
   bool strides = true;
   bool in_place = true;
-  std::size_t loop_elements = 0;          // 0 if it does not say.
-  std::optional<Rounding> rounding = {};  // Its only mode.
+  std::size_t loop_elements = 0;          // It is 0 if the back end does not say.
+  std::optional<Rounding> rounding = {};  // It is set if the back end has only that mode.
 };
 
 struct CaseList {
   std::vector<Case> cases;
-  // The first so many are the same whatever the abilities, so their outputs can be compared
-  // between vector lengths.
+  // How many cases at the start of the list are the same for every back end. Their outputs can be
+  // compared between vector lengths.
   std::size_t portable = 0;
 };
 
-// The nearest case in a form that the back end takes.
-void fit_to(const Abilities& abilities, Case& test);
+// Changes the case as little as it takes to give it a form that the back end accepts.
+void fit_to(const Capabilities& capabilities, Case& test);
 
 // A cell's cases come in slices, which are what workers and shards divide among them. There are
 // none if the suite has nothing for the cell.
 int slice_count(Suite suite, const Cell& cell);
-CaseList make_cases(Suite suite, const Cell& cell, int slice, const Abilities& abilities,
+CaseList make_cases(Suite suite, const Cell& cell, int slice, const Capabilities& capabilities,
                     std::uint64_t seed);
 
 }  // namespace ew

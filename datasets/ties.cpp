@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "datasets/draws.hpp"
+#include "reference/ops/integer_draws.hpp"
 #include "reference/scalar.hpp"
 
 namespace ew {
@@ -15,13 +15,13 @@ constexpr std::size_t kTiesKept = 64;
 // The pairs with the lowest scores.
 class Shortlist {
  public:
-  void offer(double score, Pair pair) {
+  void offer(double score, Operands pair) {
     if (score >= cutoff_) return;
-    entries_.emplace_back(score, pair.a, pair.b);
+    entries_.emplace_back(score, pair[0], pair[1]);
     if (entries_.size() == 2 * kTiesKept) trim();
   }
 
-  void append_to(std::vector<Pair>& pairs) {
+  void append_to(std::vector<Operands>& pairs) {
     trim();
     for (const auto& [score, a, b] : entries_) pairs.push_back({a, b});
   }
@@ -38,19 +38,19 @@ class Shortlist {
   double cutoff_ = 1;
 };
 
-Pair sample_codes(const Problem& problem, Random& random) {
-  const Bits mask = mask_of(problem.cell.a);
+Operands sample_codes(const Problem& problem, Random& random) {
+  const Bits mask = mask_of(problem.cell.a());
   const auto draw = [&](const TensorInfo& tensor) {
-    return random.one_in(2) ? integers::ordinary(tensor, random) : random.bits() & mask;
+    return random.one_in(2) ? ordinary_integer(tensor, random) : random.bits() & mask;
   };
-  const Bits a = draw(problem.a);
-  if (!random.one_in(8)) return {a, draw(problem.b)};
+  const Bits a = draw(problem.a());
+  if (!random.one_in(8)) return {a, draw(problem.b())};
   // Under a tiny output scale, only operands that cancel stay in range.
   return {a, (random.one_in(2) ? a : Bits{0} - a) & mask};
 }
 
-std::vector<Pair> search_ties(const Problem& problem) {
-  const Type type = problem.cell.a;
+std::vector<Operands> search_ties(const Problem& problem) {
+  const Type type = problem.cell.a();
   const std::int32_t zero = problem.out.quantization.zero_point;
   const auto low = static_cast<double>(info(type).min - zero - 1);
   const auto high = static_cast<double>(info(type).max - zero + 1);
@@ -61,16 +61,15 @@ std::vector<Pair> search_ties(const Problem& problem) {
   for (Bits i = 0; i < (narrow ? 65536 : 16384); ++i) {
     // An odd multiplier visits every pair, in an order that favours none among equal scores.
     const Bits shuffled = i * 40503U;
-    const Pair pair =
-        narrow ? Pair{shuffled & 255U, (shuffled >> 8U) & 255U} : sample_codes(problem, random);
-    const double steps =
-        reference::unrounded_steps(problem, to_value(type, pair.a), to_value(type, pair.b));
+    const Operands pair =
+        narrow ? Operands{shuffled & 255U, (shuffled >> 8U) & 255U} : sample_codes(problem, random);
+    const double steps = reference::unrounded_steps(problem, pair);
     if (std::isnan(steps) || steps <= low || steps >= high) continue;
     const double distance = 0.5 - std::fabs(steps - std::rint(steps));
     (distance == 0 ? exact : near).offer(distance, pair);
   }
-  std::vector<Pair> pairs = {{to_bits(type, problem.a.quantization.zero_point),
-                              to_bits(type, problem.b.quantization.zero_point)}};
+  std::vector<Operands> pairs = {Operands{from_integer(type, problem.a().quantization.zero_point),
+                                          from_integer(type, problem.b().quantization.zero_point)}};
   exact.append_to(pairs);
   near.append_to(pairs);
   return pairs;
@@ -78,10 +77,10 @@ std::vector<Pair> search_ties(const Problem& problem) {
 
 }  // namespace
 
-const std::vector<Pair>& TieFinder::find(const Problem& problem) {
+const std::vector<Operands>& TieFinder::find(const Problem& problem) {
   if (problem.cell != cell_) searches_.clear();
   cell_ = problem.cell;
-  const Quantizations wanted{problem.a.quantization, problem.b.quantization,
+  const Quantizations wanted{{problem.a().quantization, problem.b().quantization},
                              problem.out.quantization};
   for (const Search& search : searches_) {
     if (search.quantizations == wanted) return search.pairs;

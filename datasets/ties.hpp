@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "datasets/bits.hpp"
+#include "core/element.hpp"
 #include "datasets/case.hpp"
 
 namespace ew {
@@ -17,14 +17,15 @@ constexpr bool has_tie_search(const Cell& cell) {
 // Remembers its searches for one cell at a time.
 class TieFinder {
  public:
-  // Never empty. Exact ties and the nearest misses, among results that do not saturate; from all
-  // pairs of 8-bit codes, or a fixed sample of 16-bit ones. Valid until the next call.
-  const std::vector<Pair>& find(const Problem& problem);
+  // Finds the exact ties and the nearest misses among results that do not saturate. It searches all
+  // pairs of 8-bit codes, or a fixed sample of 16-bit ones. The list is never empty, and is valid
+  // until the next call.
+  const std::vector<Operands>& find(const Problem& problem);
 
  private:
   struct Search {
     Quantizations quantizations;
-    std::vector<Pair> pairs;
+    std::vector<Operands> pairs;
   };
 
   Cell cell_;

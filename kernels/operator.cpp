@@ -74,15 +74,15 @@ Result<Operator> Operator::reshape(const Shape& a, const Shape& b, const Strides
 
 Status Operator::run(const void* a, const void* b, void* out) const {
   const State& state = *state_;
-  if (!state.one_call || state.rules.refusal({a, b, out}) != nullptr)
+  if (!state.one_call || state.rules.refusal({{a, b}, out}) != nullptr)
     return run(a, b, out, state.all);
-  state.plan.run_whole(*state.routine, {a, b, out});
+  state.plan.run_whole(*state.routine, {{a, b}, out});
   return {};
 }
 
 Status Operator::run(const void* a, const void* b, void* out, Range range) const {
   const State& state = *state_;
-  const Buffers buffers{a, b, out};
+  const Buffers buffers{{a, b}, out};
   if (const char* refusal = state.rules.refusal(buffers, range))
     return Status::literal(Code::invalid, refusal);
   if (state.team.worthwhile(range)) {

@@ -15,19 +15,19 @@ struct Choice {
 
 // The integer cell that gives the same codes, where the quantizations make it so.
 std::optional<Cell> cell_on_codes(const Cell& cell, const Recipe& recipe) {
-  const Type codes = info(cell.a).storage;
+  const Type codes = info(cell.a()).storage;
   if (is_unary(cell.op) || recipe.a != recipe.b) return std::nullopt;
-  if (is_comparison(cell.op)) return Cell{cell.op, codes, codes, Type::u8};
+  if (is_comparison(cell.op)) return uniform_cell(cell.op, codes);
   if (recipe.a != recipe.out) return std::nullopt;
-  if (cell.op == Op::min || cell.op == Op::max) return Cell{cell.op, codes, codes, codes};
+  if (cell.op == Op::min || cell.op == Op::max) return uniform_cell(cell.op, codes);
   if (is_sum(cell.op) && recipe.a.zero_point == 0) {
-    return Cell{cell.op, codes, codes, codes, Overflow::saturate};
+    return uniform_cell(cell.op, codes, Overflow::saturate);
   }
   return std::nullopt;
 }
 
 Choice choose_for_sum(const Cell& cell, const Recipe& recipe, const Target& base) {
-  if (cell.a == Type::qsymm16) {
+  if (cell.a() == Type::qsymm16) {
     if (const auto sum = make_wide_sum(cell, recipe)) return {cell, kFixedPoint, *sum};
     return {cell, kRecipe, recipe};
   }
@@ -45,7 +45,7 @@ std::optional<Choice> choose_shortcut(const Cell& cell, const Recipe& recipe, co
   const auto choice = [&](Method method, const auto& params) {
     return params ? std::optional(Choice{cell, method, *params}) : std::nullopt;
   };
-  if (cell.a == Type::qsymm16)
+  if (cell.a() == Type::qsymm16)
     return cell.op == Op::mul ? choice(kFixedPoint, make_wide_product(recipe)) : std::nullopt;
   if (cell.op == Op::min || cell.op == Op::max) return choice(kProven, prove_choice(cell, recipe));
   if (cell.op != Op::mul) return std::nullopt;
@@ -59,15 +59,15 @@ std::optional<Choice> choose_shortcut(const Cell& cell, const Recipe& recipe, co
 
 Choice choose(const Problem& problem, const Target& base) {
   const Cell& cell = problem.cell;
-  if (!is_quantized(cell.a)) return {cell};
-  const Recipe recipe{problem.a.quantization, problem.b.quantization, problem.out.quantization,
-                      problem.rounding};
+  if (!is_quantized(cell.a())) return {cell};
+  const Recipe recipe{problem.a().quantization, problem.b().quantization, problem.out.quantization,
+                      problem.parameters.rounding};
   if (const std::optional<Cell> on_codes = cell_on_codes(cell, recipe)) return {*on_codes};
   if (is_unary(cell.op)) return {cell, kTable, make_table(cell, recipe)};
   if (is_comparison(cell.op)) return {cell, kRatio, make_ratio(cell, recipe)};
   if (is_sum(cell.op)) return choose_for_sum(cell, recipe, base);
   if (const auto shortcut = choose_shortcut(cell, recipe, base)) return *shortcut;
-  if (size_of(cell.a) == 1) {
+  if (size_of(cell.a()) == 1) {
     if (const auto estimate = make_scaled_estimate(cell, recipe))
       return {cell, kEstimate, *estimate};
   } else if (const auto estimate = make_estimate(cell, recipe)) {
@@ -100,8 +100,7 @@ Routine::Routine(const Problem& problem, const UsableIsa& isa, bool extensions)
 
   if (kernel_->heavy && kernel_->lane_bytes == 1 && base_->lookup_is_fast) {
     // Every cell that has kTable has the same kernel.
-    static const std::size_t kUnaryCell =
-        index_of({Op::abs, Type::qasymm8, Type::qasymm8, Type::qasymm8});
+    static const std::size_t kUnaryCell = index_of(uniform_cell(Op::abs, Type::qasymm8));
     lookup_ = best_target(targets, kUnaryCell, kTable).target->kernels[kUnaryCell][kTable];
   }
 }

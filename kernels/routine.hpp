@@ -22,9 +22,9 @@ class Routine {
   void run(Form form, const Buffers& at, std::int64_t length, const Rows& rows) const {
     const auto size = static_cast<std::size_t>(length);
     if (size >= kShortestTabulated && form != kBothContiguous && lookup_ != nullptr) {
-      return run_by_table(form, at.a, at.b, at.out, size, rows);
+      return run_by_table(form, at.inputs[0], at.inputs[1], at.out, size, rows);
     }
-    kernel_->forms[form](at.a, at.b, at.out, size, rows, params_);
+    kernel_->forms[form](at.inputs[0], at.inputs[1], at.out, size, rows, params_);
   }
 
   const Target& base() const { return *base_; }

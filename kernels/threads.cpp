@@ -13,7 +13,7 @@ constexpr std::int64_t kCacheLine = 256;
 // A few microseconds of work, which is what waking a team costs.
 std::int64_t default_grain(const Cell& cell, const Routine& routine) {
   const std::int64_t input_bytes = routine.heavy() ? 32 * 1024 : 128 * 1024;
-  return input_bytes / static_cast<std::int64_t>(size_of(cell.a));
+  return input_bytes / static_cast<std::int64_t>(size_of(cell.a()));
 }
 
 }  // namespace

@@ -13,38 +13,26 @@ namespace {
 
 constexpr double kInexcusable = std::numeric_limits<double>::infinity();
 
-struct FloatFormat {
-  int precision;
-  int min_exponent;
-  int max_exponent;
-};
-
-constexpr FloatFormat format_of(Type type) {
-  return type == Type::f32 ? FloatFormat{24, -126, 127} : FloatFormat{11, -14, 15};
-}
-
-// These two stand in for ldexp and ilogb, which would double the time of an exhaustive sweep.
-double power_of_two(int exponent) {
-  return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U);
-}
-int exponent_of(double value) {
-  return static_cast<int>((std::bit_cast<std::uint64_t>(value) >> 52U) & 0x7FFU) - 1023;
-}
-
 }  // namespace
+
+double strict_ulp_bound(const Cell& cell) {
+  const double for_f32 = record_of(cell.op).bounds.strict_ulp;
+  return cell.out == Type::f32 ? for_f32 : std::min(for_f32, 1.0);
+}
 
 bool same_value(double x, double y) {
   return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
 }
 
+// This avoids ldexp and ilogb, which would double the time of an exhaustive sweep.
 double ulp(Type type, double value) {
-  const FloatFormat format = format_of(type);
-  const int exponent = std::clamp(exponent_of(value), format.min_exponent, format.max_exponent);
-  return power_of_two(exponent - format.precision + 1);
+  const FloatFormat format(type);
+  const std::int64_t binade = std::clamp(portable::binade(value), 1 - format.top, format.top);
+  return portable::two_to(binade - format.digits);
 }
 
 double ulp_error(Type type, double got, double truth) {
-  const double past_range = power_of_two(format_of(type).max_exponent + 1);
+  const double past_range = portable::two_to(exponent_bias(type) + 1);
   if (std::isnan(truth) || truth == 0 || std::fabs(truth) >= past_range) {
     return same_value(got, round_to(type, truth)) ? 0 : kInexcusable;
   }
@@ -52,11 +40,14 @@ double ulp_error(Type type, double got, double truth) {
   return std::fabs(std::clamp(got, -past_range, past_range) - truth) / ulp(type, truth);
 }
 
-double approximation_error(const Cell& cell, double a, double b, double got) {
-  const bool exactly_one =
-      (cell.op == Op::exp && a == 0) || (cell.op == Op::pow && (a == 1 || b == 0));
-  if (exactly_one) return got == 1 ? 0 : kInexcusable;
-  return ulp_error(cell.out, got, real_op(cell.op, a, b));
+double approximation_error(const Cell& cell, const Operands& operands, double got) {
+  const OpRecord& record = record_of(cell.op);
+  const Reals reals = to_reals(cell, operands);
+  const double truth = record.definition.real(reals);
+  if (record.bounds.must_be_exact && record.bounds.must_be_exact(reals)) {
+    return got == truth ? 0 : kInexcusable;
+  }
+  return ulp_error(cell.out, got, truth);
 }
 
 }  // namespace ew::reference

@@ -1,12 +1,13 @@
 // How far a float result is from the true value of an approximate op.
 #pragma once
 
-#include "core/problem.hpp"
+#include "core/cells.hpp"
+#include "core/element.hpp"
 
 namespace ew::reference {
 
-// The strict contract's bound for a float type.
-constexpr double strict_ulp_bound(Type type) { return type == Type::f32 ? 2 : 1; }
+// The strict contract's bound for a float cell. It is 0 if the op is exact.
+double strict_ulp_bound(const Cell& cell);
 
 // Any NaN matches any NaN, and -0 differs from +0.
 bool same_value(double x, double y);
@@ -18,7 +19,8 @@ double ulp(Type type, double value);
 // NaN, or anything but the rounded truth where that is NaN, zero or past the type's range.
 double ulp_error(Type type, double got, double truth);
 
-// The error of an approximate cell's result. Infinite too if it misses an exact 1 that is required.
-double approximation_error(const Cell& cell, double a, double b, double got);
+// The error of an approximate cell's result. It is also infinite if the op has to be exact for
+// these operands and is not.
+double approximation_error(const Cell& cell, const Operands& operands, double got);
 
 }  // namespace ew::reference

@@ -1,24 +1,26 @@
-// What each op means for one element. Values are stored values (see core/element.hpp), and the
-// floating-point mode must be the default one.
+// What a cell gives for one element: the op's formula from its record, and the rules of the types
+// around it. The floating-point mode must be the default one.
 #pragma once
 
-#include "core/problem.hpp"
+#include "reference/ops/record.hpp"
 
 namespace ew::reference {
 
-// The op on real numbers, in f64. For an approximate op this is its true value. A comparison
-// gives 255 or 0, and a unary op ignores `y`.
-double real_op(Op op, double x, double y);
+// The operands as real numbers. Quantized ones are left as codes.
+Reals to_reals(const Cell& cell, const Operands& operands);
+
+// The op's exact result on an integer cell, before the overflow policy applies.
+ExactInteger exact_result(const Cell& cell, const Operands& operands);
 
 double dequantize(double code, Quantization quantization);
 
-// To the nearest whole number; the mode decides ties.
+// Rounds to the nearest whole number. The mode decides ties.
 double round_to_whole(double value, Rounding rounding);
 
 // A quantized cell's result in output steps, before it is rounded.
-double unrounded_steps(const Problem& problem, double a, double b);
+double unrounded_steps(const Problem& problem, const Operands& operands);
 
 // The output element for these input elements.
-double evaluate(const Problem& problem, double a, double b);
+Bits evaluate(const Problem& problem, const Operands& operands);
 
 }  // namespace ew::reference

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/buffers.hpp"
+#include "core/element.hpp"
 #include "core/shapes.hpp"
 
 namespace ew::reference {
@@ -11,8 +12,7 @@ namespace ew::reference {
 // Where one output element and its inputs are, in elements from each tensor's first.
 struct Position {
   std::int64_t index = 0;  // Flat and row-major.
-  std::int64_t a = 0;
-  std::int64_t b = 0;
+  PerInput<std::int64_t> inputs = {};
   std::int64_t out = 0;
 };
 
@@ -20,27 +20,43 @@ struct Position {
 template <class Visit>
 void for_each_position(const Problem& problem, Range range, Visit visit) {
   const Shape& shape = problem.out.shape;
-  const Strides a = broadcast_strides(problem.a, shape);
-  const Strides b = broadcast_strides(problem.b, shape);
-  const Strides& out = problem.out.strides;
   if (shape.empty() && range.begin < range.end) return visit(Position{});
 
+  // How far each tensor moves with one step along each axis.
+  std::array<Position, kMaxRank> steps;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    steps[axis].out = problem.out.strides[axis];
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    const Strides strides = broadcast_strides(problem.inputs[i], shape);
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) steps[axis].inputs[i] = strides[axis];
+  }
+  const auto advance = [](Position& at, const Position& step, std::int64_t times) {
+    for (std::size_t i = 0; i < kMaxInputs; ++i) at.inputs[i] += times * step.inputs[i];
+    at.out += times * step.out;
+  };
+
   for (std::int64_t index = range.begin; index < range.end;) {
-    Position start{index};
+    Position at{index};
     std::int64_t rest = index;
     for (std::size_t axis = shape.size(); axis-- > 0; rest /= shape[axis]) {
-      const std::int64_t coordinate = rest % shape[axis];
-      start.a += coordinate * a[axis];
-      start.b += coordinate * b[axis];
-      start.out += coordinate * out[axis];
+      advance(at, steps[axis], rest % shape[axis]);
     }
-    const std::int64_t length = std::min(shape.back() - index % shape.back(), range.end - index);
-    for (std::int64_t i = 0; i < length; ++i) {
-      visit(Position{index + i, start.a + i * a.back(), start.b + i * b.back(),
-                     start.out + i * out.back()});
+    const Position along_row = steps[shape.size() - 1];
+    index += std::min(shape.back() - index % shape.back(), range.end - index);
+    visit(at);
+    while (++at.index < index) {
+      advance(at, along_row, 1);
+      visit(at);
     }
-    index += length;
   }
+}
+
+inline Operands read_operands(const Problem& problem, const Buffers& buffers, const Position& at) {
+  Operands operands = {};
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    operands[i] = read_bits(problem.inputs[i].type, buffers.inputs[i], at.inputs[i]);
+  }
+  return operands;
 }
 
 // Computes the range of the output. Refuses the buffers that `BufferRules` refuses.

@@ -30,7 +30,7 @@ void CellNames::keep(std::vector<Cell>& cells, const Names& names) const {
 CellNames::Names op_names(const Cell& cell) { return {std::string(name(cell.op)), op_label(cell)}; }
 
 CellNames::Names type_names(const Cell& cell) {
-  return {std::string(name(cell.a)), type_label(cell)};
+  return {std::string(name(cell.a())), type_label(cell)};
 }
 
 }  // namespace ew

@@ -9,9 +9,10 @@
 
 namespace ew {
 
-std::string element_text(Type type, double value) {
-  if (std::isnan(value)) return "nan";
-  return is_float(type) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+std::string element_text(Type type, Bits bits) {
+  if (!is_float(type)) return fmt::to_string(to_integer(type, bits));
+  const auto value = static_cast<float>(to_real(type, bits));
+  return std::isnan(value) ? "nan" : fmt::format("{}", value);
 }
 
 std::string index_text(const Shape& shape, std::int64_t index) {
@@ -22,10 +23,23 @@ std::string index_text(const Shape& shape, std::int64_t index) {
   return to_string(coordinates);
 }
 
-bool holds_exactly(Type type, double value) {
-  if (is_float(type)) return std::isnan(value) || round_to(type, value) == value;
-  return value == std::trunc(value) && value >= static_cast<double>(info(type).min) &&
-         value <= static_cast<double>(info(type).max);
+std::optional<Bits> exact_element(Type type, double value) {
+  if (is_float(type)) {
+    const bool exact = std::isnan(value) || round_to(type, value) == value;
+    return exact ? std::optional(from_real(type, value)) : std::nullopt;
+  }
+  const bool whole = value == std::trunc(value) && value >= -0x1p63 && value < 0x1p63;
+  return whole ? exact_element(type, static_cast<std::int64_t>(value)) : std::nullopt;
+}
+
+std::optional<Bits> exact_element(Type type, std::int64_t value) {
+  if (is_float(type)) {
+    const auto real = static_cast<double>(value);
+    const bool exact = real < 0x1p63 && static_cast<std::int64_t>(real) == value;
+    return exact ? exact_element(type, real) : std::nullopt;
+  }
+  const bool fits = value >= info(type).min && value <= info(type).max;
+  return fits ? std::optional(from_integer(type, value)) : std::nullopt;
 }
 
 }  // namespace ew

@@ -1,20 +1,28 @@
-add_subdirectory(backends)
+# Includes run one way: each folder uses only those that are added before it.
+add_subdirectory(results)
 add_subdirectory(judge)
+add_subdirectory(backends)
 
-ew_library(ew_validation
-  SOURCES allowance.cpp arena.cpp case_runner.cpp child.cpp consistency.cpp failure.cpp oracle.cpp
-    stage.cpp sweep.cpp tally.cpp worker.cpp diagnosis/conditions.cpp diagnosis/examiner.cpp
-    diagnosis/follow_up.cpp diagnosis/lead.cpp diagnosis/save.cpp diagnosis/shrink.cpp
-    results/inventory.cpp
+# These folders are small, and one library compiles several times faster than five.
+ew_library(ew_sweep
+  SOURCES
+    memory/guarded_memory.cpp memory/guarded_tensors.cpp
+    process/child.cpp process/isolated_job.cpp
+    runner/case_runner.cpp runner/consistency.cpp runner/oracle.cpp
+    diagnosis/conditions.cpp diagnosis/diagnoser.cpp diagnosis/failure_group.cpp
+    diagnosis/shrink.cpp
+    sweep/default_limits.cpp sweep/follow_up.cpp sweep/save_case.cpp sweep/slice_tally.cpp
+    sweep/sweep.cpp sweep/worker.cpp
   LINK ew_datasets ew_judge ew_npy ew_results)
 
-add_subdirectory(results)
 add_subdirectory(plugin)
 add_subdirectory(adapters)
+add_subdirectory(harness)
 
 ew_test(ew_validation_tests
-  SOURCES tests/allowance_test.cpp tests/results_test.cpp tests/sweep_test.cpp
-  LINK ew_validation)
+  SOURCES tests/default_limits_test.cpp tests/harness_test.cpp tests/results_test.cpp
+    tests/sweep_test.cpp
+  LINK ew_harness)
 
 # The faults are the same on every CPU, and a process is slow to start under QEMU.
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
@@ -23,5 +31,6 @@ if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   ew_set_options(ew_faults)
   target_link_libraries(ew_faults PRIVATE ew_plugin_header ew_reference)
   add_dependencies(unit_tests ew_faults)
+  ew_pytest(ew_include_order_tests tests/test_include_order.py)
   ew_pytest(ew_fault_tests tests/test_faults.py ENVIRONMENT EW_FAULTS=$<TARGET_FILE:ew_faults>)
 endif()

@@ -71,8 +71,8 @@ class Bench {
   // The copy is timed again for each workload, so a change of clocks affects both.
   void measure(benchmark::State& state, const Problem& problem) const {
     const ClOperator configured = ClOperator::configure(device_, to_operation(problem)).value();
-    fill(a_, random_input(problem.cell.op, problem.a.type, kPeriod, 1));
-    fill(b_, random_input(problem.cell.op, problem.b.type, kPeriod, 2));
+    fill(a_, random_input(problem.cell.op, problem.a().type, kPeriod, 1));
+    fill(b_, random_input(problem.cell.op, problem.b().type, kPeriod, 2));
     const double copy_seconds = opencl::median_seconds(kRuns, [&] {
       khronos::Event event;
       queue_.enqueueCopyBuffer(a_, out_, 0, 0, bytes_, nullptr, &event);
@@ -83,8 +83,8 @@ class Bench {
     });
     while (state.KeepRunning()) state.SetIterationTime(seconds);
 
-    const std::int64_t moved = span_bytes(problem.a) +
-                               (problem.unary() ? 0 : span_bytes(problem.b)) +
+    const std::int64_t moved = span_bytes(problem.a()) +
+                               (is_unary(problem.cell.op) ? 0 : span_bytes(problem.b())) +
                                span_bytes(problem.out);
     const double rate = static_cast<double>(moved) / seconds;
     state.counters["elements"] = static_cast<double>(problem.all().end);

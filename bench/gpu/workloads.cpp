@@ -17,8 +17,8 @@ Problem on_shapes(const Cell& cell, const Shape& a, const Shape& b) {
 }
 
 Problem with_scales(Problem problem, float a, float b, float out) {
-  problem.a.quantization.scale = a;
-  problem.b.quantization.scale = b;
+  problem.inputs[0].quantization.scale = a;
+  problem.inputs[1].quantization.scale = b;
   problem.out.quantization.scale = out;
   return problem;
 }
@@ -28,7 +28,8 @@ Problem with_scales(Problem problem, float a, float b, float out) {
 std::vector<Workload> workloads(std::size_t bytes) {
   std::vector<Workload> all;
   for (const Cell& cell : kCells) {
-    const std::size_t smallest = std::min({size_of(cell.a), size_of(cell.b), size_of(cell.out)});
+    const std::size_t smallest =
+        std::min({size_of(cell.a()), size_of(cell.b()), size_of(cell.out)});
     // Rounded up to whole rows of 1024 and of 3.
     const auto count = static_cast<std::int64_t>((bytes / smallest + 3071) / 3072 * 3072);
     const auto add = [&](const char* label, const Problem& problem) {
@@ -40,7 +41,7 @@ std::vector<Workload> workloads(std::size_t bytes) {
     add("dram_row", on_shapes(cell, {count / 1024, 1024}, {1024}));
     add("dram_column", on_shapes(cell, {count / 1024, 1024}, {count / 1024, 1}));
     add("dram_rgb", on_shapes(cell, {count / 3, 3}, {3}));
-    if (!is_quantized(cell.a)) continue;
+    if (!is_quantized(cell.a())) continue;
     add("dram_ties", with_scales(same, 0.5F, 0.5F, 1));
     add("dram_near_ties", with_scales(same, 0.1F, 0.3F, 0.2F));
   }
@@ -57,7 +58,7 @@ std::vector<std::uint8_t> random_input(Op op, Type type, std::size_t bytes, unsi
   const bool positive = op == Op::log || op == Op::rsqrt || op == Op::pow;
   std::uniform_real_distribution<double> value(positive ? 0 : -8, 8);
   for (std::size_t i = 0; i < bytes / size_of(type); ++i) {
-    write_element(type, data.data(), static_cast<std::int64_t>(i), value(random));
+    write_real(type, data.data(), static_cast<std::int64_t>(i), value(random));
   }
   return data;
 }

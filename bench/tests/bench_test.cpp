@@ -82,8 +82,8 @@ TEST(Bench, WorkloadsHaveTheirSizes) {
   for (const Cell& cell : kCells) {
     for (const auto& [workload, kib] : {std::pair("l1", 16), {"l2", 256}, {"dram", 384 * 1024}}) {
       const Problem problem = on(cell, workload).problem;
-      const std::int64_t bytes = span_bytes(problem.a) + span_bytes(problem.out) +
-                                 (problem.unary() ? 0 : span_bytes(problem.b));
+      const std::int64_t bytes = span_bytes(problem.a()) + span_bytes(problem.out) +
+                                 (is_unary(problem.cell.op) ? 0 : span_bytes(problem.b()));
       EXPECT_NEAR(static_cast<double>(bytes) / 1024, kib, 0.05 * kib);
     }
     for (const Benchmark& other :
@@ -109,7 +109,7 @@ TEST(Bench, ResultsAreFiniteAndVaried) {
     ASSERT_TRUE(reference::run(problem, tensors.buffers()));
     std::set<double> results;
     for (std::int64_t i = 0; i < problem.all().end; ++i) {
-      const double result = read_element(cell.out, tensors.buffers().out, i);
+      const double result = read_real(cell.out, tensors.buffers().out, i);
       ASSERT_TRUE(std::isfinite(result)) << name(cell);
       results.insert(result);
     }

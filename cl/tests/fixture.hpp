@@ -50,16 +50,16 @@ class OnDevice : public testing::Test {
       for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random());
       return bytes;
     };
-    const Bytes a = noise(problem.a);
-    const Bytes b = noise(problem.b);
+    const Bytes a = noise(problem.a());
+    const Bytes b = noise(problem.b());
     Bytes expected = noise(problem.out);
     const std::array buffers = {upload(a), upload(b), upload(expected)};
     const Result<ClEvent> event =
-        configured.run(session.queue(), {buffers[0](), offset(problem.a)},
-                       {buffers[1](), offset(problem.b)}, {buffers[2](), offset(problem.out)});
+        configured.run(session.queue(), {buffers[0](), offset(problem.a())},
+                       {buffers[1](), offset(problem.b())}, {buffers[2](), offset(problem.out)});
     ASSERT_TRUE(event) << event.status().reason();
     const Bytes got = download(buffers[2]);
-    const Buffers host{&a[offset(problem.a)], &b[offset(problem.b)],
+    const Buffers host{{&a[offset(problem.a())], &b[offset(problem.b())]},
                        &expected[offset(problem.out)]};
     ASSERT_TRUE(reference::run(problem, host));
     if (is_float(problem.cell.out)) excuse(problem, host, &got[offset(problem.out)]);
@@ -74,13 +74,12 @@ class OnDevice : public testing::Test {
   static void excuse(const Problem& problem, const Buffers& host, const std::uint8_t* got) {
     const Type type = problem.cell.out;
     reference::for_each_position(problem, problem.all(), [&](reference::Position at) {
-      const double value = read_element(type, got, at.out);
-      const bool allowed =
-          is_approximate(problem.cell)
-              ? reference::approximation_error(problem.cell, read_element(type, host.a, at.a),
-                                               read_element(type, host.b, at.b),
-                                               value) <= reference::strict_ulp_bound(type)
-              : reference::same_value(value, read_element(type, host.out, at.out));
+      const double value = read_real(type, got, at.out);
+      const bool allowed = is_approximate(problem.cell)
+                               ? reference::approximation_error(
+                                     problem.cell, reference::read_operands(problem, host, at),
+                                     value) <= reference::strict_ulp_bound(type)
+                               : reference::same_value(value, read_real(type, host.out, at.out));
       const std::size_t byte = at.out * size_of(type);
       if (allowed)
         std::memcpy(static_cast<std::uint8_t*>(host.out) + byte, got + byte, size_of(type));

@@ -13,8 +13,8 @@ namespace {
 
 Problem problem_of(const Cell& cell, float a_scale = 1, float b_scale = 1, float out_scale = 1) {
   Operation operation{cell.op,
-                      {cell.a, {4}, {}, {a_scale}},
-                      TensorInfo{cell.b, {4}, {}, {b_scale}},
+                      {cell.a(), {4}, {}, {a_scale}},
+                      TensorInfo{cell.b(), {4}, {}, {b_scale}},
                       {cell.out, {}, {}, Quantization{out_scale}},
                       cell.overflow};
   if (is_unary(cell.op)) operation.b.reset();

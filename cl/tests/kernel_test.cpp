@@ -44,13 +44,13 @@ TEST_P(Kernel, ConformsOnEveryLayout) {
   const Cell cell = parse_cell(GetParam().cell).value();
   const ClDevice device =
       open({.fp64 = GetParam().fp64, .tuning = ClTuning{4, GetParam().vector_bytes}});
-  const int zero = cell.a == Type::qsymm16 ? 0 : 100;
+  const int zero = cell.a() == Type::qsymm16 ? 0 : 100;
   for (const Layouts& layout : kLayouts) {
     SCOPED_TRACE(layout.name);
     // Half of the sums are next to a tie, so estimates need their repair.
     Operation operation{cell.op,
-                        {cell.a, layout.a.shape, layout.a.strides, {0.1F, zero}},
-                        TensorInfo{cell.b, layout.b.shape, layout.b.strides, {0.3F, zero}},
+                        {cell.a(), layout.a.shape, layout.a.strides, {0.1F, zero}},
+                        TensorInfo{cell.b(), layout.b.shape, layout.b.strides, {0.3F, zero}},
                         {cell.out, {}, layout.out, Quantization{0.2F, zero}},
                         cell.overflow};
     if (is_unary(cell.op)) operation.b.reset();

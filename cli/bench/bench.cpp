@@ -11,12 +11,12 @@
 #include "cli/bench/plan.hpp"
 #include "cli/bench/table.hpp"
 #include "cli/commands.hpp"
-#include "cli/common/output.hpp"
 #include "cli/common/worker.hpp"
 #include "core/names.hpp"
 #include "support/files.hpp"
 #include "support/lists.hpp"
 #include "support/printable_text.hpp"
+#include "validation/harness/output_paths.hpp"
 #include "validation/plugin/catalogue.hpp"
 
 namespace ew::cli {

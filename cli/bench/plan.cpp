@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/common/own_cases.hpp"
+#include "validation/harness/selection/own_cases.hpp"
 
 namespace ew::cli {
 namespace {

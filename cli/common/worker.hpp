@@ -1,21 +1,12 @@
-// A subcommand's work in a forked process, so that a back end's crash is an error message.
+// Lets a subcommand print from the forked process in which it runs back ends.
 #pragma once
 
-#include <functional>
-#include <string_view>
-
 #include "cli/options.hpp"
+#include "validation/process/isolated_job.hpp"
 
 namespace ew::cli {
 
-// What `job` returns, once its standard output is flushed. Throws `Error` for what the job throws,
-// and for its death, which is blamed on `who`.
+// This is `run_isolated` for a job that prints to the command's own standard output.
 Exit run_in_worker(std::string_view who, const std::function<Exit()>& job);
-
-// In a job, puts another in the place of `who`.
-void blame(std::string_view who);
-
-// The entry's back end, or an `Error` that names it. For workers only.
-std::unique_ptr<Backend> open_backend(const BackendEntry& entry);
 
 }  // namespace ew::cli

@@ -1,5 +1,4 @@
-ew_library(ew_cli_data SOURCES eval.cpp number_list.cpp request.cpp source.cpp verify.cpp
-  LINK ew_cli_common ew_npy)
+ew_library(ew_cli_data SOURCES eval.cpp verify.cpp LINK ew_harness)
 
 if(NOT EW_BUILD_TESTS)
   return()

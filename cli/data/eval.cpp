@@ -1,74 +1,39 @@
-#include <unistd.h>
+#include <fmt/core.h>
 
-#include <cstdio>
+#include <algorithm>
 
 #include "cli/commands.hpp"
-#include "cli/common/output.hpp"
-#include "cli/common/worker.hpp"
-#include "cli/data/request.hpp"
-#include "core/shapes.hpp"
-#include "validation/plugin/catalogue.hpp"
+#include "support/elements.hpp"
+#include "validation/harness/evaluate.hpp"
 
 namespace ew::cli {
 namespace {
 
-PageAlignedBytes compute(const BackendEntry& entry, DataRequest& request,
-                         const EvalOptions& options) {
-  const auto check = [&](const Status& status) {
-    if (!status) throw Error({status.code(), entry.name + ": " + status.reason()});
-  };
-  const auto backend = open_backend(entry);
-  Problem problem = request.problem();
-  if (!options.data.op_options.rounding) {
-    problem.rounding = backend->info().rounding.value_or(problem.rounding);
+// Prints a contiguous tensor, a row to a line, in a form that -a and -b read back.
+void print_tensor(const TensorInfo& tensor, const void* elements) {
+  const std::int64_t count = element_count(tensor.shape);
+  const std::size_t rank = count == 0 ? 1 : tensor.shape.size();
+  fmt::print("{:[<{}}", "", rank);
+  for (std::int64_t index = 0; index < count; ++index) {
+    const auto ended = static_cast<std::size_t>(
+        std::count_if(tensor.strides.begin(), tensor.strides.end(),
+                      [&](std::int64_t stride) { return index % stride == 0; }));
+    // The innermost stride, 1, divides every index.
+    if (index > 0 && ended == 1) fmt::print(", ");
+    if (index > 0 && ended > 1) {
+      fmt::print("{0:]<{1}},\n{0: <{2}}{0:[<{1}}", "", ended - 1, rank - ended + 1);
+    }
+    fmt::print("{}", element_text(tensor.type, read_bits(tensor.type, elements, index)));
   }
-  const auto prepared = backend->prepare(problem, {options.threads});
-  check(prepared.status());
-
-  const DataRequest::Inputs inputs = request.load();
-  PageAlignedBytes out(static_cast<std::size_t>(span_bytes(problem.out)));
-  check((*prepared)->run({inputs.a.data(), inputs.b.data(), out.data()}, problem.all()).status);
-  return out;
-}
-
-Exit evaluate(const BackendEntry& entry, DataRequest& request, const EvalOptions& options) {
-  // What a plug-in prints must not mix with the result.
-  const int output = dup(STDOUT_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  const PageAlignedBytes out = compute(entry, request, options);
-  std::fflush(stdout);
-  dup2(output, STDOUT_FILENO);
-
-  const Problem& problem = request.problem();
-  if (options.output) {
-    npy::write(*options.output, problem.out, out.data()).check();
-  } else {
-    print_tensor(problem.out, out.data());
-  }
-  return kConforms;
-}
-
-BackendEntry backend_to_evaluate(const EvalOptions& options) {
-  const std::vector<BackendEntry> entries = all_backends(options.settings).value();
-  if (options.backend || options.settings.plugins.empty()) {
-    return find_backend(entries, options.backend.value_or("reference")).value();
-  }
-  const std::vector<BackendEntry> own = default_backends(entries);
-  if (own.size() == 1) return own.front();
-  std::string names;
-  for (const BackendEntry& entry : own) names += " " + entry.name;
-  throw Error(invalid("choose one of the plug-ins' back ends with --backend:" + names));
+  fmt::print("{:]<{}}\n", "", rank);
 }
 
 }  // namespace
 
 Exit execute(const EvalOptions& options) {
-  const BackendEntry entry = backend_to_evaluate(options);
-  DataRequest request(options.data);
-  std::vector<Text> inputs(options.settings.plugins.begin(), options.settings.plugins.end());
-  inputs.insert(inputs.end(), {options.data.a, options.data.b});
-  check_output(options.output, inputs);
-  return run_in_worker("back end " + entry.name, [&] { return evaluate(entry, request, options); });
+  const Evaluation result = evaluate(options);
+  if (!options.output) print_tensor(result.tensor, result.elements.get());
+  return kConforms;
 }
 
 }  // namespace ew::cli

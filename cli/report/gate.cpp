@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/common/output.hpp"
-#include "cli/common/selection.hpp"
 #include "report/gate/text.hpp"
 #include "support/files.hpp"
+#include "validation/harness/output_paths.hpp"
+#include "validation/harness/selection/cells.hpp"
 
 namespace ew::cli {
 namespace {

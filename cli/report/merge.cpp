@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/common/output.hpp"
 #include "support/files.hpp"
+#include "validation/harness/output_paths.hpp"
 
 namespace ew::cli {
 

@@ -3,11 +3,11 @@
 #include <filesystem>
 
 #include "cli/commands.hpp"
-#include "cli/common/output.hpp"
 #include "core/names.hpp"
 #include "report/page/formats.hpp"
 #include "report/page/verdicts.hpp"
 #include "support/files.hpp"
+#include "validation/harness/output_paths.hpp"
 
 namespace ew::cli {
 namespace {

@@ -5,9 +5,8 @@ if(EW_STATIC_GOMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(openmp_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,${EW_STATIC_GOMP}>")
 endif()
 
-ew_library(ew_cli_sweep SOURCES backends.cpp findings.cpp list.cpp matrix.cpp outcome.cpp
-  progress.cpp replay.cpp run.cpp summary.cpp workload.cpp
-  LINK ${openmp_runtime} ew_cli_common ew_validation)
+ew_library(ew_cli_sweep SOURCES findings.cpp list.cpp matrix.cpp progress.cpp run.cpp summary.cpp
+  LINK ${openmp_runtime} ew_harness)
 target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
 # Printing is never hot.
 target_compile_options(ew_cli_sweep PRIVATE -O0)

@@ -38,7 +38,7 @@ std::string format_table(const std::map<std::string, MatrixEntry>& entries, bool
   for (const Cell& cell : cells) position_in(ops, op_label(cell));
   for (const TypeInfo& type : kTypes) {
     for (const Cell& cell : cells) {
-      if (cell.a == type.type) position_in(types, type_label(cell));
+      if (cell.a() == type.type) position_in(types, type_label(cell));
     }
   }
 

@@ -1,19 +1,13 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 #include "cli/commands.hpp"
-#include "cli/sweep/backends.hpp"
-#include "cli/sweep/outcome.hpp"
 #include "cli/sweep/progress.hpp"
-#include "cli/sweep/replay.hpp"
 #include "cli/sweep/summary.hpp"
-#include "cli/sweep/workload.hpp"
-#include "support/bytes.hpp"
-#include "support/cpu.hpp"
-#include "validation/allowance.hpp"
-#include "validation/child.hpp"
-#include "validation/sweep.hpp"
+#include "support/printable_text.hpp"
+#include "validation/harness/run.hpp"
 
 namespace ew::cli {
 namespace {
@@ -25,52 +19,67 @@ namespace {
   if (argc > 1 && std::string_view(argv[1]) == "run") setenv("OMP_WAIT_POLICY", "passive", 0);
 }
 
+void print_entry(const char* verdict, const std::string& key, const Expectation& entry) {
+  fmt::print("{} {}{}{}\n", verdict, key, entry.note.empty() ? "" : ": ",
+             printable_text(entry.note));
+}
+
+void print_expectations(const std::string& path, const RunOutcome& outcome) {
+  const auto& known = outcome.expected.by_key;
+  std::size_t seen = 0;
+  std::size_t fresh = 0;
+  std::size_t gone = 0;
+  for (const BackendResult& backend : outcome.results.backends) {
+    for (const Finding& finding : backend.findings) ++(finding.expected ? seen : fresh);
+    for (const CellResult& cell : backend.cells) {
+      for (const std::string& key : cell.gone) print_entry("GONE", key, known.at(key));
+      gone += cell.gone.size();
+    }
+  }
+  fmt::print("Findings against {}: {} new, {} expected, {} gone, {} outside this run\n", path,
+             fresh, seen, gone, known.size() - seen - gone);
+}
+
+void print_changes(const std::string& path, const ExpectationChanges& changes) {
+  for (const auto& [key, entry] : changes.dropped) print_entry("DROPPED", key, entry);
+  fmt::print("Wrote {}: {} finding(s), {} added, {} dropped\n", path, changes.entries,
+             changes.added, changes.dropped.size());
+}
+
+Exit exit_status_for(const RunVerdict& verdict) {
+  if (verdict.kind == RunVerdict::cannot_check) throw Error({Code::failed, verdict.reason});
+  if (verdict.kind == RunVerdict::has_unchecked_cases)
+    fmt::print("FAIL --require-all: {}\n", verdict.reason);
+  return verdict.kind == RunVerdict::conforms ? kConforms : kDoesNotConform;
+}
+
 }  // namespace
 
 Exit execute(const RunOptions& options) {
-  const Workload workload(options);
-  const Contract contract = load_contract(options.contract).value();
-  const Allowance allowance =
-      allowance_for(workload.largest(), 2 * half_of_ram(), usable_cores()).value();
-  Request request{.suite = options.suite,
-                  .backends = options.backends,
-                  .ops = options.ops,
-                  .types = options.types,
-                  .settings = options.settings.flags(),
-                  .timeout = options.timeout.value_or(allowance.timeout),
-                  .contract = contract.identity(),
-                  .oracle = options.against.value_or("reference")};
-  workload.describe(request);
-  SweepPlan plan{.slices = workload.slices(),
-                 .cases = {},
-                 .seed = request.seed,
-                 .jobs = options.jobs.value_or(allowance.jobs),
-                 .timeout = request.timeout,
-                 .contract = contract};
-  Results results = start_results(request, options.device);
-  const Outcome outcome(options, workload.coverage(results, contract.name));
-  const auto [backends, oracle] = choose_backends(options);
-  if (oracle) plan.oracle = oracle->entry;
-  prepare_to_save(options);
-
-  catch_interrupts();
-  for (const ChosenBackend& backend : backends) {
-    Abilities abilities = abilities_of(backend.info);
-    if (oracle && !abilities.rounding) abilities.rounding = oracle->info.rounding;
-    plan.cases = [&](const Slice& slice) { return workload.cases(slice, abilities); };
-    BackendResult& result = results.backends.emplace_back();
-    {
-      Progress progress(backend.entry.name + " " + request.suite);
-      result = sweep(backend.entry, backend.info, plan, [&](double done) { progress.show(done); });
-    }
-    add_replays(options, backend.entry, plan, result);
-    outcome.apply_expectations(result);
-    if (result.counts().skipped == result.counts().total()) continue;
+  std::optional<Progress> progress;
+  RunObserver observer;
+  observer.progress = [&](const std::string& backend, const Request& request, double done) {
+    if (!progress) progress.emplace(backend + " " + request.suite);
+    progress->show(done);
+  };
+  observer.warning = [&](const std::string& text) {
+    progress.reset();
+    fmt::print(stderr, "{}\n", text);
+  };
+  observer.backend_finished = [&](const Results& results) {
+    progress.reset();
+    const BackendResult& result = results.backends.back();
+    if (result.counts().skipped == result.counts().total()) return;
     fmt::print("{}{}", results.backends.size() > 1 ? "\n" : "",
-               format_summary(result, request, options.all_findings));
-  }
-  results.complete = !interrupted();
-  return outcome.conclude(results);
+               format_summary(result, results.request, options.all_findings));
+  };
+
+  RunRequest request = static_cast<const RunRequest&>(options);
+  request.program = program_invocation_name;
+  const RunOutcome outcome = run_sweep(request, observer);
+  if (options.expect) print_expectations(*options.expect, outcome);
+  if (outcome.rewritten) print_changes(*options.write_expect, *outcome.rewritten);
+  return exit_status_for(outcome.verdict);
 }
 
 }  // namespace ew::cli

@@ -9,7 +9,7 @@ namespace {
 bool allowed(const Operation& operation, int a, int b, int out) {
   alignas(4) static std::array<char, 512> block;
   const Problem problem = resolve(operation).value();
-  return BufferRules(problem).refusal({&block[a], &block[b], &block[out]}, problem.all()) ==
+  return BufferRules(problem).refusal({{&block[a], &block[b]}, &block[out]}, problem.all()) ==
          nullptr;
 }
 
@@ -51,10 +51,20 @@ TEST(BufferRules, OnlyAnEmptyOutputNeedsNoMemory) {
                "a tensor's pointer is null");
 }
 
+TEST(BufferRules, EveryInputOfThreeIsChecked) {
+  const TensorInfo four{Type::f32, {4}, {1}};
+  const BufferRules rules(Problem{.inputs = {four, four, four}, .out = four});
+  std::array<float, 16> data{};
+  EXPECT_EQ(rules.refusal({{&data[0], &data[4], &data[8]}, &data[12]}), nullptr);
+  EXPECT_STREQ(rules.refusal({{&data[0], &data[4], &data[9]}, &data[12]}),
+               "the output overlaps input c but is not the same view");
+  EXPECT_STREQ(rules.refusal({{&data[0], &data[4]}, &data[12]}), "a tensor's pointer is null");
+}
+
 TEST(BufferRules, RangesLieWithinTheOutput) {
   std::array<float, 4> data{};
   const BufferRules rules(resolve(kAddFour).value());
-  const Buffers buffers{data.data(), data.data(), data.data()};
+  const Buffers buffers{{data.data(), data.data()}, data.data()};
   for (const Range range : {Range{0, 4}, {4, 4}, {1, 2}})
     EXPECT_FALSE(rules.refusal(buffers, range));
   for (const Range range : {Range{-1, 4}, {0, 5}, {3, 2}})

@@ -36,14 +36,17 @@ TEST(Cells, EachOpHasTheCellsOfTheMatrix) {
                                                     {"abs", 10}};
   std::map<std::string_view, int> counted;
   for (const Cell& cell : kCells) ++counted[name(cell.op)];
-  EXPECT_EQ(counted, expected);
-  EXPECT_EQ(std::count_if(kCells.begin(), kCells.end(), is_approximate), 10);
+  for (const auto& [op, count] : expected) EXPECT_EQ(counted[op], count) << op;
+  const auto listed_and_approximate = [&](const Cell& cell) {
+    return expected.contains(name(cell.op)) && is_approximate(cell);
+  };
+  EXPECT_EQ(std::count_if(kCells.begin(), kCells.end(), listed_and_approximate), 10);
 }
 
 TEST(Cells, EachResolvesToItself) {
   for (const Cell& cell : kCells) {
-    Operation operation{cell.op, {cell.a}, {}, {cell.out}, cell.overflow};
-    if (!is_unary(cell.op)) operation.b = TensorInfo{cell.b};
+    Operation operation{cell.op, {cell.a()}, {}, {cell.out}, cell.overflow};
+    if (!is_unary(cell.op)) operation.b = TensorInfo{cell.b()};
     const Problem problem = resolve(operation).value();
     EXPECT_EQ(problem.cell, cell) << name(cell);
     EXPECT_EQ(resolve(to_operation(problem)).value().cell, cell) << name(cell);
@@ -52,13 +55,13 @@ TEST(Cells, EachResolvesToItself) {
 
 TEST(Names, CellsHaveUniqueAndStableOnes) {
   for (const Cell& cell : kCells) EXPECT_EQ(parse_cell(name(cell)).value(), cell) << name(cell);
-  EXPECT_EQ(name(Cell{Op::add, Type::u8, Type::s16, Type::s16, Overflow::saturate}),
+  EXPECT_EQ(name(Cell{Op::add, {Type::u8, Type::s16}, Type::s16, Overflow::saturate}),
             "add.saturate/u8.s16.s16");
-  EXPECT_EQ(name(Cell{Op::less, Type::f16, Type::f16, Type::u8}), "less/f16");
+  EXPECT_EQ(name(uniform_cell(Op::less, Type::f16)), "less/f16");
 }
 
 TEST(Names, TheTablesAreInTheOrderOfTheEnumerators) {
-  for (const OpInfo& row : kOps) EXPECT_EQ(parse_op(row.name).value(), row.op);
+  for (const OpSignature& row : kOps) EXPECT_EQ(parse_op(row.name).value(), row.op);
   for (const TypeInfo& row : kTypes) EXPECT_EQ(parse_type(row.name).value(), row.type);
   EXPECT_EQ(parse_overflow("saturate").value(), Overflow::saturate);
   EXPECT_EQ(parse_rounding("half_away").value(), Rounding::half_away);

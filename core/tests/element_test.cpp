@@ -39,9 +39,11 @@ TEST(Element, LimitsSurviveAndNeighboursAreUntouched) {
   for (const TypeInfo& row : kTypes) {
     for (const std::int64_t limit : {row.min, row.max}) {
       std::array<std::uint32_t, 3> memory{};
-      write_element(row.type, memory.data(), 1, static_cast<double>(limit));
+      write_bits(row.type, memory.data(), 1, from_integer(row.type, limit));
       for (int i = 0; i < 3; ++i) {
-        EXPECT_EQ(read_element(row.type, memory.data(), i), i == 1 ? limit : 0) << row.name;
+        const Bits bits = read_bits(row.type, memory.data(), i);
+        EXPECT_EQ(to_integer(row.type, bits), i == 1 ? limit : 0) << row.name;
+        EXPECT_EQ(to_real(row.type, bits), i == 1 ? limit : 0) << row.name;
       }
     }
   }

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <limits>
+#include <variant>
 
 #include "core/element.hpp"
 #include "core/shapes.hpp"
@@ -18,14 +18,26 @@ namespace {
 
 constexpr std::int64_t kChunkElements = 65536;
 
-static_assert(std::numeric_limits<long double>::digits >= 64, "it holds any 64-bit integer");
+// A file's element, in a type that holds it exactly.
+using FileValue = std::variant<double, std::int64_t, std::uint64_t>;
 
-long double value_of(Dtype dtype, const char* element) {
-  if (dtype.kind == 'b') return *element != 0 ? 1 : 0;
+FileValue value_of(Dtype dtype, const char* element) {
+  if (dtype.kind == 'b') return std::int64_t{*element != 0 ? 1 : 0};
   if (dtype.kind == 'f' && dtype.size == 8) return read_as<double>(element, 0);
   if (dtype.kind == 'i' && dtype.size == 8) return read_as<std::int64_t>(element, 0);
   if (dtype.kind == 'u' && dtype.size == 8) return read_as<std::uint64_t>(element, 0);
-  return read_element(*type_of(dtype), element, 0);
+  const Type type = *type_of(dtype);
+  const Bits bits = read_bits(type, element, 0);
+  return is_float(type) ? FileValue(to_real(type, bits)) : FileValue(to_integer(type, bits));
+}
+
+std::optional<Bits> exact_element_of(Type type, const FileValue& value) {
+  if (const auto* real = std::get_if<double>(&value)) return exact_element(type, *real);
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return exact_element(type, *whole);
+  const auto size = std::get<std::uint64_t>(value);
+  if (size <= INT64_MAX) return exact_element(type, static_cast<std::int64_t>(size));
+  // Only a float can hold it, and then its low bits are zero, so that a double holds it too.
+  return size % 2048 == 0 ? exact_element(type, static_cast<double>(size)) : std::nullopt;
 }
 
 // Stores a file's element, unless that would change its value.
@@ -37,11 +49,9 @@ bool store(const Header& header, char* element, Type type, void* elements, std::
                 size);
     return true;
   }
-  const long double exact = value_of(header.dtype, element);
-  const auto value = static_cast<double>(exact);
-  if ((value != exact && !std::isnan(value)) || !holds_exactly(type, value)) return false;
-  write_element(type, elements, index, value);
-  return true;
+  const std::optional<Bits> bits = exact_element_of(type, value_of(header.dtype, element));
+  if (bits) write_bits(type, elements, index, *bits);
+  return bits.has_value();
 }
 
 // The row-major index of the element at `position` in the file.
@@ -56,9 +66,8 @@ std::int64_t row_major_index(const Header& header, std::int64_t position) {
 }
 
 std::string misfit(const Header& header, const char* element, std::int64_t index, Type type) {
-  const long double value = value_of(header.dtype, element);
-  const std::string text = header.dtype.kind == 'f' ? fmt::format("{}", static_cast<double>(value))
-                                                    : fmt::format("{:.0f}", value);
+  const std::string text = std::visit([](auto value) { return fmt::format("{}", value); },
+                                      value_of(header.dtype, element));
   return fmt::format("the {} value {} at {} does not fit {} exactly", name(header.dtype), text,
                      index_text(header.shape, index), ew::name(type));
 }

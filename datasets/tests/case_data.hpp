@@ -15,8 +15,7 @@ void for_each_pair(InputSource& source, const Case& test, Visit visit) {
   Inputs inputs;
   for (std::int64_t round = 0; round < test.rounds; ++round) {
     source.draw(inputs);
-    for (std::size_t i = 0; i < inputs.a.size(); ++i)
-      visit(problem, Pair{inputs.a[i], inputs.b[i]});
+    for (const Operands& pair : inputs) visit(problem, pair);
   }
 }
 

@@ -7,19 +7,19 @@ namespace {
 
 TEST(CaseId, SpellsOutEveryParameter) {
   const Case test{.cell = parse_cell("add/qasymm8").value(),
-                  .shapes = {{2, 17}, {}},
+                  .shapes = {Shape{2, 17}},
                   .values = Values::hard,
                   .from = 5,
                   .rounds = 2,
-                  .quantizations = {{0.1F, 3}, {1e-20F, 0}, {0.5F, 255}},
-                  .rounding = Rounding::half_up,
-                  .layouts = {Layout::strided, Layout::dense, Layout::padded},
+                  .quantizations = {{{{0.1F, 3}, {1e-20F, 0}}}, {0.5F, 255}},
+                  .parameters = {Rounding::half_up},
+                  .layouts = {{Layout::strided, Layout::dense}, Layout::padded},
                   .placement = Placement::start,
-                  .in_place = InPlace::a,
+                  .in_place = 0,
                   .threads = 3,
                   .grain = 1,
                   .range = Range{4, 30},
-                  .reshaped_from = ShapePair{{5, 3}, {3}}};
+                  .reshaped_from = InputShapes{Shape{5, 3}, Shape{3}}};
   const std::string id =
       "add/qasymm8/2x17,scalar/hard/from=5/rounds=2/qa=0.1,3/qb=1e-20,0/qo=0.5,255/"
       "rounding=half_up/layout=strided,dense,padded/at=start/in_place=a/threads=3/grain=1/"

@@ -7,8 +7,8 @@
 namespace ew {
 namespace {
 
-constexpr Abilities kAble = {32, true, true, true};
-constexpr Cell kQuantizedAdd = {Op::add, Type::qasymm8, Type::qasymm8, Type::qasymm8};
+constexpr Capabilities kAble = {32, true, true, true};
+constexpr Cell kQuantizedAdd = uniform_cell(Op::add, Type::qasymm8);
 
 std::vector<Case> own_smoke(const Cell& cell, const Pins& pins) {
   return make_own_cases(Suite::smoke, cell, 0, pins, kAble, 1).cases;
@@ -22,14 +22,14 @@ std::size_t levels_of(const std::vector<Case>& cases, Get get) {
 }
 
 TEST(OwnCases, EveryCaseKeepsThePinsAndReplays) {
-  const Pins pins{{{3, 1, 5}}, Quantization{0.25F, 0}, {}, {}, Rounding::half_up};
+  const Pins pins{{{3, 1, 5}}, {Quantization{0.25F, 0}}, {}, Rounding::half_up};
   for (const Cell& cell : kCells) {
     for (const Case& test : own_smoke(cell, pins)) {
-      ASSERT_EQ(test.shapes.a, pins.shapes[0]);
+      ASSERT_EQ(test.shapes[0], pins.shapes[0]);
       ASSERT_TRUE(problem_of(test)) << case_id(test);
       if (!is_quantized(cell.out)) continue;
-      ASSERT_EQ(test.quantizations.a, pins.qa);
-      ASSERT_EQ(test.rounding, pins.rounding);
+      ASSERT_EQ(test.quantizations.inputs[0], pins.input_scales[0]);
+      ASSERT_EQ(test.parameters.rounding, pins.rounding);
     }
     const Case last = own_smoke(cell, pins).back();
     ASSERT_EQ(parse_case(case_id(last)).value(), last);
@@ -42,7 +42,7 @@ TEST(OwnCases, ALargeLayerGetsFewCasesWithEveryLevel) {
   EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.values; }), 7U);
   EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.layouts.out; }), 4U);
   EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.placement; }), 3U);
-  EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.rounding; }), 3U);
+  EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.parameters.rounding; }), 3U);
   EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.in_place; }), 2U);
   EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.threads; }), 2U);
 }
@@ -54,15 +54,15 @@ TEST(OwnCases, ALayerAtTheLimitHasOnlyValidCases) {
 }
 
 TEST(OwnCases, PinnedScalesLeaveShapesToVary) {
-  const std::vector<Case> cases = own_smoke(kQuantizedAdd, {.qo = Quantization{0.5F, 9}});
+  const std::vector<Case> cases = own_smoke(kQuantizedAdd, {.out_scale = Quantization{0.5F, 9}});
   EXPECT_EQ(levels_of(cases, [](const Case& c) { return c.quantizations.out.scale; }), 1U);
-  EXPECT_GT(levels_of(cases, [](const Case& c) { return c.shapes.a; }), 50U);
+  EXPECT_GT(levels_of(cases, [](const Case& c) { return c.shapes[0]; }), 50U);
 }
 
 TEST(OwnCases, FreeScalesMoveWithPinnedOnes) {
-  const Case drawn{.cell = kQuantizedAdd, .quantizations = {{0.5F, 1}, {0.5F, 2}, {1, 3}}};
-  EXPECT_EQ(pinned(drawn, {.qa = Quantization{64, 7}}).quantizations,
-            (Quantizations{{64, 7}, {64, 2}, {128, 3}}));
+  const Case drawn{.cell = kQuantizedAdd, .quantizations = {{{{0.5F, 1}, {0.5F, 2}}}, {1, 3}}};
+  EXPECT_EQ(pinned(drawn, {.input_scales = {Quantization{64, 7}}}).quantizations,
+            (Quantizations{{{{64, 7}, {64, 2}}}, {128, 3}}));
 }
 
 }  // namespace

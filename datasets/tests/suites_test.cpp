@@ -6,9 +6,9 @@
 #include <set>
 
 #include "core/shapes.hpp"
-#include "datasets/draws.hpp"
 #include "datasets/shape_sets.hpp"
 #include "datasets/tests/case_data.hpp"
+#include "datasets/value_lists.hpp"
 
 namespace ew {
 namespace {
@@ -30,7 +30,7 @@ std::vector<std::vector<std::size_t>> observed_levels(const std::vector<Case>& c
   std::vector<Quantizations> sets;
   std::vector<std::vector<std::size_t>> rows;
   for (const Case& test : cases) {
-    const Shape out = broadcast(test.shapes.a, test.shapes.b).value();
+    const Shape out = broadcast(test.shapes[0], test.shapes[1]).value();
     if (out.size() != 2 || out[0] < 2 || out[1] < 2) continue;
     std::size_t form = 0;
     while (!is_unary(test.cell.op) && form < kForms &&
@@ -41,8 +41,8 @@ std::vector<std::vector<std::size_t>> observed_levels(const std::vector<Case>& c
     rows.push_back({form, static_cast<std::size_t>(test.values), number_of(layouts, test.layouts),
                     static_cast<std::size_t>(test.placement), test.threads > 1,
                     test.range.has_value(), test.reshaped_from.has_value(),
-                    number_of(sets, test.quantizations), static_cast<std::size_t>(test.rounding),
-                    test.in_place != InPlace::no});
+                    number_of(sets, test.quantizations),
+                    static_cast<std::size_t>(test.parameters.rounding), test.in_place.has_value()});
   }
   return rows;
 }
@@ -74,9 +74,9 @@ TEST(Smoke, CoversEveryPairOfLevels) {
 std::set<std::int64_t> guarded_lengths(const std::vector<Case>& cases) {
   std::set<std::int64_t> lengths;
   for (const Case& test : cases) {
-    if (test.shapes.a.size() == 1 && test.shapes.a == test.shapes.b && !test.range &&
+    if (test.shapes[0].size() == 1 && test.shapes[0] == test.shapes[1] && !test.range &&
         test.layouts == Layouts{} && test.placement == Placement::end) {
-      lengths.insert(test.shapes.a[0]);
+      lengths.insert(test.shapes[0][0]);
     }
   }
   return lengths;
@@ -101,9 +101,9 @@ TEST(Smoke, TakesEveryBroadcastPatternToRankFourAndSomeBeyond) {
   for (const Case& test : cases_of(Suite::smoke, "sub/s16")) {
     const Problem problem = problem_of(test).value();
     const Strides a = broadcast_strides(
-        {Type::u8, test.shapes.a, contiguous_strides(test.shapes.a)}, problem.out.shape);
+        {Type::u8, test.shapes[0], contiguous_strides(test.shapes[0])}, problem.out.shape);
     const Strides b = broadcast_strides(
-        {Type::u8, test.shapes.b, contiguous_strides(test.shapes.b)}, problem.out.shape);
+        {Type::u8, test.shapes[1], contiguous_strides(test.shapes[1])}, problem.out.shape);
     std::string pattern;
     for (std::size_t i = 0; i < a.size(); ++i) pattern += ".ab="[(a[i] != 0) + 2 * (b[i] != 0)];
     if (a.size() > 4 || pattern.find('.') == std::string::npos) patterns[a.size()].insert(pattern);
@@ -119,8 +119,9 @@ TEST(Smoke, PutsEverySpecialPairInATailAndUnderEitherBroadcast) {
   for (const Case& test : cases_of(Suite::smoke, "min/f32")) {
     if (test.values != Values::special || test.rounds == 1) continue;
     std::set<std::pair<Bits, Bits>> pairs;
-    for_each_pair(source, test, [&](const Problem&, Pair pair) { pairs.emplace(pair.a, pair.b); });
-    const std::size_t count = floats::special(Type::f32).size();
+    for_each_pair(source, test,
+                  [&](const Problem&, const Operands& pair) { pairs.emplace(pair[0], pair[1]); });
+    const std::size_t count = special_values({Type::f32}).size();
     EXPECT_EQ(pairs.size(), count * count) << case_id(test);
     ++found;
   }
@@ -133,8 +134,8 @@ TEST(Full, TakesEveryPairOfBytesAndEverySixteenBitInput) {
     std::vector<bool> seen(65536);
     for (const Case& test : cases_of(Suite::full, cell)) {
       if (test.values != Values::all) continue;
-      for_each_pair(source, test, [&](const Problem& problem, Pair pair) {
-        seen[problem.unary() ? pair.a : pair.a << 8U | pair.b] = true;
+      for_each_pair(source, test, [&](const Problem& problem, const Operands& pair) {
+        seen[is_unary(problem.cell.op) ? pair[0] : pair[0] << 8U | pair[1]] = true;
       });
     }
     EXPECT_EQ(std::count(seen.begin(), seen.end(), true), 65536) << cell;
@@ -148,7 +149,7 @@ TEST(Exhaustive, LeavesNoGap) {
     for (int slice = 0; slice < slice_count(Suite::exhaustive, cell); ++slice) {
       for (const Case& test : make_cases(Suite::exhaustive, cell, slice, {}, 1).cases) {
         ASSERT_TRUE(test.values == Values::all && test.from == next);
-        next += test.rounds * test.shapes.a[0];
+        next += test.rounds * test.shapes[0][0];
       }
     }
     EXPECT_EQ(next, std::int64_t{1} << 32);
@@ -156,18 +157,18 @@ TEST(Exhaustive, LeavesNoGap) {
 }
 
 TEST(Smoke, KeepsToWhatABackEndTakesAndRunsEveryTailOfItsLoop) {
-  const Abilities plain{.broadcasts = false,
-                        .strides = false,
-                        .in_place = false,
-                        .loop_elements = 40,
-                        .rounding = Rounding::half_away};
+  const Capabilities plain{.broadcasts = false,
+                           .strides = false,
+                           .in_place = false,
+                           .loop_elements = 40,
+                           .rounding = Rounding::half_away};
   std::set<std::pair<std::int64_t, Placement>> seen;
   for (const Case& test : make_cases(Suite::smoke, *parse_cell("add/qasymm8"), 0, plain, 1).cases) {
-    ASSERT_TRUE(test.shapes.a == test.shapes.b && test.layouts == Layouts{} &&
-                test.in_place == InPlace::no && test.rounding == Rounding::half_away)
+    ASSERT_TRUE(test.shapes[0] == test.shapes[1] && test.layouts == Layouts{} && !test.in_place &&
+                test.parameters.rounding == Rounding::half_away)
         << case_id(test);
-    if (element_count(test.shapes.a) < 80)
-      seen.emplace(element_count(test.shapes.a), test.placement);
+    if (element_count(test.shapes[0]) < 80)
+      seen.emplace(element_count(test.shapes[0]), test.placement);
   }
   EXPECT_EQ(seen.size(), 80U * 3);
 }

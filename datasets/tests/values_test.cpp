@@ -2,19 +2,19 @@
 
 #include <cmath>
 
-#include "datasets/portable_math.hpp"
 #include "datasets/quantizations.hpp"
 #include "datasets/suites.hpp"
 #include "datasets/tests/case_data.hpp"
 #include "reference/scalar.hpp"
+#include "support/portable_math.hpp"
 
 namespace ew {
 namespace {
 
 std::uint64_t fold_case(std::uint64_t hash, InputSource& source, const Case& test) {
   for (const char letter : case_id(test)) hash = mix(hash, static_cast<unsigned char>(letter));
-  for_each_pair(source, test, [&](const Problem& problem, Pair pair) {
-    hash = mix(mix(hash, pair.a), problem.unary() ? 0 : pair.b);
+  for_each_pair(source, test, [&](const Problem& problem, const Operands& pair) {
+    hash = mix(mix(hash, pair[0]), is_unary(problem.cell.op) ? 0 : pair[1]);
   });
   return hash;
 }
@@ -27,8 +27,8 @@ TEST(Data, AreTheSameEverywhere) {
        {"add/f32", "mul/f16", "div/f32", "pow/f32", "pow/f16", "exp/f32", "log/f16", "sin/f32",
         "round/f32", "less/f16", "div/s32", "mul/u32", "squared_diff/s16", "add/qasymm8",
         "div/qsymm16", "less/qasymm8_signed", "exp/qasymm8", "log/qasymm8_signed"}) {
-    const Abilities abilities{16, true, true, true};
-    for (const Case& test : make_cases(Suite::smoke, *parse_cell(cell), 0, abilities, 1).cases) {
+    const Capabilities capabilities{16, true, true, true};
+    for (const Case& test : make_cases(Suite::smoke, *parse_cell(cell), 0, capabilities, 1).cases) {
       if (element_count(problem_of(test)->out.shape) < 5000) hash = fold_case(hash, source, test);
     }
   }
@@ -59,13 +59,12 @@ double share(const Cell& cell, QuantizationKind kind, Values values, std::uint64
   InputSource source(seed);
   constexpr std::int64_t kLength = 256;
   const Case sample{.cell = cell,
-                    .shapes = {{kLength}, is_unary(cell.op) ? Shape{} : Shape{kLength}},
+                    .shapes = same_shapes(cell, {kLength}),
                     .values = values,
                     .quantizations = draw_quantizations(cell, kind, random)};
   double count = 0;
-  for_each_pair(source, sample, [&](const Problem& problem, Pair pair) {
-    const double steps =
-        reference::unrounded_steps(problem, to_value(cell.a, pair.a), to_value(cell.b, pair.b));
+  for_each_pair(source, sample, [&](const Problem& problem, const Operands& pair) {
+    const double steps = reference::unrounded_steps(problem, pair);
     count += test(steps + problem.out.quantization.zero_point) ? 1 : 0;
   });
   return count / kLength;
@@ -99,7 +98,7 @@ TEST(Quantizations, GiveTiesAndNearTies) {
       EXPECT_GT(share(cell, QuantizationKind::halves, Values::hard, 1, tie), 0.3) << name;
     }
     // Nearer than f32 arithmetic can resolve.
-    const double limit = size_of(cell.a) == 1 ? 1e-5 : 1e-3;
+    const double limit = size_of(cell.a()) == 1 ? 1e-5 : 1e-3;
     const auto near = [&](double code) { return off_tie(code) > 0 && off_tie(code) < limit; };
     EXPECT_GT(share(cell, QuantizationKind::near_tie, Values::hard, 1, near), 0) << name;
   }

@@ -11,7 +11,7 @@ namespace ew {
 struct Layer {
   std::string_view name;  // NETWORK.LAYER
   Op op;
-  ShapePair shapes;
+  InputShapes shapes;
 };
 
 // The types in which networks are deployed.
@@ -22,28 +22,28 @@ constexpr bool is_network_type(Type type) {
 inline std::vector<Layer> network_layers() {
   return {
       // The residual add of each stage, for a 224 x 224 image.
-      {"resnet50.conv2", Op::add, {{1, 56, 56, 256}, {1, 56, 56, 256}}},
-      {"resnet50.conv3", Op::add, {{1, 28, 28, 512}, {1, 28, 28, 512}}},
-      {"resnet50.conv4", Op::add, {{1, 14, 14, 1024}, {1, 14, 14, 1024}}},
-      {"resnet50.conv5", Op::add, {{1, 7, 7, 2048}, {1, 7, 7, 2048}}},
+      {"resnet50.conv2", Op::add, {Shape{1, 56, 56, 256}, Shape{1, 56, 56, 256}}},
+      {"resnet50.conv3", Op::add, {Shape{1, 28, 28, 512}, Shape{1, 28, 28, 512}}},
+      {"resnet50.conv4", Op::add, {Shape{1, 14, 14, 1024}, Shape{1, 14, 14, 1024}}},
+      {"resnet50.conv5", Op::add, {Shape{1, 7, 7, 2048}, Shape{1, 7, 7, 2048}}},
       // Squeeze-and-excite in MobileNetV3-Large: a gate for each channel.
-      {"mobilenetv3.se72", Op::mul, {{1, 28, 28, 72}, {1, 1, 1, 72}}},
-      {"mobilenetv3.se672", Op::mul, {{1, 14, 14, 672}, {1, 1, 1, 672}}},
-      {"mobilenetv3.se960", Op::mul, {{1, 7, 7, 960}, {1, 1, 1, 960}}},
-      {"mobilenetv3.se960_nchw", Op::mul, {{1, 960, 7, 7}, {1, 960, 1, 1}}},
+      {"mobilenetv3.se72", Op::mul, {Shape{1, 28, 28, 72}, Shape{1, 1, 1, 72}}},
+      {"mobilenetv3.se672", Op::mul, {Shape{1, 14, 14, 672}, Shape{1, 1, 1, 672}}},
+      {"mobilenetv3.se960", Op::mul, {Shape{1, 7, 7, 960}, Shape{1, 1, 1, 960}}},
+      {"mobilenetv3.se960_nchw", Op::mul, {Shape{1, 960, 7, 7}, Shape{1, 960, 1, 1}}},
       // BERT-base on 128 tokens.
-      {"bert.bias", Op::add, {{1, 128, 768}, {768}}},
-      {"bert.ffn_bias", Op::add, {{1, 128, 3072}, {3072}}},
-      {"bert.mask", Op::add, {{1, 12, 128, 128}, {1, 1, 1, 128}}},
+      {"bert.bias", Op::add, {Shape{1, 128, 768}, Shape{768}}},
+      {"bert.ffn_bias", Op::add, {Shape{1, 128, 3072}, Shape{3072}}},
+      {"bert.mask", Op::add, {Shape{1, 12, 128, 128}, Shape{1, 1, 1, 128}}},
       // Its layer norm, as a graph without a fused op spells it.
-      {"layernorm.centre", Op::sub, {{1, 128, 768}, {1, 128, 1}}},
-      {"layernorm.variance", Op::squared_diff, {{1, 128, 768}, {1, 128, 1}}},
-      {"layernorm.rsqrt", Op::rsqrt, {{1, 128, 1}}},
-      {"layernorm.scale", Op::mul, {{1, 128, 768}, {1, 128, 1}}},
-      {"layernorm.gain", Op::mul, {{1, 128, 768}, {768}}},
+      {"layernorm.centre", Op::sub, {Shape{1, 128, 768}, Shape{1, 128, 1}}},
+      {"layernorm.variance", Op::squared_diff, {Shape{1, 128, 768}, Shape{1, 128, 1}}},
+      {"layernorm.rsqrt", Op::rsqrt, {Shape{1, 128, 1}}},
+      {"layernorm.scale", Op::mul, {Shape{1, 128, 768}, Shape{1, 128, 1}}},
+      {"layernorm.gain", Op::mul, {Shape{1, 128, 768}, Shape{768}}},
       // (pixel - mean) / deviation, for each colour.
-      {"image.mean", Op::sub, {{1, 224, 224, 3}, {3}}},
-      {"image.deviation", Op::div, {{1, 224, 224, 3}, {3}}},
+      {"image.mean", Op::sub, {Shape{1, 224, 224, 3}, Shape{3}}},
+      {"image.deviation", Op::div, {Shape{1, 224, 224, 3}, Shape{3}}},
   };
 }
 

@@ -59,7 +59,7 @@ struct FloatBinary : Step<Lane, T, T, T, op == Op::pow> {
 };
 
 template <Op op, class Lane, class T>
-struct FloatUnary : Step<Lane, T, void, T, has_trait(op, kApproximate), 4> {
+struct FloatUnary : Step<Lane, T, void, T, has_flag(op, kApproximate), 4> {
   Vec<Lane> operator()(Vec<Lane> a) const { return float_op<op, T>(a); }
 };
 

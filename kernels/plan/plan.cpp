@@ -12,16 +12,17 @@ std::optional<Form> form_of(const Cell& cell, const Axes<3>::Bytes& stride) {
     return stride[tensor] == static_cast<std::int64_t>(size_of(type));
   };
   if (!contiguous(2, cell.out)) return std::nullopt;
-  if (contiguous(0, cell.a) && contiguous(1, cell.b)) return kBothContiguous;
-  if (stride[0] == 0 && contiguous(1, cell.b)) return kSingleA;
-  if (contiguous(0, cell.a) && stride[1] == 0) return kSingleB;
+  if (contiguous(0, cell.a()) && contiguous(1, cell.b())) return kBothContiguous;
+  if (stride[0] == 0 && contiguous(1, cell.b())) return kSingleA;
+  if (contiguous(0, cell.a()) && stride[1] == 0) return kSingleB;
   return std::nullopt;
 }
 
 }  // namespace
 
 Plan::Plan(const Problem& problem, const Routine& routine)
-    : axes_(problem.out.shape, {&problem.a, &problem.b, &problem.out}), unary_(problem.unary()) {
+    : axes_(problem.out.shape, {&problem.a(), &problem.b(), &problem.out}),
+      unary_(is_unary(problem.cell.op)) {
   const std::optional<Form> form = form_of(problem.cell, axes_.stride(0));
   form_ = form.value_or(kBothContiguous);
   const std::int64_t vectors_in_a_row = axes_.extent(0) / routine.lanes();
@@ -46,9 +47,10 @@ Rows Plan::rows_of(std::int64_t count) const {
 void Plan::run(const Routine& routine, const Buffers& buffers, Range range) const {
   if (tiles_) return tiles_->run(routine, buffers, range);
   axes_.for_each_block(range, [&](const Axes<3>::Block& block) {
-    const Buffers at{static_cast<const std::byte*>(buffers.a) + block.offset[0],
-                     unary_ ? nullptr : static_cast<const std::byte*>(buffers.b) + block.offset[1],
-                     static_cast<std::byte*>(buffers.out) + block.offset[2]};
+    const Buffers at{
+        {static_cast<const std::byte*>(buffers.inputs[0]) + block.offset[0],
+         unary_ ? nullptr : static_cast<const std::byte*>(buffers.inputs[1]) + block.offset[1]},
+        static_cast<std::byte*>(buffers.out) + block.offset[2]};
     routine.run(form_, at, block.length, rows_of(block.count));
   });
 }

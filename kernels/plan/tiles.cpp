@@ -15,10 +15,10 @@ struct alignas(64) Tile {
 }  // namespace
 
 Tiles::Tiles(const Problem& problem, const Target& target)
-    : a_{{problem.a, problem.out.shape, target}},
-      b_{{problem.b, problem.out.shape, target}},
+    : a_{{problem.a(), problem.out.shape, target}},
+      b_{{problem.b(), problem.out.shape, target}},
       out_{{problem.out, problem.out.shape, target}},
-      unary_(problem.unary()) {
+      unary_(is_unary(problem.cell.op)) {
   const std::int64_t capacity =
       kTileBytes /
       std::max({a_.stream.element_bytes(), b_.stream.element_bytes(), out_.stream.element_bytes()});
@@ -80,7 +80,8 @@ Form Tiles::form() const {
 void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) const {
   Tile a_tile, b_tile, out_tile;
   // An output that is also an input has to be read anyway.
-  const bool bypasses = bypass_ != nullptr && buffers.out != buffers.a && buffers.out != buffers.b;
+  const bool bypasses =
+      bypass_ != nullptr && buffers.out != buffers.inputs[0] && buffers.out != buffers.inputs[1];
   const bool scatters = out_.access == Access::copied;
   const bool out_in_tile = scatters || bypasses;
   const bool tile_by_tile = copies() || bypasses;
@@ -92,8 +93,8 @@ void Tiles::run(const Routine& routine, const Buffers& buffers, Range range) con
     // With nothing to copy between tiles, they are the rows of one call.
     const std::int64_t count = tile_by_tile ? 1 : (range.end - begin) / length;
     std::byte* out = static_cast<std::byte*>(buffers.out) + out_.step(begin);
-    const Buffers at{a_.read(buffers.a, part, first, a_tile.bytes),
-                     unary_ ? nullptr : b_.read(buffers.b, part, first, b_tile.bytes),
+    const Buffers at{{a_.read(buffers.inputs[0], part, first, a_tile.bytes),
+                      unary_ ? nullptr : b_.read(buffers.inputs[1], part, first, b_tile.bytes)},
                      out_in_tile ? out_tile.bytes : out};
     routine.run(
         form(), at, length,

@@ -27,11 +27,11 @@ std::optional<Digits> make_digits(const Cell& cell, const Recipe& recipe) {
   auto a = static_cast<std::int32_t>(std::round(factor_a * kWeightUnit));
   auto b = static_cast<std::int32_t>(std::round(factor_b * kWeightUnit));
   // In the sum's units, with a little for the recipe's own roundings.
-  const double error = (reach(cell.a, recipe.a) * std::abs(a - factor_a * kWeightUnit) +
-                        reach(cell.b, recipe.b) * std::abs(b - factor_b * kWeightUnit)) /
+  const double error = (reach(cell.a(), recipe.a) * std::abs(a - factor_a * kWeightUnit) +
+                        reach(cell.b(), recipe.b) * std::abs(b - factor_b * kWeightUnit)) /
                            256 +
                        0.01;
-  const double centre = static_cast<double>(info(cell.a).min) + 128;
+  const double centre = static_cast<double>(info(cell.a()).min) + 128;
   const double exact_bias =
       ((centre - recipe.a.zero_point) * a + (centre - recipe.b.zero_point) * b) / 256 +
       (recipe.out.zero_point + 0.5) * kSumUnit;

@@ -28,17 +28,17 @@ Formula formula(const Cell& cell, const Recipe& recipe) {
   const double out = recipe.out.scale;
   switch (cell.op) {
       // The product of two 8-bit codes is exact.
-    case Op::mul: return {a * b / out, 1, 0, size_of(cell.a) == 1 ? kRounding : 2 * kRounding};
+    case Op::mul: return {a * b / out, 1, 0, size_of(cell.a()) == 1 ? kRounding : 2 * kRounding};
     case Op::div: return {a / b / out, 1, 0, 2 * kRounding};
     case Op::prelu: return {a / out, a * b / out, 0, 2 * kRounding};
     case Op::squared_diff: {
       const double unit = std::sqrt(out);
       // x * factor_a carries its factor's rounding; y * factor_b that, and its own.
       const double error =
-          kRounding * (reach(cell.a, recipe.a) * a + 2 * reach(cell.b, recipe.b) * b) / unit;
+          kRounding * (reach(cell.a(), recipe.a) * a + 2 * reach(cell.b(), recipe.b) * b) / unit;
       // Squaring multiplies that by twice the root, which is at most r + root^2 / r for any r. The
       // guard of 8-bit types takes the largest root, and that of qsymm16 each lane's own.
-      const double r = std::sqrt(largest_steps(cell, recipe)) / (size_of(cell.a) == 1 ? 1 : 3);
+      const double r = std::sqrt(largest_steps(cell, recipe)) / (size_of(cell.a()) == 1 ? 1 : 3);
       return {a / unit, -b / unit, error * (r + error), 2 * kRounding + 1.01 * error / r};
     }
     default: return {a / out, b / out, 0, kRounding};
@@ -57,7 +57,7 @@ bool is_usable(const Formula& f, double steps) {
 // Whether nearly every vector of 8-bit products would be repaired, which makes the estimate a
 // waste.
 bool products_often_tie(const Cell& cell, const Recipe& recipe, double factor) {
-  const std::int64_t lowest = info(cell.a).min;
+  const std::int64_t lowest = info(cell.a()).min;
   return share_of_pairs([&](std::int64_t u, std::int64_t v) {
            const std::int64_t product =
                (lowest + u - recipe.a.zero_point) * (lowest + v - recipe.b.zero_point);

@@ -46,7 +46,7 @@ bool add_exact_excess(const Cell& cell, FixedPoint& params) {
   const std::int64_t out = whole(recipe.out.scale) / unit;
   if ((2 * out * params.guard.window) >> params.guard.shift >= 1 << 15) return false;
 
-  const std::int64_t lowest = info(cell.a).min;
+  const std::int64_t lowest = info(cell.a()).min;
   const std::int64_t zero_point = recipe.out.zero_point;
   const auto low_bits = [](std::int64_t value) { return static_cast<std::uint16_t>(value); };
   params.excess = {
@@ -75,14 +75,14 @@ std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& r
   const double weight_b = std::round(exact_b);
   // More than the sum's error, the recipe's own roundings included.
   const auto error =
-      static_cast<std::int32_t>(reach(cell.a, recipe.a) * std::abs(weight_a - exact_a) +
-                                reach(cell.b, recipe.b) * std::abs(weight_b - exact_b) + 1.01);
+      static_cast<std::int32_t>(reach(cell.a(), recipe.a) * std::abs(weight_a - exact_a) +
+                                reach(cell.b(), recipe.b) * std::abs(weight_b - exact_b) + 1.01);
   // Some instruction sets keep only 16 bits of the fraction.
   const Guard guard{shift, std::max(window_for(error), 1 << (shift - 16))};
 
   const auto a = static_cast<std::int32_t>(weight_a);
   const auto b = static_cast<std::int32_t>(weight_b);
-  const std::int64_t lowest = info(cell.a).min;
+  const std::int64_t lowest = info(cell.a()).min;
   const std::int64_t bias = (lowest - recipe.a.zero_point) * a +
                             (lowest - recipe.b.zero_point) * b + recipe.out.zero_point * one +
                             one / 2 + error;

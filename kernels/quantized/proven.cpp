@@ -25,9 +25,9 @@ class Products {
  public:
   Products(const Cell& cell, const Recipe& recipe)
       : recipe_(recipe),
-        codes_(info(cell.a)),
-        reach_a_(static_cast<int>(reach(cell.a, recipe.a))),
-        reach_b_(static_cast<int>(reach(cell.b, recipe.b))),
+        codes_(info(cell.a())),
+        reach_a_(static_cast<int>(reach(cell.a(), recipe.a))),
+        reach_b_(static_cast<int>(reach(cell.b(), recipe.b))),
         unit_(double{recipe.a.scale} * recipe.b.scale) {}
 
   double factor() const { return unit_ / recipe_.out.scale; }
@@ -78,7 +78,7 @@ class Products {
 // The products below are exact, and of so few bits that the recipe's division makes no false tie.
 bool requantizes_alike(const Cell& cell, const Recipe& recipe, Quantization input,
                        std::int64_t multiplier, int bits) {
-  const TypeInfo& codes = info(cell.a);
+  const TypeInfo& codes = info(cell.a());
   for (std::int64_t x = codes.min - input.zero_point; x <= codes.max - input.zero_point; ++x) {
     const std::int64_t below = (x * multiplier) >> bits;
     const std::int64_t over_tie =
@@ -136,9 +136,9 @@ std::optional<ProvenProduct> prove_integer_product(const Cell& cell, const Recip
 }
 
 std::optional<ProvenChoice> prove_choice(const Cell& cell, const Recipe& recipe) {
-  const double most_steps =
-      std::max(reach(cell.a, recipe.a) * recipe.a.scale, reach(cell.b, recipe.b) * recipe.b.scale) /
-      recipe.out.scale;
+  const double most_steps = std::max(reach(cell.a(), recipe.a) * recipe.a.scale,
+                                     reach(cell.b(), recipe.b) * recipe.b.scale) /
+                            recipe.out.scale;
   // The most fraction bits with which every code, before it saturates, fits 16 bits.
   const int shift = 14 - std::ilogb(most_steps + 257);
   if (shift < 1) return std::nullopt;

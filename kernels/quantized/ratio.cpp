@@ -38,7 +38,7 @@ Fraction simplest_equivalent(double top, double bottom, std::int64_t limit) {
 }  // namespace
 
 Ratio make_ratio(const Cell& cell, const Recipe& recipe) {
-  const TypeInfo& codes = info(cell.a);
+  const TypeInfo& codes = info(cell.a());
   const Fraction ratio =
       simplest_equivalent(recipe.a.scale, recipe.b.scale, codes.size == 1 ? 256 : 32768);
   const std::int64_t bias = (codes.min - recipe.a.zero_point) * ratio.top -

@@ -32,7 +32,7 @@ std::int64_t nearest_step(double steps, Rounding rounding) {
 }  // namespace
 
 Table make_table(const Cell& cell, const Recipe& recipe) {
-  const TypeInfo& codes = info(cell.a);
+  const TypeInfo& codes = info(cell.a());
   Table table{};
   for (std::int64_t code = codes.min; code <= codes.max; ++code) {
     const double x = static_cast<double>(code - recipe.a.zero_point) * recipe.a.scale;

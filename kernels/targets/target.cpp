@@ -35,12 +35,12 @@ using ExactHalf = Half;
 // An extension's target holds only the kernels that the extension improves.
 constexpr bool in_this_target([[maybe_unused]] const Cell& cell, [[maybe_unused]] Method method) {
 #if defined(EW_SIMD_NEON) && defined(__ARM_FEATURE_FP16_VECTOR_ARITHMETIC)
-  return cell.a == Type::f16 && !is_approximate(cell) && cell.op != Op::neg && cell.op != Op::abs;
+  return cell.a() == Type::f16 && !is_approximate(cell) && cell.op != Op::neg && cell.op != Op::abs;
 #elif defined(__AVX512VBMI__)
   return method == kTable;
 #elif defined(__AVX512VNNI__)
   return (method == kFixedPoint && is_sum(cell.op)) || method == kFixedTies ||
-         (method == kRatio && cell.a != Type::qsymm16);
+         (method == kRatio && cell.a() != Type::qsymm16);
 #else
   return true;
 #endif
@@ -49,8 +49,8 @@ constexpr bool in_this_target([[maybe_unused]] const Cell& cell, [[maybe_unused]
 template <Cell cell>
 constexpr const Kernel* float_kernel() {
   constexpr Op kOp = cell.op;
-  using T =
-      std::conditional_t<cell.a == Type::f16 && !is_approximate(cell), ExactHalf, Stored<cell.a>>;
+  using T = std::conditional_t<cell.a() == Type::f16 && !is_approximate(cell), ExactHalf,
+                               Stored<cell.a()>>;
   using Lane = std::conditional_t<OneOf<T, Half>, f32, T>;
   if constexpr (is_comparison(kOp))
     return &kKernel<Comparison<kOp, Lane, T>>;
@@ -76,14 +76,14 @@ using Integer = std::conditional_t<blind_to_sign(cell), Unsigned<Stored<type>>, 
 template <Cell cell>
 constexpr const Kernel* integer_kernel() {
   constexpr Op kOp = cell.op;
-  using A = Integer<cell, cell.a>;
+  using A = Integer<cell, cell.a()>;
   if constexpr (is_comparison(kOp))
     return &kKernel<Comparison<kOp, A, A>>;
   else if constexpr (is_unary(kOp))
     return &kKernel<IntegerUnary<kOp, cell.overflow, A>>;
   else
     return &kKernel<
-        IntegerBinary<kOp, cell.overflow, A, Integer<cell, cell.b>, Integer<cell, cell.out>>>;
+        IntegerBinary<kOp, cell.overflow, A, Integer<cell, cell.b()>, Integer<cell, cell.out>>>;
 }
 
 template <Op op, class T, Method method>
@@ -105,7 +105,7 @@ constexpr const Kernel* sum_kernel() {
 template <Cell cell, Method method>
 constexpr const Kernel* quantized_kernel() {
   constexpr Op kOp = cell.op;
-  using T = Stored<cell.a>;
+  using T = Stored<cell.a()>;
   constexpr bool kWide = sizeof(T) == 2;
   if constexpr (is_unary(kOp))
     return method == kTable ? &kKernel<ByTable> : nullptr;
@@ -131,11 +131,11 @@ constexpr const Kernel* quantized_kernel() {
 
 template <Cell cell, Method method>
 constexpr const Kernel* kernel_for() {
-  if constexpr (!in_this_target(cell, method) || is_quantized(cell.a) == (method == kPlain))
+  if constexpr (!in_this_target(cell, method) || is_quantized(cell.a()) == (method == kPlain))
     return nullptr;
-  else if constexpr (is_float(cell.a))
+  else if constexpr (is_float(cell.a()))
     return float_kernel<cell>();
-  else if constexpr (is_integer(cell.a))
+  else if constexpr (is_integer(cell.a()))
     return integer_kernel<cell>();
   else
     return quantized_kernel<cell, method>();

@@ -62,9 +62,9 @@ inline ::testing::AssertionResult equals_reference(const Operation& operation, c
     if (got == expected) continue;
     const auto word = std::mismatch(got.begin(), got.end(), expected.begin());
     return ::testing::AssertionFailure()
-           << name(problem.cell) << " on " << op.kernel_name() << ", " << to_string(problem.a.shape)
-           << " with " << to_string(problem.b.shape) << ": word " << word.first - got.begin()
-           << " is " << *word.first << ", not " << *word.second;
+           << name(problem.cell) << " on " << op.kernel_name() << ", "
+           << to_string(problem.a().shape) << " with " << to_string(problem.b().shape) << ": word "
+           << word.first - got.begin() << " is " << *word.first << ", not " << *word.second;
   }
   return ::testing::AssertionSuccess();
 }

@@ -18,7 +18,7 @@ TEST_F(OperatorTest, AnswersTheHardCases) {
   for (const CpuOptions& options : every_target()) {
     const auto run = [&](const Operation& operation, const Buffers& buffers) {
       const Result<Operator> op = Operator::configure(operation, options);
-      return op ? op->run(buffers.a, buffers.b, buffers.out) : op.status();
+      return op ? op->run(buffers.inputs[0], buffers.inputs[1], buffers.out) : op.status();
     };
     for (const hard_cases::Case& row : hard_cases::all()) {
       EXPECT_EQ(hard_cases::fault(row, run, 2), "") << row.kind << " on " << name(*options.isa);
@@ -29,8 +29,8 @@ TEST_F(OperatorTest, AnswersTheHardCases) {
 TEST_F(OperatorTest, HasAKernelForEveryCell) {
   for (const CpuOptions& options : every_target()) {
     for (const Cell& cell : kCells) {
-      Operation operation{cell.op, {cell.a, {1}, {}, {0.3F, 0}}, {}, {cell.out}, cell.overflow};
-      if (!is_unary(cell.op)) operation.b = {cell.b, {1}, {}, {0.7F, 0}};
+      Operation operation{cell.op, {cell.a(), {1}, {}, {0.3F, 0}}, {}, {cell.out}, cell.overflow};
+      if (!is_unary(cell.op)) operation.b = {cell.b(), {1}, {}, {0.7F, 0}};
       const Result<Operator> op = Operator::configure(operation, options);
       ASSERT_TRUE(op) << name(cell) << ": " << op.status().reason();
       EXPECT_TRUE(op->kernel_name().starts_with(name(*options.isa)));

@@ -87,9 +87,9 @@ TEST_F(Quantized, RandomScalesEqualTheReference) {
   const Memory x = random_memory({Type::qsymm16, {count}, {1}}, random);
   const Memory y = random_memory({Type::qsymm16, {count}, {1}}, random);
   for (const Cell& cell : kCells) {
-    if (!is_quantized(cell.a) || is_unary(cell.op)) continue;
+    if (!is_quantized(cell.a()) || is_unary(cell.op)) continue;
     for (int round = 0; round < rounds; ++round) {
-      Operation operation = random_operation(cell.op, cell.a, random);
+      Operation operation = random_operation(cell.op, cell.a(), random);
       operation.a.shape = {round % 8 == 2 ? 1 : count};
       operation.b->shape = {round % 8 == 3 ? 1 : count};
       ASSERT_TRUE(equals_reference(operation, x, y)) << "round " << round;

@@ -67,12 +67,12 @@ TEST(Broadcast, AgreesWithEigenAndWritesNothingElse) {
     const Problem problem =
         resolve({Op::sub, a.info(rank_a), b.info(rank_b), {{}, layout.shape, layout.strides}})
             .value();
-    const Buffers buffers{a.storage.data(), b.storage.data(), out.storage.data()};
+    const Buffers buffers{{a.storage.data(), b.storage.data()}, out.storage.data()};
     const std::int64_t split = static_cast<std::int64_t>(random()) % (shape.TotalSize() + 1);
     ASSERT_TRUE(reference::run(problem, buffers, {split, shape.TotalSize()}));
     ASSERT_TRUE(reference::run(problem, buffers, {0, split}));
     ASSERT_TRUE(std::equal(expected.data(), expected.data() + expected.size(), out.storage.data()))
-        << to_string(problem.a.shape) << " - " << to_string(problem.b.shape);
+        << to_string(problem.a().shape) << " - " << to_string(problem.b().shape);
   }
 }
 

@@ -31,11 +31,14 @@ TEST(ErrorMeasure, AtTheEdgesOfTheRange) {
 }
 
 TEST(ErrorMeasure, SomeOnesAreExact) {
-  constexpr double kNextToOne = 1 + 0x1p-23;
-  EXPECT_EQ(approximation_error({Op::exp}, -0.0, 0, kNextToOne), INFINITY);
-  EXPECT_EQ(approximation_error({Op::pow}, 1, 5, kNextToOne), INFINITY);
-  EXPECT_EQ(approximation_error({Op::pow}, 5, 0, kNextToOne), INFINITY);
-  EXPECT_EQ(approximation_error({Op::pow}, -1, 2, kNextToOne), 1);
+  const auto error_next_to_one = [](Op op, double a, double b) {
+    const Operands operands = {from_real(Type::f32, a), from_real(Type::f32, b)};
+    return approximation_error(uniform_cell(op, Type::f32), operands, 1 + 0x1p-23);
+  };
+  EXPECT_EQ(error_next_to_one(Op::exp, -0.0, 0), INFINITY);
+  EXPECT_EQ(error_next_to_one(Op::pow, 1, 5), INFINITY);
+  EXPECT_EQ(error_next_to_one(Op::pow, 5, 0), INFINITY);
+  EXPECT_EQ(error_next_to_one(Op::pow, -1, 2), 1);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "reference/error.hpp"
-#include "reference/scalar.hpp"
+#include "reference/tests/evaluate.hpp"
 #include "reference/tests/mpfr_real.hpp"
 
 namespace ew::oracle {
@@ -61,11 +61,11 @@ void for_each_float_sample(bool approximate, Check check) {
   for (const Ieee& format : kFormats) {
     const std::vector<double> few = float_samples(format, 80), many = float_samples(format, 4000);
     for (const Cell& cell : kCells) {
-      if (cell.a != format.type || is_approximate(cell) != approximate) continue;
+      if (cell.a() != format.type || is_approximate(cell) != approximate) continue;
       Problem problem;
       problem.cell = cell;
-      for (const double a : problem.unary() ? many : few) {
-        for (const double b : problem.unary() ? std::vector{0.0} : few) {
+      for (const double a : is_unary(problem.cell.op) ? many : few) {
+        for (const double b : is_unary(problem.cell.op) ? std::vector{0.0} : few) {
           ASSERT_TRUE(check(format, problem, a, b)) << name(cell) << " of " << a << " and " << b;
         }
       }
@@ -80,7 +80,7 @@ bool identical(double x, double y) {
 
 TEST(Floats, ExactOpsAreCorrectlyRounded) {
   for_each_float_sample(false, [](const Ieee& format, const Problem& problem, double a, double b) {
-    const double got = reference::evaluate(problem, a, b);
+    const double got = evaluate_numbers(problem, a, b);
     if (problem.cell.op != Op::squared_diff) {
       return identical(got, ieee_result(format, problem.cell.op, a, b));
     }
@@ -103,11 +103,12 @@ TEST(Floats, ApproximateOpsAndTheirErrorsAreTrue) {
     constexpr double kSlack = 0x1p-27;  // Four ULP of f64, in ULP of f32.
     Real x(53, a), y(53, b), truth(160);
     apply(problem.cell.op, *truth, *x, *y);
-    const double got = reference::evaluate(problem, a, b);
+    const double got = evaluate_numbers(problem, a, b);
     const double size = std::fabs(truth.to_double());
     if (std::isnan(size) || size == 0 || size >= std::ldexp(2, format.emax)) {
       return identical(got, nearest(format, truth.to_double())) &&
-             reference::approximation_error(problem.cell, a, b, got) == 0;
+             reference::approximation_error(problem.cell, operands_of(problem.cell, a, b), got) ==
+                 0;
     }
     const double off = nearest(format, got * (1 + std::ldexp(3, -format.bits)));
     const double measured = reference::ulp_error(format.type, off, truth.to_double());

@@ -123,8 +123,7 @@ inline double value_at(const Operand& operand, std::int64_t index) {
 inline std::vector<std::uint32_t> memory_of(Type type, const Operand& operand) {
   const std::int64_t count = element_count(info_of(type, operand).shape);
   std::vector<std::uint32_t> memory(static_cast<std::size_t>(count));
-  for (std::int64_t i = 0; i < count; ++i)
-    write_element(type, memory.data(), i, value_at(operand, i));
+  for (std::int64_t i = 0; i < count; ++i) write_real(type, memory.data(), i, value_at(operand, i));
   return memory;
 }
 
@@ -144,15 +143,15 @@ inline std::string fault(const Case& row, const Runner& run, double ulps = 0) {
   std::vector<std::uint32_t> got(static_cast<std::size_t>(element_count(out.shape)), 0x5A5A5A5A);
 
   const Status status =
-      run(operation, {a.data(), b.data(), row.output_over_a ? a.data() : got.data()});
+      run(operation, {{a.data(), b.data()}, row.output_over_a ? a.data() : got.data()});
   if (!row.refusal.empty()) {
     return status.reason().find(row.refusal) == std::string::npos ? "not refused as it must be"
                                                                   : "";
   }
   if (!status) return status.reason();
-  const bool approximate = has_trait(row.op, kApproximate) && is_float(row.type);
+  const bool approximate = has_flag(row.op, kApproximate) && is_float(row.type);
   for (std::int64_t i = 0; i < std::ssize(got); ++i) {
-    const double value = read_element(out.type, got.data(), i);
+    const double value = read_real(out.type, got.data(), i);
     const double right = value_at(row.out, i);
     if (approximate ? reference::ulp_error(out.type, value, right) > ulps
                     : !reference::same_value(value, right)) {

@@ -1,10 +1,12 @@
 // The integer cells against the compiler's overflow builtins, which work in the output's own type.
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <limits>
+#include <map>
 #include <random>
 
-#include "reference/scalar.hpp"
+#include "reference/tests/evaluate.hpp"
 
 namespace ew {
 namespace {
@@ -19,27 +21,25 @@ T builtin_result(Op op, std::int64_t a, std::int64_t b, Overflow policy) {
   const auto product = [&](std::int64_t x, std::int64_t y) {
     return __builtin_mul_overflow(x, y, &wrapped) ? ((x < 0) != (y < 0) ? -1 : 1) : 0;
   };
-  const auto side = [&] {
-    switch (op) {
-      case Op::add: return sum(a, b);
-      case Op::sub: return sum(a, -b);
-      case Op::mul: return product(a, b);
-      case Op::div: return product(b ? std::abs(a) / std::abs(b) : 0, (a < 0) != (b < 0) ? -1 : 1);
-      case Op::min: return sum((a + b - std::abs(a - b)) / 2, 0);
-      case Op::max: return sum((a + b + std::abs(a - b)) / 2, 0);
-      case Op::squared_diff: return product(a - b, a - b);
-      case Op::prelu: return product(a, a < 0 ? b : 1);
-      case Op::neg: return sum(0, -a);
-      case Op::abs: return sum(0, std::abs(a));
-      case Op::equal: return product(255, a == b);
-      case Op::not_equal: return product(255, a != b);
-      case Op::greater: return product(255, a > b);
-      case Op::greater_equal: return product(255, a >= b);
-      case Op::less: return product(255, a < b);
-      case Op::less_equal: return product(255, a <= b);
-      default: throw std::logic_error("not an integer op");
-    }
-  }();
+  const std::map<Op, std::function<int()>> formulas = {
+      {Op::add, [&] { return sum(a, b); }},
+      {Op::sub, [&] { return sum(a, -b); }},
+      {Op::mul, [&] { return product(a, b); }},
+      {Op::div,
+       [&] { return product(b ? std::abs(a) / std::abs(b) : 0, (a < 0) != (b < 0) ? -1 : 1); }},
+      {Op::min, [&] { return sum((a + b - std::abs(a - b)) / 2, 0); }},
+      {Op::max, [&] { return sum((a + b + std::abs(a - b)) / 2, 0); }},
+      {Op::squared_diff, [&] { return product(a - b, a - b); }},
+      {Op::prelu, [&] { return product(a, a < 0 ? b : 1); }},
+      {Op::neg, [&] { return sum(0, -a); }},
+      {Op::abs, [&] { return sum(0, std::abs(a)); }},
+      {Op::equal, [&] { return product(255, a == b); }},
+      {Op::not_equal, [&] { return product(255, a != b); }},
+      {Op::greater, [&] { return product(255, a > b); }},
+      {Op::greater_equal, [&] { return product(255, a >= b); }},
+      {Op::less, [&] { return product(255, a < b); }},
+      {Op::less_equal, [&] { return product(255, a <= b); }}};
+  const int side = formulas.at(op)();
   if (side == 0 || policy == Overflow::wrap) return wrapped;
   return side < 0 ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
 }
@@ -69,12 +69,12 @@ std::vector<std::int64_t> integer_samples(Type type, std::mt19937& random) {
 TEST(Integers, EveryCellAgreesWithTheBuiltins) {
   std::mt19937 random(1);
   for (const Cell& cell : kCells) {
-    if (!is_integer(cell.a)) continue;
+    if (!is_integer(cell.a())) continue;
     Problem problem;
     problem.cell = cell;
-    for (const std::int64_t a : integer_samples(cell.a, random)) {
-      for (const std::int64_t b : integer_samples(cell.b, random)) {
-        ASSERT_EQ(reference::evaluate(problem, static_cast<double>(a), static_cast<double>(b)),
+    for (const std::int64_t a : integer_samples(cell.a(), random)) {
+      for (const std::int64_t b : integer_samples(cell.b(), random)) {
+        ASSERT_EQ(evaluate_numbers(problem, static_cast<double>(a), static_cast<double>(b)),
                   builtin_result(cell, a, b))
             << name(cell) << " of " << a << " and " << b;
       }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "reference/scalar.hpp"
+#include "reference/tests/evaluate.hpp"
 #include "reference/tests/mpfr_real.hpp"
 
 namespace ew::oracle {
@@ -24,16 +24,17 @@ void round_by_mode(mpfr_ptr value, Rounding rounding) {
 }
 
 double recipe(const Problem& problem, double a, double b) {
-  Real x(53, a - problem.a.quantization.zero_point), y(53, b - problem.b.quantization.zero_point);
-  mpfr_mul_d(*x, *x, problem.a.quantization.scale, MPFR_RNDN);
-  mpfr_mul_d(*y, *y, problem.b.quantization.scale, MPFR_RNDN);
+  Real x(53, a - problem.a().quantization.zero_point),
+      y(53, b - problem.b().quantization.zero_point);
+  mpfr_mul_d(*x, *x, problem.a().quantization.scale, MPFR_RNDN);
+  mpfr_mul_d(*y, *y, problem.b().quantization.scale, MPFR_RNDN);
   Real result(53);
   apply(problem.cell.op, *result, *x, *y);
   if (is_comparison(problem.cell.op)) return result.to_double();
 
   const Quantization out = problem.out.quantization;
   mpfr_div_d(*result, *result, out.scale, MPFR_RNDN);
-  round_by_mode(*result, problem.rounding);
+  round_by_mode(*result, problem.parameters.rounding);
   const double code = result.to_double() + out.zero_point;
   if (std::isnan(code)) return out.zero_point;
   const TypeInfo& codes = info(problem.cell.out);
@@ -54,8 +55,8 @@ TEST(Quantized, EveryCellFollowsTheRecipeInEveryMode) {
   std::mt19937 random(1);
   int decided_by_mode = 0;
   for (const Cell& cell : kCells) {
-    if (!is_quantized(cell.a)) continue;
-    const TypeInfo& codes = info(cell.a);
+    if (!is_quantized(cell.a())) continue;
+    const TypeInfo& codes = info(cell.a());
     // Spreads of every bit length reach both the limits and the results that do not saturate.
     const auto code_near = [&](std::int64_t centre) {
       const std::int64_t spread = std::int64_t{1} << random() % (8 * codes.size + 1);
@@ -63,19 +64,19 @@ TEST(Quantized, EveryCellFollowsTheRecipeInEveryMode) {
       return static_cast<std::int32_t>(std::clamp(centre + offset, codes.min, codes.max));
     };
     const auto tensor = [&](float scale) {
-      const std::int32_t zero = cell.a == Type::qsymm16 ? 0 : code_near(codes.min + 128);
-      return TensorInfo{cell.a, {}, {}, {scale, zero}};
+      const std::int32_t zero = cell.a() == Type::qsymm16 ? 0 : code_near(codes.min + 128);
+      return TensorInfo{cell.a(), {}, {}, {scale, zero}};
     };
     for (std::size_t trial = 0; trial < 400 * kScaleSets.size(); ++trial) {
       const auto [scale_a, scale_b, scale_out] = kScaleSets[trial % kScaleSets.size()];
-      Problem problem{cell, {}, tensor(scale_a), tensor(scale_b), tensor(scale_out)};
-      const double a = code_near(problem.a.quantization.zero_point);
-      const double b = code_near(problem.b.quantization.zero_point);
-      const double even = reference::evaluate(problem, a, b);
+      Problem problem{cell, {tensor(scale_a), tensor(scale_b)}, tensor(scale_out)};
+      const double a = code_near(problem.a().quantization.zero_point);
+      const double b = code_near(problem.b().quantization.zero_point);
+      const double even = evaluate_numbers(problem, a, b);
       for (const Rounding mode : {Rounding::half_even, Rounding::half_away, Rounding::half_up}) {
-        problem.rounding = mode;
+        problem.parameters.rounding = mode;
         const double expected = recipe(problem, a, b);
-        ASSERT_EQ(reference::evaluate(problem, a, b), expected)
+        ASSERT_EQ(evaluate_numbers(problem, a, b), expected)
             << name(cell) << " " << name(mode) << ", trial " << trial;
         decided_by_mode += expected != even;
       }

@@ -63,4 +63,10 @@ Result<BackendEntry> find_backend(const std::vector<BackendEntry>& entries, std:
                     [](const BackendEntry& entry) { return entry.name; });
 }
 
+std::unique_ptr<Backend> open_backend(const BackendEntry& entry) {
+  Result<std::unique_ptr<Backend>> backend = entry.open();
+  if (backend) return std::move(*backend);
+  throw Error({Code::unavailable, entry.name + " is unavailable: " + backend.status().reason()});
+}
+
 }  // namespace ew

@@ -17,7 +17,7 @@ struct BackendSettings {
   bool cl_tune = false;     // --cl-tune
   std::vector<std::string> plugins;  // --plugin
 
-  // As they could be typed.
+  // The settings as they would be typed on the command line.
   std::vector<std::string> flags() const;
 };
 
@@ -26,5 +26,8 @@ std::vector<BackendEntry> builtin_backends(const BackendSettings& settings = {})
 
 // The entry called `name`, or an error that suggests the nearest.
 Result<BackendEntry> find_backend(const std::vector<BackendEntry>& entries, std::string_view name);
+
+// Opens the entry's back end, or throws an `Error` that names it. Only a worker may call this.
+std::unique_ptr<Backend> open_backend(const BackendEntry& entry);
 
 }  // namespace ew

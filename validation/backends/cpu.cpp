@@ -14,12 +14,12 @@ class PreparedOperator : public Prepared {
 
   std::string kernel_name() const override { return operator_.kernel_name(); }
   RunResult run(const Buffers& buffers, Range range) override {
-    if (range == all_) return {operator_.run(buffers.a, buffers.b, buffers.out)};
-    return {operator_.run(buffers.a, buffers.b, buffers.out, range)};
+    if (range == all_) return {operator_.run(buffers.inputs[0], buffers.inputs[1], buffers.out)};
+    return {operator_.run(buffers.inputs[0], buffers.inputs[1], buffers.out, range)};
   }
   Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
-    return as_prepared(operator_.reshape(problem.a.shape, problem.b.shape, problem.a.strides,
-                                         problem.b.strides, problem.out.strides));
+    return as_prepared(operator_.reshape(problem.a().shape, problem.b().shape, problem.a().strides,
+                                         problem.b().strides, problem.out.strides));
   }
 
  private:

@@ -6,41 +6,38 @@ namespace ew {
 namespace {
 
 constexpr auto kConditions = std::to_array<Condition>({
-    {Path::threads, [](const Case& c) { return c.threads > 1; },
+    {CodePath::threads, [](const Case& c) { return c.threads > 1; },
      [](Case& c) {
        c.threads = 1;
        c.grain = 0;
      }},
-    {Path::range, [](const Case& c) { return c.range.has_value(); },
+    {CodePath::range, [](const Case& c) { return c.range.has_value(); },
      [](Case& c) { c.range.reset(); }},
-    {Path::reshape, [](const Case& c) { return c.reshaped_from.has_value(); },
+    {CodePath::reshape, [](const Case& c) { return c.reshaped_from.has_value(); },
      [](Case& c) { c.reshaped_from.reset(); }},
-    {Path::in_place, [](const Case& c) { return c.in_place != InPlace::no; },
+    {CodePath::in_place, [](const Case& c) { return c.in_place.has_value(); },
      [](Case& c) {
-       (c.in_place == InPlace::a ? c.layouts.a : c.layouts.b) = c.layouts.out;
-       c.in_place = InPlace::no;
+       c.layouts.inputs[*c.in_place] = c.layouts.out;
+       c.in_place.reset();
      }},
-    {Path::strides, [](const Case& c) { return c.layouts != Layouts{}; },
+    {CodePath::strides, [](const Case& c) { return c.layouts != Layouts{}; },
      [](Case& c) { c.layouts = {}; }},
-    {Path::a_broadcast, [](const Case& c) { return c.shapes.a != output_shape(c); },
-     [](Case& c) { c.shapes.a = output_shape(c); }},
-    {Path::b_broadcast,
-     [](const Case& c) { return !is_unary(c.cell.op) && c.shapes.b != output_shape(c); },
-     [](Case& c) { c.shapes.b = output_shape(c); }},
-    {Path::rank, [](const Case& c) { return output_shape(c).size() != 1; },
-     [](Case& c) {
-       const Shape flat = {element_count(output_shape(c))};
-       c.shapes = plain_case(c, {flat, flat}).shapes;
-     }},
+    {CodePath::a_broadcast, [](const Case& c) { return c.shapes[0] != output_shape(c); },
+     [](Case& c) { c.shapes[0] = output_shape(c); }},
+    {CodePath::b_broadcast,
+     [](const Case& c) { return !is_unary(c.cell.op) && c.shapes[1] != output_shape(c); },
+     [](Case& c) { c.shapes[1] = output_shape(c); }},
+    {CodePath::rank, [](const Case& c) { return output_shape(c).size() != 1; },
+     [](Case& c) { c.shapes = same_shapes(c.cell, {element_count(output_shape(c))}); }},
 });
 
 }  // namespace
 
 std::span<const Condition> conditions() { return kConditions; }
 
-Shape output_shape(const Case& test) { return broadcast(test.shapes.a, test.shapes.b).value(); }
+Shape output_shape(const Case& test) { return output_shape(test.shapes).value(); }
 
-std::string_view phrase_of(Path path) {
+std::string_view phrase_of(CodePath path) {
   constexpr auto kPhrases = std::to_array<std::string_view>(
       {"", "only in the tail", "only at some alignments", "only on several threads",
        "only for a part of the output", "only after a reshape", "only in place",

@@ -4,12 +4,12 @@
 #include <span>
 
 #include "datasets/case.hpp"
-#include "validation/failure.hpp"
+#include "validation/judge/failure.hpp"
 
 namespace ew {
 
 struct Condition {
-  Path path;
+  CodePath path;
   bool (*holds)(const Case&);
   void (*remove)(Case&);  // Each output element keeps its flat index.
 };
@@ -19,7 +19,7 @@ std::span<const Condition> conditions();
 
 Shape output_shape(const Case& test);
 
-// "only in the tail"; empty for `Path::any`.
-std::string_view phrase_of(Path path);
+// "only in the tail"; empty for `CodePath::any`.
+std::string_view phrase_of(CodePath path);
 
 }  // namespace ew

@@ -20,12 +20,12 @@ std::set<std::int64_t> smaller_counts(std::int64_t count) {
 }
 
 // Changes the extent of an axis, counted from the innermost, or with none removes the axis.
-void resize_axis(ShapePair& shapes, std::size_t axis, std::optional<std::int64_t> extent) {
-  for (Shape* shape : {&shapes.a, &shapes.b}) {
-    if (axis >= shape->size()) continue;
-    const auto at = shape->end() - 1 - static_cast<std::ptrdiff_t>(axis);
+void resize_axis(InputShapes& shapes, std::size_t axis, std::optional<std::int64_t> extent) {
+  for (Shape& shape : shapes) {
+    if (axis >= shape.size()) continue;
+    const auto at = shape.end() - 1 - static_cast<std::ptrdiff_t>(axis);
     if (!extent) {
-      shape->erase(at);
+      shape.erase(at);
     } else if (*at != 1) {
       *at = *extent;
     }
@@ -37,9 +37,10 @@ class Shrinker {
   Shrinker(Case test, const std::function<bool(const Case&)>& fails)
       : best_(std::move(test)), fails_(fails) {}
 
-  Case run(std::optional<Pair> inputs) && {
+  Case run(std::optional<Operands> inputs) && {
     if (inputs) {
-      attempt([&](Case& c) { c = plain_case(with_constant(c, *inputs), {{1}, {1}}); });
+      attempt(
+          [&](Case& c) { c = plain_case(with_constant(c, *inputs), same_shapes(c.cell, {1})); });
       attempt([&](Case& c) { c = with_constant(c, *inputs); });
     }
     if (best_.values != Values::constant) attempt([](Case& c) { c.values = Values::ordinary; });
@@ -70,12 +71,13 @@ class Shrinker {
     for (const Condition& condition : conditions()) {
       if (condition.holds(best_)) attempt(condition.remove);
     }
-    for (Layout Layouts::* tensor : {&Layouts::a, &Layouts::b, &Layouts::out}) {
-      attempt([&](Case& c) { c.layouts.*tensor = Layout::dense; });
+    for (std::size_t i = 0; i < kMaxInputs; ++i) {
+      attempt([&](Case& c) { c.layouts.inputs[i] = Layout::dense; });
     }
+    attempt([](Case& c) { c.layouts.out = Layout::dense; });
     attempt([](Case& c) { c.placement = Placement::end; });
     attempt([](Case& c) { c.from = 0; });
-    attempt([](Case& c) { c.rounding = Rounding::half_even; });
+    attempt([](Case& c) { c.parameters.rounding = Rounding::half_even; });
     // Other scales would give constant codes another meaning, and so show another example.
     if (best_.values != Values::constant) attempt([](Case& c) { c.quantizations = {}; });
   }
@@ -100,7 +102,8 @@ class Shrinker {
 
 }  // namespace
 
-Case shrink(Case test, std::optional<Pair> inputs, const std::function<bool(const Case&)>& fails) {
+Case shrink(Case test, std::optional<Operands> inputs,
+            const std::function<bool(const Case&)>& fails) {
   return Shrinker(std::move(test), fails).run(inputs);
 }
 

@@ -9,6 +9,7 @@ namespace ew {
 
 // Takes simpler cases for as long as one `fails`, and returns the last. `inputs` are those of a
 // wrong element, if there is one.
-Case shrink(Case test, std::optional<Pair> inputs, const std::function<bool(const Case&)>& fails);
+Case shrink(Case test, std::optional<Operands> inputs,
+            const std::function<bool(const Case&)>& fails);
 
 }  // namespace ew

@@ -1,3 +1,4 @@
 ew_library(ew_judge
-  SOURCES compare.cpp contract.cpp contract_file.cpp evidence.cpp judge.cpp traits.cpp
+  SOURCES contract.cpp contract_file.cpp failure.cpp judge.cpp judge_tensor.cpp
+    mismatch_properties.cpp mismatch_summary.cpp
   LINK ew_reference ew_support)

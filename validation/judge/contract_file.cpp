@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "datasets/random.hpp"
 #include "support/cell_names.hpp"
+#include "support/random.hpp"
 #include "support/user_json.hpp"
 #include "validation/judge/contract.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 
 CellNames::Names type_and_family_names(const Cell& cell) {
   CellNames::Names names = type_names(cell);
-  names.emplace_back(is_float(cell.a) ? "float" : is_integer(cell.a) ? "integer" : "quantized");
+  names.emplace_back(is_float(cell.a()) ? "float" : is_integer(cell.a()) ? "integer" : "quantized");
   return names;
 }
 
@@ -47,7 +47,7 @@ std::optional<Interval> read_interval(const UserJson& json, Type type) {
   if (ends.size() != 2) json.fail("expected [lowest, highest]");
   Interval range{ends[0].number(), ends[1].number()};
   if (is_float(type)) {
-    const double largest = type == Type::f32 ? 0x1.fffffep127 : 65504;
+    const double largest = FloatFormat(type).largest();
     range = {round_to(type, std::max(range.low, -largest)),
              round_to(type, std::min(range.high, largest))};
   } else {
@@ -72,18 +72,18 @@ constexpr auto kTermReaders = std::to_array<TermReader>({
     {"ulp", gives_floats, [](const UserJson& j, const Cell&, Terms& t) { t.ulp = read_bound(j); }},
     {"absolute", gives_floats,
      [](const UserJson& j, const Cell&, Terms& t) { t.absolute = read_bound(j); }},
-    {"steps", [](const Cell& c) { return !is_float(c.a) && !is_comparison(c.op); },
+    {"steps", [](const Cell& c) { return !is_float(c.a()) && !is_comparison(c.op); },
      [](const UserJson& j, const Cell&, Terms& t) { t.steps = read_bound(j); }},
-    {"flush_subnormals", [](const Cell& c) { return is_float(c.a); },
+    {"flush_subnormals", [](const Cell& c) { return is_float(c.a()); },
      [](const UserJson& j, const Cell&, Terms& t) { t.flush_subnormals = j.boolean(); }},
     {"any_zero_sign", gives_floats,
      [](const UserJson& j, const Cell&, Terms& t) { t.any_zero_sign = j.boolean(); }},
     {"consistent", any_cell,
      [](const UserJson& j, const Cell&, Terms& t) { t.consistent = j.boolean(); }},
     {"a", any_cell,
-     [](const UserJson& j, const Cell& c, Terms& t) { t.a = read_interval(j, c.a); }},
+     [](const UserJson& j, const Cell& c, Terms& t) { t.ranges[0] = read_interval(j, c.a()); }},
     {"b", [](const Cell& c) { return !is_unary(c.op); },
-     [](const UserJson& j, const Cell& c, Terms& t) { t.b = read_interval(j, c.b); }},
+     [](const UserJson& j, const Cell& c, Terms& t) { t.ranges[1] = read_interval(j, c.b()); }},
 });
 
 void apply_rule(const UserJson& rule, Contract& contract) {

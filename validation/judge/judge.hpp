@@ -13,15 +13,17 @@ namespace ew {
 
 // Output elements beside their inputs. Indices count from `first_index`.
 struct Elements {
-  std::span<const Bits> a, b, got;
+  std::span<const Operands> operands;
+  std::span<const Bits> got;
   std::span<const Bits> expected;  // Not read by a judge that `measures`.
   std::int64_t first_index = 0;
 };
 
 // One output element. Its error is in ULP for floats, and otherwise in steps of the type.
-struct Sample {
+struct JudgedElement {
   std::int64_t index = 0;
-  Bits a = 0, b = 0, expected = 0, got = 0;
+  Operands operands = {};
+  Bits expected = 0, got = 0;
   double error = 0;
 };
 
@@ -29,8 +31,9 @@ struct Sample {
 struct Accuracy {
   Accuracy() { by_binade.fill(-1); }
 
-  Sample worst;
-  // For measured cells, by the sign and exponent field of a. Negative where there was no input.
+  JudgedElement worst;
+  // An approximate cell's worst error for each sign and exponent field of a. It is negative where
+  // there was no such input.
   std::array<double, 512> by_binade;
 };
 
@@ -41,10 +44,11 @@ bool is_subnormal(Type type, Bits bits);
 
 // A subnormal becomes the zero of its sign.
 Bits flushed(Type type, Bits bits);
+Operands flushed(const Cell& cell, Operands operands);
 
 class Judge {
  public:
-  using Report = std::function<void(const Sample&)>;
+  using Report = std::function<void(const JudgedElement&)>;
 
   // `problem` and `terms` must outlive it. With an oracle, expected values are the caller's, and
   // even an approximate cell has to equal them unless the terms give a bound.
@@ -57,13 +61,13 @@ class Judge {
   double bound() const { return bound_; }
 
   // Whether the contract speaks of these inputs.
-  bool covers(Bits a, Bits b) const;
+  bool covers(const Operands& operands) const;
 
-  // The reference's results.
-  Bits expected(Bits a, Bits b) const;
-  void expect(std::span<const Bits> a, std::span<const Bits> b, std::span<Bits> results) const;
+  // These two give the reference's results.
+  Bits expected(const Operands& operands) const;
+  void expect(std::span<const Operands> operands, std::span<Bits> results) const;
 
-  bool passes(Bits a, Bits b, Bits expected, Bits got) const;
+  bool passes(const Operands& operands, Bits expected, Bits got) const;
 
   // Whether two outputs are the same, as far as the contract tells outputs apart.
   bool same(Bits x, Bits y) const;
@@ -72,10 +76,10 @@ class Judge {
   void judge(const Elements& elements, Accuracy& accuracy, const Report& report) const;
 
  private:
-  double error_of(Bits a, Bits b, Bits expected, Bits got) const;
-  bool counts_against(Sample sample, Accuracy& accuracy, const Report& report) const;
-  bool excuses(Bits a, Bits b, Bits expected, Bits got) const;
-  bool is_close(Bits a, Bits b, Bits expected, Bits got) const;
+  double error_of(const Operands& operands, Bits expected, Bits got) const;
+  bool counts_against(JudgedElement sample, Accuracy& accuracy, const Report& report) const;
+  bool excuses(const Operands& operands, Bits expected, Bits got) const;
+  bool is_close(const Operands& operands, Bits expected, Bits got) const;
 
   const Problem& problem_;
   const Terms& terms_;

@@ -5,7 +5,7 @@ target_sources(ew_plugin_header INTERFACE FILE_SET HEADERS BASE_DIRS include
 add_library(ew::plugin ALIAS ew_plugin_header)
 
 ew_library(ew_plugin SOURCES bridge.cpp catalogue.cpp library.cpp
-  LINK ew_backends ew_plugin_header ew_validation ${CMAKE_DL_LIBS})
+  LINK ew_backends ew_plugin_header ew_sweep ${CMAKE_DL_LIBS})
 target_compile_definitions(ew_plugin PRIVATE EW_MODULE_FOLDER="${EW_MODULE_FOLDER}")
 
 ew_test(ew_plugin_tests SOURCES tests/abi_test.cpp tests/bridge_test.cpp LINK ew_plugin)

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <deque>
 #include <map>
 #include <utility>
 
 #include "core/shapes.hpp"
 #include "support/cpu.hpp"
-#include "validation/fp_mode.hpp"
+#include "support/fp_mode.hpp"
 #include "validation/plugin/library.hpp"
 
 namespace ew::plugin {
@@ -59,23 +61,25 @@ class PreparedJob : public Prepared {
  public:
   PreparedJob(const ew_backend& declared, const Problem& problem, Threading threading)
       : backend_(widened(declared)),
-        a_(problem.a, problem.out.shape),
-        b_(problem.b, problem.out.shape),
         out_(problem.out, problem.out.shape),
         job_{.size = sizeof(ew_job),
              .op = static_cast<std::int32_t>(problem.cell.op),
              .overflow = static_cast<std::int32_t>(problem.cell.overflow),
-             .rounding = static_cast<std::int32_t>(problem.rounding) + kFirstRounding,
+             .rounding = static_cast<std::int32_t>(problem.parameters.rounding) + kFirstRounding,
              .threads = threading.threads,
              .grain = threading.grain,
-             .a = a_.get(),
-             .b = problem.unary() ? nullptr : b_.get(),
+             .a = nullptr,
+             .b = nullptr,
              .out = out_.get(),
              .backend = &declared,
              .state = nullptr,
              .kernel = nullptr,
              .reason = nullptr},
-        refuses_in_place_((backend_.takes & EW_TAKES_IN_PLACE) == 0 && job_.out->count > 0) {}
+        refuses_in_place_((backend_.takes & EW_TAKES_IN_PLACE) == 0 && job_.out->count > 0) {
+    for (const TensorInfo& input : problem.inputs) inputs_.emplace_back(input, problem.out.shape);
+    job_.a = inputs_[0].get();
+    if (inputs_.size() > 1) job_.b = inputs_[1].get();
+  }
   ~PreparedJob() override {
     if (accepted_ && backend_.destroy != nullptr) backend_.destroy(&job_);
   }
@@ -91,11 +95,11 @@ class PreparedJob : public Prepared {
   std::string kernel_name() const override { return kernel_; }
 
   RunResult run(const Buffers& buffers, Range /*range*/) override {
-    const void* b = job_.b == nullptr ? nullptr : buffers.b;
-    if (refuses_in_place_ && (buffers.out == buffers.a || buffers.out == b)) {
+    const void* b = job_.b == nullptr ? nullptr : buffers.inputs[1];
+    if (refuses_in_place_ && (buffers.out == buffers.inputs[0] || buffers.out == b)) {
       return {declined("it does not run in place")};
     }
-    const std::int32_t code = backend_.run(&job_, buffers.a, b, buffers.out);
+    const std::int32_t code = backend_.run(&job_, buffers.inputs[0], b, buffers.out);
     return {code == EW_OK ? Status() : refusal("run", code)};
   }
 
@@ -108,7 +112,8 @@ class PreparedJob : public Prepared {
   }
 
   ew_backend backend_;
-  TensorRecord a_, b_, out_;
+  std::deque<TensorRecord> inputs_;
+  TensorRecord out_;
   ew_job job_;
   bool refuses_in_place_;
   bool accepted_ = false;
@@ -151,14 +156,17 @@ class PluginBackend : public Backend {
  private:
   Status check_form(const Problem& problem, Threading threading) const {
     if (!info_.threads && threading.threads > 1) return declined("it takes one thread only");
-    if (!info_.broadcasts && problem.a.shape != problem.b.shape) {
+    if (!info_.broadcasts && std::ranges::any_of(problem.inputs, [&](const TensorInfo& input) {
+          return input.shape != problem.a().shape;
+        })) {
       return declined("it takes no broadcasts");
     }
     if (!info_.strides &&
-        !(is_contiguous(problem.a) && is_contiguous(problem.b) && is_contiguous(problem.out))) {
+        !(std::ranges::all_of(problem.inputs, is_contiguous) && is_contiguous(problem.out))) {
       return declined("it takes contiguous tensors only");
     }
-    if (info_.rounding && info_.rounding != problem.rounding && is_quantized(problem.cell.out)) {
+    if (info_.rounding && info_.rounding != problem.parameters.rounding &&
+        is_quantized(problem.cell.out)) {
       return {Code::unsupported, fmt::format("its rounding mode is {}", name(*info_.rounding))};
     }
     return {};

@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <sstream>
 
-#include "validation/child.hpp"
 #include "validation/plugin/bridge.hpp"
 #include "validation/plugin/library.hpp"
+#include "validation/process/child.hpp"
 
 namespace ew {
 namespace {
@@ -47,7 +47,7 @@ Result<std::unique_ptr<Backend>> open_adapter(const Adapter& adapter) {
 }
 
 // The names of the library's back ends, each after a space; or the reason why it has none.
-std::string list_backends(const std::string& path) {
+std::string backend_names_in(const std::string& path) {
   const auto backends = plugin::load_library(path);
   if (!backends) return backends.status().reason();
   std::string names;
@@ -65,7 +65,7 @@ Result<std::vector<BackendEntry>> all_backends(const BackendSettings& settings, 
   int position = 0;
   for (const std::string& path : settings.plugins) {
     ++position;
-    const auto answer = ask_child([&](const Channel&) { return list_backends(path); }, timeout);
+    const auto answer = ask_child([&](const Channel&) { return backend_names_in(path); }, timeout);
     if (!answer || !answer->starts_with(' ')) {
       return invalid(fmt::format("cannot load the plug-in '{}': {}", path,
                                  answer ? *answer : answer.status().reason()));

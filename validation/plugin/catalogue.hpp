@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "validation/backends/builtin.hpp"
-#include "validation/sweep.hpp"
+#include "validation/process/child.hpp"
 
 namespace ew {
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "validation/results/inventory.hpp"
+#include "validation/harness/list.hpp"
 #include "validation/tests/test_backend.hpp"
 
 namespace ew {

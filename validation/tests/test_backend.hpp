@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "reference/tensor.hpp"
-#include "validation/sweep.hpp"
+#include "validation/sweep/sweep.hpp"
 
 namespace ew {
 
@@ -65,7 +65,7 @@ inline BackendResult run_smoke(const Kernel& kernel, const std::vector<Cell>& ce
     return Result<std::unique_ptr<Backend>>(std::make_unique<TestBackend>(backend));
   };
   const auto cases = [&](const Slice& slice) {
-    return make_cases(Suite::smoke, slice.cell, slice.index, abilities_of(backend.info()), 1);
+    return make_cases(Suite::smoke, slice.cell, slice.index, capabilities_of(backend.info()), 1);
   };
   return sweep({"test", open}, backend.info(), {select_slices(Suite::smoke, cells), cases, 1, 2},
                [](double) {});

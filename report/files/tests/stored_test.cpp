@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "datasets/random.hpp"
+#include "support/random.hpp"
 
 namespace ew::report {
 namespace {

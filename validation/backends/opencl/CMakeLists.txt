@@ -1,6 +1,6 @@
 if(TARGET ew_cl)
-  ew_library(ew_backend_opencl SOURCES parcel.cpp opencl.cpp LINK ew_cl)
-  ew_test(ew_backend_opencl_test SOURCES tests/parcel_test.cpp LINK ew_backend_opencl)
+  ew_library(ew_backend_opencl SOURCES transfer_block.cpp opencl.cpp LINK ew_cl)
+  ew_test(ew_backend_opencl_test SOURCES tests/transfer_block_test.cpp LINK ew_backend_opencl)
   ew_pytest(ew_opencl_command tests/test_opencl.py LABELS opencl)
 else()
   ew_library(ew_backend_opencl SOURCES absent.cpp LINK ew_core)

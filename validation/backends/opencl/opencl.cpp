@@ -6,7 +6,7 @@
 
 #include "cl/session.hpp"
 #include "ew/cl.hpp"
-#include "validation/backends/opencl/parcel.hpp"
+#include "validation/backends/opencl/transfer_block.hpp"
 
 namespace ew {
 namespace {
@@ -19,7 +19,7 @@ struct Connection {
   ClDevice device;
   std::uint64_t largest_buffer;
   // Kept between runs, since allocating them takes longer than most runs do.
-  Parcel parcel = {};
+  TransferBlock block = {};
   khronos::Buffer buffer = {};
   std::vector<std::uint8_t> after = {};
 };
@@ -32,7 +32,7 @@ class PreparedOpenCl : public Prepared {
                                                   std::optional<ClOperator> configured = {}) {
     const Result<std::string> kernel = connection->device.kernel_name(to_operation(problem));
     if (!kernel) return kernel.status();
-    if (const std::uint64_t size = Parcel::largest_size(problem);
+    if (const std::uint64_t size = TransferBlock::largest_size(problem);
         size > connection->largest_buffer) {
       return Status(Code::unsupported, "the tensors and their canaries take " +
                                            std::to_string(size) +
@@ -57,22 +57,22 @@ class PreparedOpenCl : public Prepared {
     if (Status status = configure(); !status) return {status};
     if (range.end == 0)
       return {configured_->run(connection_->session.queue(), {}, {}, {}).status()};
-    Parcel& parcel = connection_->parcel;
+    TransferBlock& block = connection_->block;
     std::vector<std::uint8_t>& after = connection_->after;
-    parcel.load(problem_, buffers);
-    after.resize(parcel.bytes.size());
-    const Status status = opencl::catching([&] { return round_trip(parcel, after); });
+    block.load(problem_, buffers);
+    after.resize(block.bytes.size());
+    const Status status = opencl::catching([&] { return round_trip(block, after); });
     if (!status) return {status};
     // The whole span goes back, so the caller sees any write between the output's elements.
-    std::memcpy(buffers.out, &after[parcel.out], parcel.out_size);
-    return {status, parcel.stray_write(after)};
+    std::memcpy(buffers.out, &after[block.out], block.out_size);
+    return {status, block.stray_write(after)};
   }
 
   Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
     if (Status status = configure(); !status) return status;
     const Result<ClOperator> reshaped =
-        configured_->reshape(problem.a.shape, problem.b.shape, problem.a.strides, problem.b.strides,
-                             problem.out.strides);
+        configured_->reshape(problem.a().shape, problem.b().shape, problem.a().strides,
+                             problem.b().strides, problem.out.strides);
     if (!reshaped) return reshaped.status();
     return create(connection_, problem, *reshaped);
   }
@@ -86,17 +86,17 @@ class PreparedOpenCl : public Prepared {
     return result.status();
   }
 
-  Status round_trip(const Parcel& parcel, std::vector<std::uint8_t>& after) {
+  Status round_trip(const TransferBlock& block, std::vector<std::uint8_t>& after) {
     const khronos::CommandQueue& queue = connection_->session.queue;
     khronos::Buffer& buffer = connection_->buffer;
-    const std::size_t size = parcel.bytes.size();
+    const std::size_t size = block.bytes.size();
     if (buffer() == nullptr || buffer.getInfo<CL_MEM_SIZE>() < size) {
       buffer = khronos::Buffer(connection_->session.context, CL_MEM_READ_WRITE, size);
     }
-    queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, size, parcel.bytes.data());
-    const Result<ClEvent> event = configured_->run(queue(), {buffer(), parcel.a},
-                                                   {buffer(), parcel.b}, {buffer(), parcel.out});
-    // Also after a refusal: the write above must end before the parcel does.
+    queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, size, block.bytes.data());
+    const Result<ClEvent> event = configured_->run(
+        queue(), {buffer(), block.inputs[0]}, {buffer(), block.inputs[1]}, {buffer(), block.out});
+    // Also after a refusal: the write above must end before the block does.
     queue.enqueueReadBuffer(buffer, CL_TRUE, 0, size, after.data());
     return event.status();
   }

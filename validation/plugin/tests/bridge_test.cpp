@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "validation/child.hpp"
 #include "validation/plugin/library.hpp"
+#include "validation/process/child.hpp"
 
 namespace ew::plugin {
 namespace {
@@ -95,8 +95,8 @@ TEST_F(Bridge, KeepsUndeclaredFormsFromThePlugin) {
 
   const auto prepared = prepare(add({1, 3}, {1, 3}, {99, 1})).value();
   std::array<float, 3> x{}, y{};
-  EXPECT_TRUE(prepared->run({&x, &x, &y}, {0, 3}).status.ok());
-  EXPECT_EQ(prepared->run({&x, &y, &y}, {0, 3}).status.code(), Code::unsupported);
+  EXPECT_TRUE(prepared->run({{&x, &x}, &y}, {0, 3}).status.ok());
+  EXPECT_EQ(prepared->run({{&x, &y}, &y}, {0, 3}).status.code(), Code::unsupported);
 }
 
 TEST_F(Bridge, PassesOnRefusalsAndDestroysOnlyAcceptedJobs) {

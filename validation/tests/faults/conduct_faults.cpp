@@ -24,12 +24,13 @@ bool has_tail(const Call& call) { return call.count() % 4 == 3; }
 template <int kAllowed, int kTaken>
 void read_past_the_end(const Call& call) {
   const int bytes = call.faulty ? kTaken : kAllowed;
-  if (has_tail(call)) touch(byte_of(call.buffers.b, span_bytes(call.problem.b) + bytes - 1));
+  if (has_tail(call))
+    touch(byte_of(call.buffers.inputs[1], span_bytes(call.problem.b()) + bytes - 1));
   call.compute();
 }
 
 void read_before_the_start(const Call& call) {
-  if (has_tail(call)) touch(byte_of(call.buffers.a, call.faulty ? -1 : 0));
+  if (has_tail(call)) touch(byte_of(call.buffers.inputs[0], call.faulty ? -1 : 0));
   call.compute();
 }
 
@@ -65,16 +66,16 @@ void write_into_padding(const Call& call) {
 
 void use_an_input_as_scratch(const Call& call) {
   call.compute();
-  if (call.faulty && has_tail(call) && call.buffers.a != call.buffers.out)
-    byte_of(call.buffers.a, 0) = 1;
+  if (call.faulty && has_tail(call) && call.buffers.inputs[0] != call.buffers.out)
+    byte_of(call.buffers.inputs[0], 0) = 1;
 }
 
 // It declares that true is 1.
 void assume_a_zeroed_output(const Call& call) {
   reference::for_each_position(
       call.problem, call.problem.all(), [&](const reference::Position& at) {
-        const bool less =
-            read_as<float>(call.buffers.a, at.a) < read_as<float>(call.buffers.b, at.b);
+        const bool less = read_as<float>(call.buffers.inputs[0], at.inputs[0]) <
+                          read_as<float>(call.buffers.inputs[1], at.inputs[1]);
         if (less || !call.faulty) write_as<std::uint8_t>(call.buffers.out, at.out, less ? 1 : 0);
       });
 }
@@ -101,16 +102,17 @@ void count_in_16_bits(const Call& call) {
 // A tail that steps back over elements already done, which is harmless unless they were inputs.
 void overlap_the_last_vector(const Call& call) {
   call.compute();
-  const bool in_place = call.buffers.out == call.buffers.a || call.buffers.out == call.buffers.b;
+  const bool in_place =
+      call.buffers.out == call.buffers.inputs[0] || call.buffers.out == call.buffers.inputs[1];
   if (call.faulty || !in_place)
     call.compute({std::max<std::int64_t>(call.count() - 4, 0), call.count()});
 }
 
 void ignore_the_strides(const Call& call) {
   Problem dense = call.problem;
-  const bool may_shrink = span_bytes(dense.a) >= 4 * element_count(dense.a.shape);
-  if (call.faulty && may_shrink && call.buffers.a != call.buffers.out) {
-    dense.a.strides = contiguous_strides(dense.a.shape);
+  const bool may_shrink = span_bytes(dense.inputs[0]) >= 4 * element_count(dense.inputs[0].shape);
+  if (call.faulty && may_shrink && call.buffers.inputs[0] != call.buffers.out) {
+    dense.inputs[0].strides = contiguous_strides(dense.inputs[0].shape);
   }
   reference::run(dense, call.buffers).check();
 }
@@ -121,8 +123,8 @@ void keep_b_from_the_first_run(const Call& call) {
   call.kept.resize(static_cast<std::size_t>(call.count()));
   for (std::int64_t i = 0; i < call.count(); ++i) {
     double& b = call.kept[static_cast<std::size_t>(i)];
-    if (!stale) b = read_as<float>(call.buffers.b, i);
-    write_element(Type::f32, call.buffers.out, i, read_as<float>(call.buffers.a, i) * b);
+    if (!stale) b = read_as<float>(call.buffers.inputs[1], i);
+    write_real(Type::f32, call.buffers.out, i, read_as<float>(call.buffers.inputs[0], i) * b);
   }
 }
 
@@ -142,8 +144,9 @@ void change_the_rounding_mode(const Call& call) {
 void trap_on_division(const Call& call) {
   reference::for_each_position(
       call.problem, call.problem.all(), [&](const reference::Position& at) {
-        if (call.faulty && read_as<std::int32_t>(call.buffers.a, at.a) == INT32_MIN &&
-            read_as<std::int32_t>(call.buffers.b, at.b) == -1) {
+        if (call.faulty &&
+            read_as<std::int32_t>(call.buffers.inputs[0], at.inputs[0]) == INT32_MIN &&
+            read_as<std::int32_t>(call.buffers.inputs[1], at.inputs[1]) == -1) {
           std::raise(SIGFPE);
         }
       });

@@ -30,13 +30,19 @@ TensorInfo tensor_of(const ew_tensor& tensor) {
 }
 
 std::int32_t prepare(ew_job* job) {
-  const ew_tensor& b = *(job->b == nullptr ? job->a : job->b);
-  const Cell cell{static_cast<Op>(job->op), static_cast<Type>(job->a->type),
-                  static_cast<Type>(b.type), static_cast<Type>(job->out->type),
-                  static_cast<Overflow>(job->overflow)};
-  if (cell != offered_for(job).cell) return EW_UNSUPPORTED;
-  job->state = new Job{{cell, static_cast<Rounding>(job->rounding - EW_ROUNDING_HALF_EVEN),
-                        tensor_of(*job->a), tensor_of(b), tensor_of(*job->out)}};
+  Problem problem{.cell = {static_cast<Op>(job->op),
+                           {},
+                           static_cast<Type>(job->out->type),
+                           static_cast<Overflow>(job->overflow)},
+                  .out = tensor_of(*job->out),
+                  .parameters = {static_cast<Rounding>(job->rounding - EW_ROUNDING_HALF_EVEN)}};
+  for (const ew_tensor* input : {job->a, job->b}) {
+    if (input == nullptr) continue;
+    problem.cell.inputs.push_back(static_cast<Type>(input->type));
+    problem.inputs.push_back(tensor_of(*input));
+  }
+  if (problem.cell != offered_for(job).cell) return EW_UNSUPPORTED;
+  job->state = new Job{std::move(problem)};
   return EW_OK;
 }
 
@@ -44,7 +50,7 @@ std::int32_t run(ew_job* job, const void* a, const void* b, void* out) {
   const Offered& offered = offered_for(job);
   Job& state = *static_cast<Job*>(job->state);
   try {
-    offered.fault.kernel({state.problem, {a, b, out}, job->threads, offered.faulty, state.kept});
+    offered.fault.kernel({state.problem, {{a, b}, out}, job->threads, offered.faulty, state.kept});
   } catch (const Error&) {
     job->reason = "too many axes";
     return EW_FAILED;

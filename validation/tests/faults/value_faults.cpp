@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/element.hpp"
-#include "reference/scalar.hpp"
+#include "reference/tests/evaluate.hpp"
 #include "validation/tests/faults/faults.hpp"
 
 namespace ew::faults {
@@ -20,11 +20,13 @@ struct Lane {
 
   bool tail() const {
     return index >=
-           call.count() - call.count() % static_cast<std::int64_t>(16 / size_of(problem.cell.a));
+           call.count() - call.count() % static_cast<std::int64_t>(16 / size_of(problem.cell.a()));
   }
-  bool a_broadcast() const { return element_count(problem.a.shape) < call.count(); }
-  bool b_broadcast() const { return element_count(problem.b.shape) < call.count(); }
-  double steps() const { return reference::unrounded_steps(problem, a, b); }
+  bool a_broadcast() const { return element_count(problem.a().shape) < call.count(); }
+  bool b_broadcast() const { return element_count(problem.b().shape) < call.count(); }
+  double steps() const {
+    return reference::unrounded_steps(problem, operands_of(problem.cell, a, b));
+  }
   double code(double rounded) const {
     const TypeInfo& codes = info(problem.cell.out);
     return std::clamp(rounded + problem.out.quantization.zero_point, static_cast<double>(codes.min),
@@ -32,7 +34,7 @@ struct Lane {
   }
   // The f32 on the other side of the true value, which is still within 1 ULP.
   double second_best() const {
-    const double truth = reference::real_op(problem.cell.op, a, b);
+    const double truth = record_of(problem.cell.op).definition.real({a, b});
     if (truth == right || !std::isnormal(static_cast<float>(right))) return right;
     return std::nextafter(static_cast<float>(right), truth > right ? INFINITY : -INFINITY);
   }
@@ -43,16 +45,12 @@ void run_lanes(const Call& call, double (*compute)(const Lane&)) {
   const Cell& cell = problem.cell;
   double before = 0;
   reference::for_each_position(problem, problem.all(), [&](const reference::Position& at) {
-    const double a = read_element(cell.a, call.buffers.a, at.a);
-    const double b = problem.unary() ? 0 : read_element(cell.b, call.buffers.b, at.b);
-    const Lane lane{call,
-                    problem,
-                    at.index,
-                    a,
-                    b,
-                    reference::evaluate(problem, a, b),
-                    std::exchange(before, a)};
-    write_element(cell.out, call.buffers.out, at.out, call.faulty ? compute(lane) : lane.right);
+    const double a = read_real(cell.a(), call.buffers.inputs[0], at.inputs[0]);
+    const double b =
+        is_unary(problem.cell.op) ? 0 : read_real(cell.b(), call.buffers.inputs[1], at.inputs[1]);
+    const Lane lane{
+        call, problem, at.index, a, b, evaluate_numbers(problem, a, b), std::exchange(before, a)};
+    write_real(cell.out, call.buffers.out, at.out, call.faulty ? compute(lane) : lane.right);
   });
 }
 
@@ -65,20 +63,20 @@ constexpr auto lanes(Compute /*compute*/) {
 constexpr auto kInF32UnlessATie = [](const Lane& x) {
   if (std::isnan(x.steps()) || std::fabs(x.steps() - std::rint(x.steps())) == 0.5) return x.right;
   const auto narrow = static_cast<float>(std::clamp(x.steps(), -1e9, 1e9));
-  return x.code(reference::round_to_whole(narrow, x.problem.rounding));
+  return x.code(reference::round_to_whole(narrow, x.problem.parameters.rounding));
 };
 
 double with_scales_swapped(const Lane& x) {
   Problem swapped = x.problem;
-  std::swap(swapped.a.quantization.scale, swapped.b.quantization.scale);
-  return reference::evaluate(swapped, x.a, x.b);
+  std::swap(swapped.inputs[0].quantization.scale, swapped.inputs[1].quantization.scale);
+  return evaluate_numbers(swapped, x.a, x.b);
 }
 
 double with_multipliers_capped(const Lane& x) {
   Problem capped = x.problem;
   float& scale = capped.out.quantization.scale;
-  scale = std::max(scale, capped.a.quantization.scale / 64);
-  return reference::evaluate(capped, x.a, x.b);
+  scale = std::max(scale, capped.inputs[0].quantization.scale / 64);
+  return evaluate_numbers(capped, x.a, x.b);
 }
 
 double three_ulp_up(double value) {
@@ -129,8 +127,8 @@ constexpr Fault kValueFaults[] = {
      })},
     {"swapped", "sub/f32", lanes([](const Lane& x) { return x.b - x.a; })},
     {"swapped_when_a_broadcasts", "sub/s16", lanes([](const Lane& x) {
-       return element_count(x.problem.a.shape) == 1 ? reference::evaluate(x.problem, x.b, x.a)
-                                                    : x.right;
+       return element_count(x.problem.a().shape) == 1 ? evaluate_numbers(x.problem, x.b, x.a)
+                                                      : x.right;
      })},
     {"both_sides_broadcast", "sub/f32",
      lanes([](const Lane& x) { return x.a_broadcast() && x.b_broadcast() ? x.b - x.a : x.right; })},
@@ -170,7 +168,7 @@ constexpr Fault kValueFaults[] = {
     {.name = "assumes_alignment",
      .cell = "neg/s32",
      .kernel = lanes([](const Lane& x) {
-       return std::bit_cast<std::uintptr_t>(x.call.buffers.a) % 16 != 0 ? 0 : x.right;
+       return std::bit_cast<std::uintptr_t>(x.call.buffers.inputs[0]) % 16 != 0 ? 0 : x.right;
      }),
      .takes = 0},
 };

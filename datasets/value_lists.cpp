@@ -1,0 +1,73 @@
+#include "datasets/value_lists.hpp"
+
+#include <algorithm>
+
+#include "reference/ops/float_format.hpp"
+#include "reference/ops/integer_draws.hpp"
+
+namespace ew {
+namespace {
+
+using portable::two_to;
+
+Bits quiet_nan(Type type) { return infinity_bits(type) | Bits{1} << (fraction_width(type) - 1); }
+
+std::vector<Bits> special_floats(const FloatFormat& f) {
+  const Bits minus = top_bit(f.type);
+  const Bits infinity = infinity_bits(f.type);
+  return {0,         minus,      infinity, minus | infinity, quiet_nan(f.type), infinity + 1,
+          f.bits(1), f.bits(-1), 1,        infinity - 1,     f.bits(-2),        f.bits(2.5)};
+}
+
+std::vector<Bits> limit_floats(const FloatFormat& f) {
+  const Bits infinity = infinity_bits(f.type);
+  std::vector<Bits> list = {0, 1, infinity - 1, infinity, infinity + 1, quiet_nan(f.type)};
+  list.push_back(mask_of(f.type) >> 1U);
+  for (const double value : {1.5, 2.0, 2.5, 3.0, two_to(f.top), two_to(f.digits + 1), 0x1p31}) {
+    list.push_back(f.bits(value));
+  }
+  for (const double value : {f.least_normal(), 0.5, 1.0, two_to(f.digits), two_to(f.top / 2 + 1)}) {
+    list.insert(list.end(), {f.bits(value) - 1, f.bits(value), f.bits(value) + 1});
+  }
+  for (std::size_t i = list.size(); i-- > 0;) list.push_back(list[i] | top_bit(f.type));
+  return list;
+}
+
+// Values that are out of the type's range wrap round.
+std::vector<Bits> distinct_elements(Type type, const std::vector<std::int64_t>& values) {
+  std::vector<Bits> list;
+  list.reserve(values.size());
+  for (const std::int64_t value : values) list.push_back(from_integer(type, value));
+  std::sort(list.begin(), list.end());
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+  return list;
+}
+
+}  // namespace
+
+std::vector<Bits> special_values(const TensorInfo& tensor) {
+  if (is_float(tensor.type)) return special_floats(FloatFormat(tensor.type));
+  const TypeInfo& row = info(tensor.type);
+  const std::int64_t zero = tensor.quantization.zero_point;
+  return distinct_elements(tensor.type, {zero, zero + 1, zero - 1, zero + 2, row.min, row.min + 1,
+                                         row.max, static_cast<std::int64_t>(top_bit(tensor.type))});
+}
+
+std::vector<Bits> limit_values(const TensorInfo& tensor) {
+  if (is_float(tensor.type)) return limit_floats(FloatFormat(tensor.type));
+  const auto top = static_cast<std::int64_t>(top_bit(tensor.type));
+  const std::int64_t zero = tensor.quantization.zero_point;
+  std::vector<std::int64_t> values;
+  // 2^24 is where f32 stops holding every integer.
+  for (const std::int64_t size :
+       {std::int64_t{2}, std::int64_t{128}, std::int64_t{256}, std::int64_t{1} << 15,
+        std::int64_t{1} << 16, std::int64_t{1} << 24, root_of_max(tensor.type), top / 2, top}) {
+    for (const int step : {-1, 0, 1}) {
+      values.insert(values.end(), {zero + size + step, zero - size + step});
+    }
+  }
+  values.insert(values.end(), {zero, info(tensor.type).min, info(tensor.type).max});
+  return distinct_elements(tensor.type, values);
+}
+
+}  // namespace ew

@@ -1,0 +1,42 @@
+// Finds out what a failure depends on, by running cases that differ from the one that failed. Only
+// for use in a worker.
+#pragma once
+
+#include "validation/diagnosis/failure_group.hpp"
+#include "validation/runner/case_runner.hpp"
+
+namespace ew {
+
+class Diagnoser {
+ public:
+  Diagnoser(CaseRunner& runner, WorkerActivity& activity) : runner_(runner), activity_(activity) {}
+
+  // Gives each failure of the case its path.
+  void classify(const Case& test, std::vector<Failure>& failures);
+
+  // Replaces the group's case by a minimal one with a failure of the same kind.
+  void minimise(FailureGroup& group);
+
+ private:
+  // A failure, and how to tell it from those of other faults in the cell.
+  struct SoughtFailure {
+    FailureKind kind;
+    RunMode mode;
+  };
+
+  std::vector<Failure> run(const Case& test, const RunMode& mode);
+  bool shows(const Case& test, const SoughtFailure& sought);
+  FailureKind kind_of(const Case& test, const Failure& failure);
+  CodePath path_of(const Case& test, const Failure& failure);
+  std::optional<CodePath> try_plain_vectors(const Case& like, const SoughtFailure& sought);
+  CodePath strip_conditions(Case test, SoughtFailure sought, std::optional<std::int64_t> index);
+  CodePath path_in_vector(const Case& test, const SoughtFailure& sought);
+  std::size_t measure_overread(const Case& test, const FailureKind& kind);
+  std::int64_t whole_loops(const Cell& cell) const;
+
+  CaseRunner& runner_;
+  WorkerActivity& activity_;
+  Accuracy ignored_;
+};
+
+}  // namespace ew

@@ -1,0 +1,87 @@
+#include "validation/harness/list.hpp"
+
+#include "core/names.hpp"
+#include "datasets/quantizations.hpp"
+#include "validation/plugin/catalogue.hpp"
+#include "validation/results/json.hpp"
+
+namespace ew {
+
+EW_JSON_FIELDS(BackendInfo, vector_bytes, features, device, devices, threads, ranges, reshapes,
+               broadcasts, strides, in_place, loop_elements, true_value, overread_bytes, version,
+               library, changed_fp_mode)
+EW_JSON_FIELDS(CellListing, cell, kernel, refusal)
+
+namespace {
+
+Json write_listing(const BackendListing& listing) {
+  Json json = {{"name", listing.name}, {"available", !listing.unavailable}};
+  if (listing.unavailable) {
+    json["reason"] = *listing.unavailable;
+  } else {
+    to_json(json, listing.info);
+    if (listing.info.rounding) json["rounding"] = name(*listing.info.rounding);
+    json["cells"] = listing.cells;
+  }
+  return json;
+}
+
+CellListing ask_for(Backend& backend, const Cell& cell) {
+  Case test{.cell = cell, .shapes = same_shapes(cell, {1024})};
+  test.parameters.rounding = backend.info().rounding.value_or(test.parameters.rounding);
+  Random random(0);
+  if (is_quantized(cell.a())) {
+    test.quantizations = draw_quantizations(cell, QuantizationKind::realistic, random);
+  }
+  const auto prepared = backend.prepare(problem_of(test).value(), {});
+  return {name(cell), prepared ? (*prepared)->kernel_name() : "", prepared.status().reason()};
+}
+
+std::string answer(const BackendEntry& entry, bool with_cells, const Channel& channel) {
+  BackendListing listing{entry.name};
+  Result<std::unique_ptr<Backend>> backend = entry.open();
+  if (backend) {
+    listing.info = (*backend)->info();
+    for (std::size_t i = 0; with_cells && i < kCellCount; ++i) {
+      channel.send(" ");  // A sign of life, which JSON ignores.
+      listing.cells.push_back(ask_for(**backend, kCells[i]));
+    }
+    std::ignore = backend->release();  // Closing it is one more chance for it to hang.
+  } else {
+    listing.unavailable = backend.status().reason();
+  }
+  return json_text(write_listing(listing));
+}
+
+}  // namespace
+
+BackendListing probe_backend(const BackendEntry& entry, bool with_cells, double timeout) {
+  const Result<std::string> text = ask_child(
+      [&](const Channel& channel) { return answer(entry, with_cells, channel); }, timeout);
+  if (!text) return {entry.name, text.status().reason()};
+  const Json json = Json::parse(*text);
+  if (json.contains("reason")) return {entry.name, json["reason"].get<std::string>()};
+  auto info = json.get<BackendInfo>();
+  if (json.contains("rounding")) {
+    info.rounding = parse_rounding(json["rounding"].get<std::string>()).value();
+  }
+  return {entry.name, std::nullopt, info, json["cells"]};
+}
+
+std::vector<BackendListing> list_backends(const BackendSettings& settings) {
+  std::vector<BackendListing> listings;
+  for (const BackendEntry& entry : all_backends(settings).value()) {
+    if (!settings.plugins.empty() && entry.origin != Origin::plugin) continue;
+    listings.push_back(probe_backend(entry, true, kDefaultTimeout));
+  }
+  return listings;
+}
+
+std::string write_listings(const std::vector<BackendListing>& listings) {
+  Json json = {{"format", "ewcheck-list"}, {"version", 1}};
+  for (const Cell& cell : kCells) json["cells"].push_back(name(cell));
+  for (const BackendListing& listing : listings) json["backends"].push_back(write_listing(listing));
+  return json_text(json);
+}
+
+}  // namespace ew

@@ -1,0 +1,108 @@
+#include "validation/harness/run/case_selection.hpp"
+
+#include <fmt/core.h>
+
+#include <climits>
+
+#include "support/numbers.hpp"
+#include "validation/harness/selection/cells.hpp"
+
+namespace ew {
+namespace {
+
+Shard parse_shard(const Text& text) {
+  if (!text) return {};
+  if (const std::size_t slash = text->find('/'); slash != std::string::npos) {
+    const std::optional<int> count = parse_number(text->substr(slash + 1), 1, INT_MAX);
+    const std::optional<int> index = parse_number(text->substr(0, slash), 1, count.value_or(0));
+    if (index) return {*index, *count};
+  }
+  throw Error(invalid(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", *text)));
+}
+
+bool falls_to(Shard shard, int position) { return position % shard.count == shard.index - 1; }
+
+}  // namespace
+
+CaseSelection::CaseSelection(const RunRequest& options)
+    : suite_(parse_suite(options.suite).value()),
+      seed_(options.seed),
+      shard_(parse_shard(options.shard)),
+      own_(select_own_cases(options.ops, options.types, options.own)) {
+  if (options.case_id) {
+    if (options.own.file || !own_.front().text.empty()) {
+      throw Error(invalid("--case takes no --shape, --cases or op options: its ID says all that"));
+    }
+    only_ = parse_case(*options.case_id).value();
+    own_.front().cells = select_cells({only_->cell}, options.ops, options.types);
+    suite_ = Suite::smoke;  // Which has one slice for each cell.
+  }
+  for (const OwnCase& own : own_) {
+    if (suite_ == Suite::exhaustive && !own.pins.shapes.empty()) {
+      throw Error(invalid("exhaustive has shapes of its own; use smoke or full with yours"));
+    }
+  }
+  choose_slices();
+}
+
+void CaseSelection::choose_slices() {
+  std::vector<std::vector<Part>> by_cell(kCellCount);
+  for (std::size_t own = 0; own < own_.size(); ++own) {
+    for (const Slice& slice : select_slices(suite_, own_[own].cells)) {
+      by_cell[index_of(slice.cell)].push_back({own, slice});
+    }
+  }
+  for (std::size_t cell = 0; cell < kCellCount; ++cell) {
+    for (const Part& part : by_cell[cell]) {
+      const auto position = static_cast<int>(parts_.size());
+      parts_.push_back(part);
+      if (falls_to(shard_, position)) slices_.push_back({kCells[cell], position});
+    }
+  }
+  if (parts_.empty()) {
+    throw Error(invalid("nothing selected: exhaustive has only f16, f32 unary ops and f32 pow"));
+  }
+  if (slices_.empty()) throw Error(invalid("nothing selected: this shard is empty; use fewer"));
+}
+
+void CaseSelection::describe(Request& request) const {
+  request.suite = only_ ? "case" : name(suite_);
+  request.suite_version = kSuiteVersion;
+  request.seed = seed_;
+  request.case_id = only_ ? case_id(*only_) : "";
+  request.shard = shard_;
+  for (const OwnCase& own : own_) {
+    if (!own.text.empty()) request.own_cases.push_back(own.text);
+  }
+}
+
+CaseList CaseSelection::cases(const Slice& slice, const Capabilities& capabilities) const {
+  if (only_) return {{*only_}};
+  const Part& part = parts_[static_cast<std::size_t>(slice.index)];
+  return make_own_cases(suite_, slice.cell, part.slice.index, own_[part.own].pins, capabilities,
+                        seed_);
+}
+
+Coverage CaseSelection::coverage(const Results& results, const std::string& contract) const {
+  const Request& request = results.request;
+  const Scope scope{
+      request.suite, contract, request.oracle,
+      fmt::format("{}/{}", results.device.architecture, 8 * results.device.vector_bytes)};
+  Coverage coverage;
+  for (int position = 0; const Part& part : parts_) {
+    CellCoverage& cell =
+        coverage.try_emplace(name(part.slice.cell), CellCoverage{scope}).first->second;
+    if (!falls_to(shard_, position++)) cell.whole = false;
+    const std::string own = only_ ? request.case_id : own_[part.own].pins_text(" ");
+    if (!own.empty()) cell.scope.cases.insert(own);
+  }
+  return coverage;
+}
+
+std::int64_t CaseSelection::largest() const {
+  std::int64_t most = only_ ? problem_of(*only_).value().all().end : 0;
+  for (const OwnCase& own : own_) most = std::max(most, pinned_elements(own.pins));
+  return most;
+}
+
+}  // namespace ew

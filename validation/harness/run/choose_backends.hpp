@@ -1,0 +1,22 @@
+// Which back ends a run sweeps.
+#pragma once
+
+#include "validation/harness/run.hpp"
+
+namespace ew {
+
+struct ChosenBackend {
+  BackendEntry entry;
+  BackendInfo info;
+};
+
+struct ChosenBackends {
+  std::vector<ChosenBackend> backends;
+  std::optional<ChosenBackend> oracle;
+};
+
+// Chooses the back ends that were named, or else the default ones that can run here and are not the
+// oracle. Throws `Error` if a named one cannot, or if there is none.
+ChosenBackends choose_backends(const RunRequest& options, const RunObserver& observer);
+
+}  // namespace ew

@@ -1,0 +1,88 @@
+#include "validation/harness/selection/cases_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "support/user_json.hpp"
+
+namespace ew {
+namespace {
+
+using Kind = UserJson::Kind;
+
+constexpr std::int64_t kLargestWhole = std::int64_t{1} << 53;
+
+template <class Spell>
+std::string joined(const std::vector<UserJson>& items, const char* separator, Spell spell) {
+  std::vector<std::string> parts(items.size());
+  std::transform(items.begin(), items.end(), parts.begin(), spell);
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string shape_text(const UserJson& list) {
+  const std::string text = joined(list.items(), "x", [](const UserJson& extent) {
+    return std::to_string(extent.integer(0, kLargestWhole));
+  });
+  return text.empty() ? "scalar" : text;
+}
+
+// A value that may be a list, as a script that walks a model would write it.
+std::string list_text(const UserJson& value) {
+  const std::string key = value.key();
+  const std::vector<UserJson> items = value.items();
+  if (key == "shape") {
+    const bool nested = !items.empty() && items.front().kind() == Kind::array;
+    return nested ? joined(items, ",", shape_text) : shape_text(value);
+  }
+  if (key == "qa" || key == "qb" || key == "qo") {
+    if (items.size() != 2) value.fail("expected a scale and a zero point, such as [0.05, 128]");
+    return fmt::format("{},{}", items[0].number_text(), items[1].integer(INT32_MIN, INT32_MAX));
+  }
+  if (key != "op" && key != "type") return value.string();
+  return joined(items, ",", [](const UserJson& name) { return name.string(); });
+}
+
+CaseText read_entry(const UserJson& entry) {
+  entry.allow_keys({"name", "op", "type", "shape", "type_b", "out_type", "qa", "qb", "qo",
+                    "overflow", "rounding"});
+  CaseText text;
+  for (const UserJson& value : entry.members()) {
+    if (value.kind() == Kind::null) continue;
+    std::string& spelled = text[value.key()];
+    spelled = value.kind() == Kind::array ? list_text(value) : value.string();
+    if (value.key() == "name") continue;
+    if (spelled.empty()) value.fail("it is empty");
+    for (std::size_t at = 0; (at = spelled.find(", ", at)) != std::string::npos;) {
+      spelled.erase(at + 1, 1);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string> names_in(const CaseText& text, const std::string& key) {
+  std::istringstream list(text.contains(key) ? text.at(key) : "");
+  std::vector<std::string> names;
+  for (std::string name; std::getline(list, name, ',');) names.push_back(name);
+  return names;
+}
+
+Status read_cases_file(const std::string& path, const std::function<void(CaseText)>& take) {
+  return read_user_json(path, [&](UserJson top) {
+    top.check_format("ewcheck-cases", 1);
+    top.allow_keys({"format", "version", "cases"});
+    for (const UserJson& entry : top.at("cases").items()) {
+      CaseText text = read_entry(entry);
+      try {
+        take(std::move(text));
+      } catch (const Error& error) {
+        entry.fail(error.what());
+      }
+    }
+  });
+}
+
+}  // namespace ew

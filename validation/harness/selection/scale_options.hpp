@@ -1,0 +1,17 @@
+// What --qa, --qb and --qo mean, in every subcommand.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ew/types.hpp"
+
+namespace ew {
+
+// Reads "0.05,128". Throws `Error`, which names `flag`.
+Quantization quantization_option(const char* flag, const std::string& text);
+
+// The quantized type whose codes are stored as `type` is, if there is one.
+std::optional<Type> quantized_form_of(Type type);
+
+}  // namespace ew

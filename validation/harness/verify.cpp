@@ -1,0 +1,51 @@
+#include "validation/harness/verify.hpp"
+
+#include <fmt/core.h>
+
+#include "core/shapes.hpp"
+#include "validation/harness/data/data_problem.hpp"
+
+namespace ew {
+namespace {
+
+bool is_bool(const TensorSource& source) { return source.dtype() && source.dtype()->kind == 'b'; }
+
+Status check_got(const TensorSource& got, const Problem& problem, const OpOptions& options) {
+  const TensorInfo& out = problem.out;
+  const bool flat_list = !got.dtype() && got.shape() == Shape{problem.all().end};
+  if (got.shape() != out.shape && !flat_list) {
+    return invalid(fmt::format("{} has shape {}, but the output has shape {}", got.label(),
+                               to_string(got.shape()), to_string(out.shape)));
+  }
+  if (!got.dtype() || got.dtype() == npy::dtype_of(out.type)) return {};
+  const bool converts = is_bool(got) ? is_comparison(problem.cell.op)
+                                     : options.type.has_value() || options.out_type.has_value();
+  if (converts) return {};
+  return invalid(fmt::format(
+      "{} holds {}, but the output of {} is {}{}", got.label(), name(*got.dtype()),
+      name(problem.cell), name(out.type),
+      is_bool(got) ? "" : "; --out-type chooses the output's type, and reads the file as that"));
+}
+
+}  // namespace
+
+Verification verify(const VerifyRequest& request) {
+  const Contract contract = load_contract(request.contract).value();
+  DataProblem data(request.data);
+  const Problem& problem = data.problem();
+  TensorSource got("--got", request.got);
+  check_got(got, problem, request.data.op_options).check();
+
+  const PerInput<const void*> inputs = data.load();
+  const PageAlignedBytes out = got.load(problem.out.type);
+  TensorVerdict verdict =
+      judge_tensor(problem, {inputs, out.data()}, problem.all(), contract.of(problem.cell),
+                   is_bool(got) ? 1 : request.true_value);
+  if (verdict.unjudged > 0 && verdict.unjudged == problem.all().end) {
+    throw Error(invalid(fmt::format(
+        "nothing could be checked: every input is outside the ranges of {}", contract.name)));
+  }
+  return {problem, contract.name, std::move(verdict)};
+}
+
+}  // namespace ew

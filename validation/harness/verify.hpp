@@ -1,0 +1,18 @@
+// Judges the user's own output of an op.
+#pragma once
+
+#include "validation/harness/requests.hpp"
+#include "validation/judge/judge_tensor.hpp"
+
+namespace ew {
+
+struct Verification {
+  Problem problem;
+  std::string contract;  // The contract's name.
+  TensorVerdict verdict;
+};
+
+// Throws `Error` on bad input, and if the contract covers none of the elements.
+Verification verify(const VerifyRequest& request);
+
+}  // namespace ew

@@ -1,0 +1,192 @@
+#include "validation/judge/mismatch_properties.hpp"
+
+#include <cmath>
+
+#include "reference/scalar.hpp"
+#include "support/elements.hpp"
+
+namespace ew {
+namespace {
+
+// Users' files hold these, so they never change.
+constexpr auto kSymptomWords = std::to_array<std::string_view>(
+    {"nan", "infinity", "signed_zero", "subnormal", "zero", "negative", "equal", "ties",
+     "near_ties", "scales", "slight", "overflow", "swapped", "magnitude", ""});
+
+// One wrong element. The numbers are its stored values, which for a quantized type are codes.
+struct Mismatch {
+  const Problem& problem;
+  const JudgedElement& element;
+  double a = to_real(problem.cell.a(), element.operands[0]);
+  double b = to_real(problem.cell.b(), element.operands[1]);
+  double expected = to_real(problem.cell.out, element.expected);
+  double got = to_real(problem.cell.out, element.got);
+
+  template <class Test>
+  bool any_input(Test test) const {
+    for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+      if (test(to_real(problem.cell.inputs[i], element.operands[i]))) return true;
+    }
+    return false;
+  }
+
+  // Whether the other problem gives what came out for these operands, and the real problem does
+  // not. The second test matters under an oracle, which may expect something other than the
+  // reference.
+  bool matches(const Problem& other, const Operands& operands) const {
+    const Type type = problem.cell.out;
+    const auto gives_it = [&](Bits result) {
+      return is_comparison(problem.cell.op)
+                 ? (result != 0) == (element.got != 0)
+                 : canonical(type, result) == canonical(type, element.got);
+    };
+    return gives_it(reference::evaluate(other, operands)) &&
+           !gives_it(reference::evaluate(problem, element.operands));
+  }
+  bool matches(const Problem& other) const { return matches(other, element.operands); }
+};
+
+// The problem without its shapes, which the scalar reference does not read and are slow to copy.
+Problem arithmetic_of(const Problem& problem) {
+  Problem copy{
+      problem.cell, {}, {problem.out.type, {}, {}, problem.out.quantization}, problem.parameters};
+  for (const TensorInfo& input : problem.inputs)
+    copy.inputs.push_back({input.type, {}, {}, input.quantization});
+  return copy;
+}
+
+// `value` was to be rounded to a whole number, and `whole` came out.
+void add_rounding_properties(double value, double whole, Properties& properties) {
+  const double from_tie = std::fabs(std::fabs(value - std::rint(value)) - 0.5);
+  const bool neighbour = std::fabs(whole - value) < 1;
+  properties.set(Property::ties, neighbour && from_tie == 0);
+  properties.set(Property::near_ties, neighbour && from_tie < 0x1p-10);
+  properties.set(Property::truncated, whole == std::trunc(value));
+  properties.set(Property::floored, whole == std::floor(value));
+  properties.set(Property::half_even,
+                 whole == reference::round_to_whole(value, Rounding::half_even));
+  properties.set(Property::half_away,
+                 whole == reference::round_to_whole(value, Rounding::half_away));
+  properties.set(Property::half_up, whole == reference::round_to_whole(value, Rounding::half_up));
+}
+
+void add_float_properties(const Mismatch& x, const JudgedElement& sample, Properties& properties) {
+  const Cell& cell = x.problem.cell;
+  properties.set(Property::nan, x.any_input([](double v) { return std::isnan(v); }));
+  properties.set(Property::infinity, x.any_input([](double v) { return std::isinf(v); }));
+  properties.set(Property::zero, x.any_input([](double v) { return v == 0; }));
+  properties.set(Property::magnitude, x.any_input([](double v) {
+    return std::isnormal(v) && (std::fabs(v) < 0.125 || std::fabs(v) > 8);
+  }));
+  properties.set(Property::negative, x.a < 0 && has_positive_domain(cell));
+  // Hardware may flush a result that only rounding would have made normal.
+  const bool tiny_result = is_subnormal(cell.out, sample.expected) ||
+                           (x.got == 0 && is_subnormal(cell.out, sample.expected - 1)) ||
+                           (x.expected == 0 && is_subnormal(cell.out, sample.got));
+  const Operands zeroed = flushed(cell, sample.operands);
+  if (tiny_result || zeroed != sample.operands) {
+    properties.set(Property::subnormal);
+    properties.set(Property::flushed, (tiny_result && x.got == 0) || x.matches(x.problem, zeroed));
+  }
+  if (is_comparison(cell.op)) return;
+  properties.set(Property::signed_zero, x.expected == 0 && x.got == 0);
+  properties.set(Property::overflow, std::isinf(x.expected) || std::isinf(x.got));
+  // Half of the digits are right.
+  properties.set(Property::slight, sample.error <= (cell.out == Type::f32 ? 4096 : 32));
+  if (cell.op == Op::round && x.got == std::rint(x.got) && x.got != x.expected) {
+    add_rounding_properties(x.a, x.got, properties);
+  }
+}
+
+void add_integer_properties(const Mismatch& x, Properties& properties) {
+  const Cell& cell = x.problem.cell;
+  properties.set(Property::magnitude, x.any_input([](double v) { return std::fabs(v) > 0x1p24; }));
+  if (cell.op == Op::div) {
+    properties.set(Property::zero, x.b == 0);
+    properties.set(Property::floored, x.b != 0 && x.got == std::floor(x.a / x.b));
+  }
+  if (!policy_matters(cell.op, cell.a())) return;
+  Problem other = arithmetic_of(x.problem);
+  other.cell.overflow = cell.overflow == Overflow::wrap ? Overflow::saturate : Overflow::wrap;
+  const ExactInteger exact = reference::exact_result(cell, x.element.operands);
+  properties.set(Property::overflow, exact < info(cell.out).min || exact > info(cell.out).max);
+  properties.set(Property::other_policy, x.matches(other));
+}
+
+bool has_extreme_scales(const Problem& problem) {
+  const auto [low, high] =
+      std::minmax(problem.a().quantization.scale, problem.b().quantization.scale);
+  const float out = is_quantized(problem.cell.out) ? problem.out.quantization.scale : high;
+  return high / 64 >= std::min(low, out) || std::min(low, out) < 0x1p-24 ||
+         std::max(high, out) > 0x1p24;
+}
+
+void add_quantized_properties(const Mismatch& x, Properties& properties) {
+  const Problem& problem = x.problem;
+  const Quantization qa = problem.a().quantization;
+  const Quantization qb = problem.b().quantization;
+  properties.set(Property::scales, has_extreme_scales(problem));
+  if (qa.scale != qb.scale) {
+    Problem other = arithmetic_of(problem);
+    std::swap(other.inputs[0].quantization.scale, other.inputs[1].quantization.scale);
+    const bool scales_alone = x.matches(other);
+    std::swap(other.inputs[0].quantization.zero_point, other.inputs[1].quantization.zero_point);
+    properties.set(Property::scales_swapped, scales_alone || x.matches(other));
+  }
+  const double real_a = reference::dequantize(x.a, qa);
+  const double real_b = reference::dequantize(x.b, qb);
+  if (is_comparison(problem.cell.op)) {
+    properties.set(Property::equal, real_a == real_b);
+    properties.set(Property::near_ties,
+                   std::fabs(real_a - real_b) <= 0x1p-10 * std::max(qa.scale, qb.scale));
+    return;
+  }
+  const double steps = reference::unrounded_steps(problem, x.element.operands);
+  const double zero_point = problem.out.quantization.zero_point;
+  properties.set(Property::zero,
+                 problem.cell.op == Op::div ? real_b == 0 : std::isinf(steps) && real_a == 0);
+  properties.set(Property::negative, std::isnan(steps) && real_a < 0);
+  properties.set(
+      Property::overflow,
+      !std::isnan(steps) && !exact_element(problem.cell.out, std::rint(steps) + zero_point));
+  properties.set(Property::slight, std::fabs(x.got - x.expected) <= 1);
+  add_rounding_properties(steps, x.got - zero_point, properties);
+}
+
+// Each input keeps its own scale.
+bool matches_swapped(const Mismatch& x) {
+  if (is_unary(x.problem.cell.op)) return false;
+  Problem other = arithmetic_of(x.problem);
+  Operands operands = x.element.operands;
+  std::swap(other.cell.inputs[0], other.cell.inputs[1]);
+  std::swap(other.inputs[0], other.inputs[1]);
+  std::swap(operands[0], operands[1]);
+  return x.matches(other, operands);
+}
+
+}  // namespace
+
+Properties properties_of(const Problem& problem, const JudgedElement& sample) {
+  const Cell& cell = problem.cell;
+  const Mismatch x{problem, sample};
+  Properties properties;
+  properties.set(Property::general);
+  const bool compares = is_comparison(cell.op);
+  if (compares && x.expected != 0 && (x.got == 1 || x.got == 255)) {
+    properties.set(Property::other_true_value);
+    return properties;
+  }
+  if (is_float(cell.a())) add_float_properties(x, sample, properties);
+  if (is_integer(cell.a())) add_integer_properties(x, properties);
+  if (is_quantized(cell.a())) add_quantized_properties(x, properties);
+  properties.set(Property::equal, compares && !is_quantized(cell.a()) && x.a == x.b);
+  const bool by_chance = compares || (cell.op == Op::div && !is_float(cell.a()));
+  properties.set(by_chance ? Property::mirrored : Property::swapped, matches_swapped(x));
+  return properties;
+}
+
+std::string_view key_word(Property symptom) {
+  return kSymptomWords[static_cast<std::size_t>(symptom)];
+}
+
+}  // namespace ew

@@ -1,0 +1,32 @@
+#include "validation/sweep/default_limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "validation/process/child.hpp"
+
+namespace ew {
+namespace {
+
+// A worker holds about this much for each element of a case, with the data, their places, the
+// results and a copy of each tensor.
+constexpr std::int64_t kBytesPerElement = 128;
+// The default timeout is for cases of up to this many elements.
+constexpr double kElementsPerTimeout = 1 << 22;
+
+}  // namespace
+
+Result<SweepLimits> default_limits(std::int64_t elements, std::int64_t ram_bytes, int cores) {
+  const std::int64_t bytes = std::max<std::int64_t>(kBytesPerElement * elements, 1);
+  if (bytes > ram_bytes) {
+    return invalid(fmt::format("checking {} elements takes {} MiB, and this machine has {} MiB",
+                               elements, bytes >> 20, ram_bytes >> 20));
+  }
+  const double timeouts = std::ceil(static_cast<double>(elements) / kElementsPerTimeout);
+  return SweepLimits{static_cast<int>(std::clamp<std::int64_t>(ram_bytes / 2 / bytes, 1, cores)),
+                     kDefaultTimeout * std::max(timeouts, 1.0)};
+}
+
+}  // namespace ew

@@ -1,0 +1,145 @@
+#include "validation/sweep/sweep.hpp"
+
+#include <poll.h>
+
+#include <deque>
+#include <map>
+
+#include "validation/sweep/follow_up.hpp"
+#include "validation/sweep/worker.hpp"
+
+namespace ew {
+namespace {
+
+// A back end that hangs this often is given up, since each hang costs the whole timeout.
+constexpr std::int64_t kMostHangsOfBackend = 16;
+
+class Scheduler {
+ public:
+  Scheduler(const BackendEntry& backend, const SweepPlan& plan, BackendResult& result)
+      : plan_(plan), result_(result) {
+    const std::size_t count = std::min(static_cast<std::size_t>(plan.jobs), plan.slices.size());
+    for (std::size_t i = 0; i < count; ++i) workers_.emplace_back(backend, plan);
+  }
+
+  std::vector<CellFailure> run(const ShowProgress& show_progress) {
+    while (ended_ < plan_.slices.size() && !interrupted() && hangs_ < kMostHangsOfBackend) {
+      step();
+      show_progress(progress());
+    }
+    for (Worker& worker : workers_) {
+      if (worker.slice()) collect(worker);
+    }
+    while (reported_ < plan_.slices.size()) report_next({});
+    return std::move(groups_);
+  }
+
+ private:
+  void step() {
+    std::vector<pollfd> waits;
+    for (Worker& worker : workers_) {
+      if (!worker.slice() && begun_ < plan_.slices.size()) worker.begin(begun_++);
+      waits.push_back({worker.descriptor(), POLLIN, 0});
+    }
+    poll(waits.data(), waits.size(), Watchdog::kPollInterval.count());
+    for (std::size_t i = 0; i < workers_.size(); ++i) {
+      if (workers_[i].slice() && workers_[i].attend(waits[i].revents != 0)) collect(workers_[i]);
+    }
+  }
+
+  // Slices are reported in order, so that results do not depend on which worker was faster.
+  void collect(Worker& worker) {
+    const std::size_t slice = *worker.slice();
+    hangs_ += waiting_.emplace(slice, worker.end()).first->second.tally.hangs;
+    ++ended_;
+    while (const auto next = waiting_.extract(reported_)) report_next(next.mapped());
+  }
+
+  void report_next(const SliceResult& found) {
+    const Slice& slice = plan_.slices[reported_++];
+    if (result_.cells.empty() || result_.cells.back().cell != name(slice.cell)) {
+      result_.cells.push_back({.cell = name(slice.cell)});
+      first_group_of_cell_ = std::ssize(groups_);
+    }
+    result_.cells.back().add(found.tally.report(plan_.cases(slice)));
+    for (const FailureGroup& group : found.groups) {
+      const auto known =
+          std::find_if(groups_.begin() + first_group_of_cell_, groups_.end(),
+                       [&](const CellFailure& other) { return other.group.kind == group.kind; });
+      if (known == groups_.end()) {
+        groups_.push_back({group, slice});
+      } else {
+        known->group.merge(group);
+      }
+    }
+  }
+
+  double progress() const {
+    auto done = static_cast<double>(ended_);
+    for (const Worker& worker : workers_) {
+      if (worker.slice()) done += worker.fraction_done();
+    }
+    return done / static_cast<double>(plan_.slices.size());
+  }
+
+  const SweepPlan& plan_;
+  BackendResult& result_;
+  std::deque<Worker> workers_;
+  std::map<std::size_t, SliceResult> waiting_;
+  std::vector<CellFailure> groups_;
+  std::ptrdiff_t first_group_of_cell_ = 0;
+  std::size_t begun_ = 0;
+  std::size_t ended_ = 0;
+  std::size_t reported_ = 0;
+  std::int64_t hangs_ = 0;
+};
+
+Rerun run_alone(const BackendEntry& backend, SweepPlan plan, const CaseList& list) {
+  plan.slices = {{list.cases.front().cell}};
+  plan.cases = [&](const Slice&) { return list; };
+  plan.minimise = false;
+  BackendResult result;
+  std::vector<CellFailure> groups = Scheduler(backend, plan, result).run([](double) {});
+  return {std::move(groups), result.counts()};
+}
+
+}  // namespace
+
+std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells) {
+  std::vector<Slice> slices;
+  for (const Cell& cell : cells) {
+    for (int index = 0; index < slice_count(suite, cell); ++index) {
+      slices.push_back({cell, index});
+    }
+  }
+  return slices;
+}
+
+Capabilities capabilities_of(const BackendInfo& info) {
+  return {info.vector_bytes, info.threads,  info.ranges,        info.reshapes, info.broadcasts,
+          info.strides,      info.in_place, info.loop_elements, info.rounding};
+}
+
+BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const SweepPlan& plan,
+                    const ShowProgress& show_progress) {
+  const auto start = std::chrono::steady_clock::now();
+  BackendResult result{.name = backend.name,
+                       .vector_bytes = info.vector_bytes,
+                       .features = info.features,
+                       .device = info.device,
+                       .version = info.version};
+  std::vector<CellFailure> groups = Scheduler(backend, plan, result).run(show_progress);
+  follow_up(
+      backend, info, plan,
+      [&](const BackendEntry& entry, const CaseList& list) { return run_alone(entry, plan, list); },
+      groups);
+  for (const CellFailure& found : groups) {
+    Finding& finding = result.findings.emplace_back(found.group.to_finding(info.vector_bytes));
+    finding.diagnosis.insert(finding.diagnosis.end(), found.notes.begin(), found.notes.end());
+    finding.slice = found.slice.index;
+  }
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+}  // namespace ew

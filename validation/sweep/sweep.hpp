@@ -1,0 +1,46 @@
+// Sweeps one back end: cases go to forked workers, and what they find comes back as a result.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "datasets/suites.hpp"
+#include "validation/backends/backend.hpp"
+#include "validation/judge/contract.hpp"
+#include "validation/process/child.hpp"
+#include "validation/results/results.hpp"
+
+namespace ew {
+
+// A part of one cell's cases, which one worker runs from start to end.
+struct Slice {
+  Cell cell;
+  int index = 0;
+};
+
+std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells);
+
+Capabilities capabilities_of(const BackendInfo& info);
+
+struct SweepPlan {
+  std::vector<Slice> slices;  // Those of one cell are adjacent.
+  // Gives the cases of a slice. The list is never empty, and is the same at every call.
+  std::function<CaseList(const Slice&)> cases;
+  std::uint64_t seed = 1;
+  int jobs = 1;
+  double timeout = kDefaultTimeout;  // Seconds for one round of one case.
+  Contract contract = {};
+  std::optional<BackendEntry> oracle = {};  // It takes the place of the reference.
+  bool minimise = true;
+};
+
+// It is told now and then what fraction of the work is done.
+using ShowProgress = std::function<void(double)>;
+
+// Returns early once `interrupted`, with the cases that it did not reach counted as skipped.
+// Findings come without their replay commands.
+BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const SweepPlan& plan,
+                    const ShowProgress& show_progress);
+
+}  // namespace ew
