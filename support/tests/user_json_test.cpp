@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "support/files.hpp"
+#include "support/json_document.hpp"
 
 namespace ew {
 namespace {
@@ -86,6 +87,18 @@ TEST(UserJson, TheFormatAndVersionAreChecked) {
   EXPECT_EQ(complaint(R"({"format": "x"})", check), "f:1: format: expected 'mine', found 'x'");
   EXPECT_EQ(complaint(R"({"format": "mine", "version": 3})", check),
             "f:1: version: this file is for a later ewcheck; this one reads up to version 2");
+}
+
+TEST(UserJson, EvenTheDensestFileTakesLittleMemory) {
+  for (const char* item : {"0,", "[],", R"("",)", R"({"":0},)", "0/**/,"}) {
+    std::string text = "[";
+    for (int i = 0; i < 1000; ++i) text += item;
+    text += "0]";
+    const JsonDocument document = parse_document(text, "f");
+    const std::size_t bytes =
+        document.tokens.size() * sizeof(JsonDocument::Token) + document.strings.size();
+    EXPECT_LT(bytes, 6 * text.size()) << item;
+  }
 }
 
 TEST(UserJson, LimitsAreEnforced) {

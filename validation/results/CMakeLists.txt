@@ -5,4 +5,4 @@ ew_library(ew_results
 # Most of a file's time goes into parsing, which is not here, and -O2 takes twice as long to compile.
 target_compile_options(ew_results PRIVATE -O1)
 
-ew_test(ew_results_tests SOURCES tests/fields_test.cpp LINK ew_results)
+ew_test(ew_results_tests SOURCES tests/benchmarks_test.cpp tests/fields_test.cpp LINK ew_results)
