@@ -24,8 +24,8 @@ file(CONFIGURE OUTPUT device_sources.hpp @ONLY
   CONTENT "#pragma once\nnamespace ew::opencl::source {\n@embedded@}\n")
 
 ew_library(ew_cl
-  SOURCES device.cpp estimate.cpp khronos.cpp launch.cpp method.cpp operator.cpp placement.cpp
-    programs.cpp scales.cpp session.cpp tables.cpp tuner.cpp view.cpp
+  SOURCES device.cpp estimate.cpp khronos.cpp launch.cpp method.cpp op_list.cpp operator.cpp
+    placement.cpp programs.cpp scales.cpp session.cpp tables.cpp tuner.cpp view.cpp
   LINK ew_core ${CMAKE_DL_LIBS})
 target_sources(ew_cl PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/cl.hpp)
 target_include_directories(ew_cl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

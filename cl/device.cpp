@@ -16,7 +16,7 @@ Features features_of(const khronos::Device& device, const ClOptions& options) {
           (f32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
 }
 
-// What every kernel assumes and the device lacks, or null.
+// Returns something that every kernel assumes and that the device lacks, or null.
 const char* missing_basics(const khronos::Device& device) {
   // The text is "OpenCL C MAJOR.MINOR ...".
   if (device.getInfo<CL_DEVICE_OPENCL_C_VERSION>() < "OpenCL C 1.2") return "OpenCL C 1.2";
@@ -45,8 +45,10 @@ ClDevice::State::State(const opencl::khronos::Context& context,
       tuner(programs, options) {}
 
 Result<opencl::Method> ClDevice::State::accept(const Problem& problem) const {
-  const auto bytes = static_cast<std::uint64_t>(
-      std::max({span_bytes(problem.a()), span_bytes(problem.b()), span_bytes(problem.out)}));
+  auto bytes = static_cast<std::uint64_t>(span_bytes(problem.out));
+  for (const TensorInfo& input : problem.inputs) {
+    bytes = std::max(bytes, static_cast<std::uint64_t>(span_bytes(input)));
+  }
   if (bytes > largest_buffer) {
     return Status(Code::unsupported, "a tensor spans " + std::to_string(bytes) +
                                          " bytes, but the device's largest buffer has " +

@@ -9,7 +9,7 @@ struct ClDevice::State {
   State(const opencl::khronos::Context& context, const opencl::khronos::Device& device,
         const ClOptions& options);
 
-  // The problem's method, or why the device cannot take it.
+  // Returns the problem's method, or the reason why the device cannot take it.
   Result<opencl::Method> accept(const Problem& problem) const;
 
   opencl::Features features;

@@ -13,7 +13,8 @@ struct Library {
 };
 
 Library open_library() {
-  // What the program has linked or preloaded comes first: its handles are the ones we are given.
+  // An OpenCL library that the program has linked or preloaded is preferred, because the handles
+  // that the caller passes in belong to that library.
   if (dlsym(RTLD_DEFAULT, "clGetPlatformIDs") != nullptr) return {};
   std::string errors;
   for (const char* file : {"libOpenCL.so.1", "libOpenCL.so"}) {

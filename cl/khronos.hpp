@@ -15,7 +15,8 @@
 
 namespace ew::opencl {
 
-// `Code::unavailable`, and why, if there is no OpenCL library. No OpenCL call may be made then.
+// Returns `Code::unavailable`, with the reason, if there is no OpenCL library. No OpenCL call may
+// be made then.
 Status load_library();
 
 void* find_symbol(const char* name);
@@ -40,7 +41,8 @@ struct Loaded<kName, Return(Arguments...)> {
 
 }  // namespace ew::opencl
 
-// The bindings write `::` before every function. One that is missing here fails to link.
+// These macros send each call that the bindings make to the loaded library. A function that is
+// missing here fails to link.
 #define EW_LOADED(name) ew::opencl::Loaded<#name, decltype(::name)>::call
 #define clBuildProgram EW_LOADED(clBuildProgram)
 #define clCreateBuffer EW_LOADED(clCreateBuffer)
@@ -94,7 +96,8 @@ namespace ew::opencl {
 
 namespace khronos = ::ew_khronos;
 
-// Names the call and its error; for a program that did not build, with the compiler's log.
+// Returns a status that names the call and its error. For a program that did not build, it also
+// holds the compiler's log.
 Status to_status(const khronos::Error& error);
 
 // Calls `work`, which returns a Status or a Result, and turns the bindings' exceptions into one.

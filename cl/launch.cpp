@@ -4,9 +4,11 @@
 
 namespace ew::opencl {
 
-Computation::Computation(const khronos::Context& context, const Problem& problem, Method chosen)
+PreparedMethod::PreparedMethod(const khronos::Context& context, const Problem& problem,
+                               Method chosen)
     : method(std::move(chosen)) {
-  Arguments arguments = method.arguments(problem);
+  Arguments arguments =
+      method.arguments != nullptr ? method.arguments(*method.op, problem) : Arguments{};
   constants = std::move(arguments.constants);
   if (arguments.table.empty()) return;
   table = khronos::Buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, arguments.table.size(),
@@ -17,15 +19,17 @@ Views make_views(const Problem& problem) {
   const auto view = [&](const TensorInfo& tensor) {
     return make_view(tensor, problem.out.shape, lanes_of(problem.cell));
   };
-  return {view(problem.a()), view(problem.b()), view(problem.out)};
+  Views views{.out = view(problem.out)};
+  for (const TensorInfo& input : problem.inputs) views.inputs.push_back(view(input));
+  return views;
 }
 
-Launch::Launch(Programs& programs, Computation computation, const Problem& problem, ClTuning tuning)
-    : computation_(std::move(computation)),
+Launch::Launch(Programs& programs, PreparedMethod prepared, const Problem& problem, ClTuning tuning)
+    : prepared_(std::move(prepared)),
       cell_(problem.cell),
       count_(problem.all().end),
       views_(make_views(problem)),
-      built_(&programs.kernel(program_text(computation_.method, cell_, tuning.vector_bytes))),
+      built_(&programs.kernel(program_text(prepared_.method, cell_, tuning.vector_bytes))),
       tuning_{std::min(tuning.work_group_size, built_->largest_group), tuning.vector_bytes} {}
 
 khronos::Event Launch::enqueue(const khronos::CommandQueue& queue, const Placements& placements,
@@ -39,22 +43,25 @@ khronos::Event Launch::enqueue(const khronos::CommandQueue& queue, const Placeme
   }
 
   const std::size_t lanes = lanes_of(cell_);
-  const std::array types = {cell_.a(), cell_.b(), cell_.out};
   const std::lock_guard lock(built_->mutex);
   khronos::Kernel& kernel = built_->kernel;
   cl_uint argument = 0;
-  for (const int i : exchanges_inputs(cell_.op) ? std::array{1, 0, 2} : std::array{0, 1, 2}) {
-    View view = views_[i];
-    view.offset = placements[i].tensor.offset;
-    const bool aligned = placements[i].address % (lanes * size_of(types[i])) == 0;
+  const auto pass_tensor = [&](View view, const Placement& placement, Type type) {
+    view.offset = placement.tensor.offset;
+    const bool aligned = placement.address % (lanes * size_of(type)) == 0;
     if (!aligned && view.access != Access::splat) view.access = Access::walk;
-    kernel.setArg(argument++, sizeof(cl_mem),
-                  static_cast<const void*>(&placements[i].tensor.buffer));
+    kernel.setArg(argument++, sizeof(cl_mem), static_cast<const void*>(&placement.tensor.buffer));
     kernel.setArg(argument++, view);
+  };
+  const std::size_t inputs = cell_.inputs.size();
+  for (std::size_t position = 0; position < inputs; ++position) {
+    const std::size_t i = prepared_.method.op->mirror_of ? inputs - 1 - position : position;
+    pass_tensor(views_.inputs[i], placements.inputs[i], cell_.inputs[i]);
   }
+  pass_tensor(views_.out, placements.out, cell_.out);
   kernel.setArg(argument++, count_);
-  kernel.setArg(argument++, computation_.constants.size(), computation_.constants.data());
-  kernel.setArg(argument, computation_.table);
+  kernel.setArg(argument++, prepared_.constants.size(), prepared_.constants.data());
+  kernel.setArg(argument, prepared_.table);
 
   const std::size_t group = tuning_.work_group_size;
   const std::size_t groups = (count_ - 1) / (group * lanes * (tuning_.vector_bytes / 16)) + 1;

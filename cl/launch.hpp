@@ -1,4 +1,4 @@
-// A problem as the arguments of a kernel. Like the bindings, all of this throws.
+// Passing a problem to its kernel as arguments. Like the Khronos bindings, all of this throws.
 #pragma once
 
 #include <array>
@@ -10,9 +10,10 @@
 
 namespace ew::opencl {
 
-// The part that does not depend on shapes.
-struct Computation {
-  Computation(const khronos::Context& context, const Problem& problem, Method chosen);
+// A method with its constants and its table on the device. It does not depend on shapes, so
+// `reshape` shares it.
+struct PreparedMethod {
+  PreparedMethod(const khronos::Context& context, const Problem& problem, Method chosen);
 
   Method method;
   std::vector<std::uint8_t> constants;
@@ -21,27 +22,34 @@ struct Computation {
 
 struct Placement {
   ClTensor tensor;
-  std::uintptr_t address = 0;  // Stands for the first element's, with the same alignment.
+  // This is a stand-in for the address of the first element, and has the same alignment.
+  std::uintptr_t address = 0;
 };
 
-// For a, b and the output.
-using Placements = std::array<Placement, 3>;
-using Views = std::array<View, 3>;
+// One item for each input of a problem, and one for its output.
+template <class T>
+struct PerTensor {
+  InputList<T> inputs = {};
+  T out = {};
+};
+
+using Placements = PerTensor<Placement>;
+using Views = PerTensor<View>;
 
 Views make_views(const Problem& problem);
 
 class Launch {
  public:
-  Launch(Programs& programs, Computation computation, const Problem& problem, ClTuning tuning);
+  Launch(Programs& programs, PreparedMethod prepared, const Problem& problem, ClTuning tuning);
 
   khronos::Event enqueue(const khronos::CommandQueue& queue, const Placements& placements,
                          std::span<const cl_event> after = {}) const;
 
-  const Computation& computation() const { return computation_; }
+  const PreparedMethod& prepared() const { return prepared_; }
   ClTuning tuning() const { return tuning_; }
 
  private:
-  Computation computation_;
+  PreparedMethod prepared_;
   Cell cell_;
   std::uint64_t count_;
   Views views_;

@@ -6,39 +6,41 @@
 #include <string_view>
 #include <vector>
 
+#include "cl/op_list.hpp"
 #include "core/problem.hpp"
 
 namespace ew::opencl {
 
-// What OpenCL leaves optional.
+// The features that OpenCL leaves optional and that the kernels need.
 struct Features {
   bool fp64 = false;
-  bool subnormals = false;    // In f32.
-  bool exact_divide = false;  // Correctly rounded, in f32.
+  bool subnormals = false;    // Whether f32 has subnormals.
+  bool exact_divide = false;  // Whether f32 division can be correctly rounded.
 };
 
 // The kernel's arguments that depend on the scales.
 struct Arguments {
-  std::vector<std::uint8_t> constants = std::vector<std::uint8_t>(4);  // Its `Constants`.
+  std::vector<std::uint8_t> constants = std::vector<std::uint8_t>(4);  // The device's `Constants`.
   std::vector<std::uint8_t> table = {};
 };
 
 struct Method {
+  const ListedOp* op;
   std::string_view name;
-  std::vector<std::string_view> sources;  // Those that come between views.cl and kernel.cl.
-  Arguments (*arguments)(const Problem&) = [](const Problem&) { return Arguments{}; };
+  std::vector<std::string_view> sources;  // These come between views.cl and kernel.cl.
+  Arguments (*arguments)(const ListedOp&,
+                         const Problem&) = nullptr;  // It is null if there are none.
 };
 
-// `Code::unsupported`, with the reason, if no method is exact with these features.
-Result<Method> choose_method(const Problem& problem, Features features);
+// Returns `Code::unsupported`, with the reason, if `list` does not have the problem's cell or if no
+// method is exact with these features.
+Result<Method> choose_method(const Problem& problem, Features features,
+                             std::span<const ListedOp> list = op_list());
 
-// `greater` runs as `less`, and `greater_equal` as `less_equal`, with the inputs exchanged.
-constexpr bool exchanges_inputs(Op op) { return op == Op::greater || op == Op::greater_equal; }
-
-// Elements in a vector of 16 bytes of the cell's widest type.
+// Returns the number of elements in a vector, which is 16 bytes of the cell's widest type.
 std::size_t lanes_of(const Cell& cell);
 
-// Cells that are the same code have the same source, so they share a program.
+// The source and build options of a program. Cells for which these are equal share a program.
 struct ProgramText {
   std::string source;
   std::string options;

@@ -6,19 +6,19 @@
 namespace ew {
 
 struct ClOperator::State {
-  // With no `computation`, builds the problem's own.
+  // If `prepared` is null, the problem's constants and table are made anew.
   static Result<ClOperator> create(const std::shared_ptr<ClDevice::State>& device,
                                    const Operation& operation,
-                                   const opencl::Computation* computation) {
+                                   const opencl::PreparedMethod* prepared) {
     const Result<Problem> problem = resolve(operation);
     if (!problem) return problem.status();
     const Result<opencl::Method> method = device->accept(*problem);
     if (!method) return method.status();
     return opencl::catching([&]() -> Result<ClOperator> {
-      opencl::Computation shared =
-          computation != nullptr
-              ? *computation
-              : opencl::Computation(device->programs.context(), *problem, *method);
+      opencl::PreparedMethod shared =
+          prepared != nullptr
+              ? *prepared
+              : opencl::PreparedMethod(device->programs.context(), *problem, *method);
       const ClTuning tuning = device->tuner.choose(shared, *problem);
       return ClOperator(std::make_shared<State>(
           State{device, *problem, BufferRules(*problem),
@@ -26,7 +26,7 @@ struct ClOperator::State {
     });
   }
 
-  std::shared_ptr<ClDevice::State> device;  // Owns the kernel.
+  std::shared_ptr<ClDevice::State> device;  // It owns the built kernel.
   Problem problem;
   BufferRules rules;
   opencl::Launch launch;
@@ -45,7 +45,7 @@ Result<ClOperator> ClOperator::reshape(const Shape& a, const Shape& b, const Str
   if (operation.b) operation.b = {operation.b->type, b, b_strides, operation.b->quantization};
   operation.out.shape.reset();
   operation.out.strides = out_strides;
-  return State::create(state_->device, operation, &state_->launch.computation());
+  return State::create(state_->device, operation, &state_->launch.prepared());
 }
 
 Result<ClEvent> ClOperator::run(cl_command_queue queue, ClTensor a, ClTensor b, ClTensor out,
@@ -53,8 +53,7 @@ Result<ClEvent> ClOperator::run(cl_command_queue queue, ClTensor a, ClTensor b, 
   if (queue == nullptr) return invalid("the queue is null");
   return opencl::catching([&]() -> Result<ClEvent> {
     const Result<opencl::Placements> placements =
-        opencl::place(state_->device->programs.context(), state_->rules,
-                      {a, is_unary(state_->problem.cell.op) ? a : b, out});
+        opencl::place(state_->device->programs.context(), state_->rules, {a, b}, out);
     if (!placements) return placements.status();
     const auto event = std::make_shared<opencl::khronos::Event>(
         state_->launch.enqueue(opencl::khronos::CommandQueue(queue, true), *placements, after));
@@ -65,7 +64,7 @@ Result<ClEvent> ClOperator::run(cl_command_queue queue, ClTensor a, ClTensor b, 
 const TensorInfo& ClOperator::output() const { return state_->problem.out; }
 
 std::string ClOperator::kernel_name() const {
-  return std::string(state_->launch.computation().method.name);
+  return std::string(state_->launch.prepared().method.name);
 }
 
 ClTuning ClOperator::tuning() const { return state_->launch.tuning(); }

@@ -20,36 +20,54 @@ Status check_buffer(const khronos::Buffer& buffer, const khronos::Context& conte
                  " pass the end of a buffer of " + std::to_string(size));
 }
 
+// Gives buffers made-up addresses, so that `BufferRules` can test them for overlap and alignment.
+class AddressSpace {
+ public:
+  // A buffer over host memory may start anywhere, and keeps its address. Any other buffer is
+  // aligned, and gets a range of addresses to itself that lies above all that a host has.
+  std::uintptr_t start_of(const khronos::Buffer& buffer) {
+    const auto host = reinterpret_cast<std::uintptr_t>(buffer.getInfo<CL_MEM_HOST_PTR>());
+    if (host != 0) return host;
+    const khronos::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
+    cl_mem root = parent() != nullptr ? parent() : buffer();
+    roots_.at(count_++) = root;
+    const std::uintptr_t range = std::ranges::find(roots_, root) - roots_.begin();
+    return ((range + 1) << 61U) + buffer.getInfo<CL_MEM_OFFSET>();
+  }
+
+ private:
+  std::array<cl_mem, kMaxInputs + 1> roots_ = {};
+  std::size_t count_ = 0;
+};
+
 }  // namespace
 
 Result<Placements> place(const khronos::Context& context, const BufferRules& rules,
-                         const std::array<ClTensor, 3>& tensors) {
-  constexpr std::array kRoles = {"input a: ", "input b: ", "output: "};
-  const std::array bytes = {rules.inputs()[0].bytes, std::prev(rules.inputs().end())->bytes,
-                            rules.out().bytes};
-  std::array<cl_mem, 3> roots = {};
+                         const PerInput<ClTensor>& inputs, ClTensor out) {
   Placements placements;
-  if (bytes[2] == 0) return placements;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const khronos::Buffer buffer(tensors[i].buffer, true);
-    const Status status = check_buffer(buffer, context, tensors[i].offset, bytes[i], i == 2);
-    if (!status) return invalid(kRoles[i] + status.reason());
+  if (rules.out().bytes == 0) return placements;
+  AddressSpace space;
+  const auto place_one = [&](ClTensor tensor, std::size_t bytes,
+                             bool written) -> Result<Placement> {
+    const khronos::Buffer buffer(tensor.buffer, true);
+    if (Status status = check_buffer(buffer, context, tensor.offset, bytes, written); !status)
+      return status;
+    return Placement{tensor, space.start_of(buffer) + tensor.offset};
+  };
 
-    // A buffer over host memory may start anywhere. Any other is aligned, and is given a range of
-    // addresses to itself, above any that a host has.
-    auto start = reinterpret_cast<std::uintptr_t>(buffer.getInfo<CL_MEM_HOST_PTR>());
-    if (start == 0) {
-      const khronos::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-      roots[i] = parent() != nullptr ? parent() : buffer();
-      const std::uintptr_t range = std::find(roots.begin(), roots.end(), roots[i]) - roots.begin();
-      start = ((range + 1) << 62U) + buffer.getInfo<CL_MEM_OFFSET>();
-    }
-    placements[i] = {tensors[i], start + tensors[i].offset};
+  Buffers addresses;
+  for (std::size_t i = 0; i < rules.inputs().size(); ++i) {
+    const Result<Placement> input = place_one(inputs[i], rules.inputs()[i].bytes, false);
+    if (!input)
+      return invalid("input " + std::string(kInputNames[i]) + ": " + input.status().reason());
+    placements.inputs.push_back(*input);
+    addresses.inputs[i] = std::bit_cast<void*>(input->address);
   }
-  const auto pointer = [&](std::size_t i) { return std::bit_cast<void*>(placements[i].address); };
-  if (const char* refusal = rules.refusal({{pointer(0), pointer(1)}, pointer(2)}, {})) {
-    return invalid(refusal);
-  }
+  const Result<Placement> output = place_one(out, rules.out().bytes, true);
+  if (!output) return invalid("output: " + output.status().reason());
+  placements.out = *output;
+  addresses.out = std::bit_cast<void*>(output->address);
+  if (const char* refusal = rules.refusal(addresses)) return invalid(refusal);
   return placements;
 }
 

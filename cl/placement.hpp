@@ -6,9 +6,10 @@
 
 namespace ew::opencl {
 
-// Refuses what `rules` would in host memory, seeing through sub-buffers, and any tensor that is not
-// within a buffer of `context`. For a unary op, pass `a` twice. Like the bindings, it throws.
+// Finds where each tensor lies, also when it is in a sub-buffer. It refuses what `rules` would
+// refuse in host memory, and any tensor that is not within a buffer of `context`. Slots of `inputs`
+// past the op's last input are ignored. Like the Khronos bindings, it throws.
 Result<Placements> place(const khronos::Context& context, const BufferRules& rules,
-                         const std::array<ClTensor, 3>& tensors);
+                         const PerInput<ClTensor>& inputs, ClTensor out);
 
 }  // namespace ew::opencl

@@ -16,7 +16,7 @@ struct BuiltKernel {
   std::size_t largest_group = 0;
 };
 
-// Like the bindings, this throws.
+// Like the Khronos bindings, this class throws.
 class Programs {
  public:
   Programs(khronos::Context context, khronos::Device device)

@@ -8,29 +8,28 @@
 
 namespace ew::opencl {
 
-// For an 8-bit tensor, the distance of each byte's code from the zero point.
+// For an 8-bit tensor, returns the distance from the zero point of the code that each byte holds.
 std::array<float, 256> steps_of_bytes(const TensorInfo& tensor);
 
-// The result for each of the 256 inputs.
-Arguments unary_table(const Problem& problem);
+// Makes the table of a unary op, with the result for each of the 256 input bytes.
+Arguments unary_table(const ListedOp& op, const Problem& problem);
 
-// The result for each of the 65,536 pairs of bytes, with a's as the high one.
-std::vector<std::uint8_t> pair_table(const Problem& problem);
+// Makes the table of a binary op, with the result for each of the 65,536 pairs of bytes. The byte
+// of a is the high byte of the index.
+std::vector<std::uint8_t> pair_table(const ListedOp& op, const Problem& problem);
 
-// That table, and an estimate that says when it needs it.
-Arguments estimate_and_table(const Problem& problem);
+// Makes that table, and the constants of an estimate that knows when the table is needed.
+Arguments estimate_and_table(const ListedOp& op, const Problem& problem);
 
-Arguments comparison_weights(const Problem& problem);
+Arguments comparison_weights(const ListedOp& op, const Problem& problem);
 
-// For qsymm16 in f64.
-Arguments real_scales(const Problem& problem);
+// Makes the constants for computing qsymm16 in f64.
+Arguments real_scales(const ListedOp& op, const Problem& problem);
 
-// For qsymm16 in integers, which takes a linear op and scales that are whole in one unit.
-Arguments whole_scales(const Problem& problem);
+// Makes the constants for computing qsymm16 in integers. That needs an op with `kLinear`, and
+// scales that are all whole multiples of one small unit, which `has_whole_scales` tests.
+Arguments whole_scales(const ListedOp& op, const Problem& problem);
 bool has_whole_scales(const Problem& problem);
-constexpr bool is_linear(Op op) {
-  return op == Op::add || op == Op::sub || op == Op::min || op == Op::max;
-}
 
 template <class Constants>
 std::vector<std::uint8_t> bytes_of(const Constants& constants) {

@@ -1,4 +1,4 @@
-// The quantized methods that need only a few constants.
+// The constants of the quantized methods that need no table.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -14,9 +14,9 @@ struct Fraction {
   int denominator;
 };
 
-// A fraction that is on the same side as a / b of every fraction with terms up to `limit`: the
-// first on the Stern-Brocot path to a / b that equals it or has a larger term. Terms stay under
-// 2 * limit, so their products with an f32 are exact.
+// Returns a fraction that compares with every fraction whose terms are at most `limit` as a / b
+// does. It is the first one on the Stern-Brocot path to a / b that equals it or has a term above
+// `limit`. Its terms stay below 2 * limit, so their products with an f32 are exact.
 Fraction equivalent_fraction(double a, double b, int limit) {
   Fraction below{0, 1};
   Fraction above{1, 0};
@@ -33,7 +33,7 @@ std::array<double, 3> scales_of(const Problem& problem) {
           problem.out.quantization.scale};
 }
 
-// As in device/quantized16.cl and device/quantized16_integer.cl.
+// These two match `Constants` in device/quantized16.cl and device/quantized16_integer.cl.
 struct RealScales {
   std::array<double, 3> scales;
   std::uint64_t rounding;
@@ -47,18 +47,18 @@ struct WholeScales {
 
 }  // namespace
 
-Arguments comparison_weights(const Problem& problem) {
+Arguments comparison_weights(const ListedOp& op, const Problem& problem) {
   Quantization a = problem.a().quantization;
   Quantization b = problem.b().quantization;
-  if (exchanges_inputs(problem.cell.op)) std::swap(a, b);
+  if (op.mirror_of) std::swap(a, b);
   // No code is further than this from its zero point, and 32,768 * 65,535 still fits an int.
-  const int reach = problem.cell.a() == Type::qsymm16 ? 32768 : 255;
-  const auto [a_weight, b_weight] = equivalent_fraction(a.scale, b.scale, reach);
+  const int largest_offset = problem.cell.a() == Type::qsymm16 ? 32768 : 255;
+  const auto [a_weight, b_weight] = equivalent_fraction(a.scale, b.scale, largest_offset);
   return {bytes_of(std::array<std::int32_t, 4>{a_weight, -a.zero_point * a_weight, b_weight,
                                                -b.zero_point * b_weight})};
 }
 
-Arguments real_scales(const Problem& problem) {
+Arguments real_scales(const ListedOp&, const Problem& problem) {
   const std::array scales = scales_of(problem);
   return {bytes_of(
       RealScales{scales, static_cast<std::uint64_t>(problem.parameters.rounding), 1 / scales[2]})};
@@ -70,7 +70,7 @@ bool has_whole_scales(const Problem& problem) {
   return *most <= 1024 * *least;
 }
 
-Arguments whole_scales(const Problem& problem) {
+Arguments whole_scales(const ListedOp&, const Problem& problem) {
   const std::array scales = scales_of(problem);
   const double unit =
       std::ldexp(1, std::ilogb(*std::min_element(scales.begin(), scales.end())) - 23);

@@ -14,7 +14,8 @@ bool mentions(const std::string& text, const std::string& part) {
   return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
-// A platform that cannot list its devices, as when its hardware is absent, hides no other's.
+// A platform may fail to list its devices, as when its hardware is absent. That must not hide the
+// devices of other platforms.
 std::vector<khronos::Device> devices_of(const khronos::Platform& platform) {
   std::vector<khronos::Device> devices;
   try {
@@ -40,7 +41,7 @@ std::vector<std::string> describe(const std::vector<DeviceEntry>& devices) {
 Result<std::size_t> pick_device(const std::vector<DeviceEntry>& devices,
                                 const std::string& wanted) {
   if (devices.empty()) return Status(Code::unavailable, "no OpenCL driver has a device here");
-  // A longer number is a model, such as 4090.
+  // A number of more than two digits is taken as part of a name, such as 4090.
   const bool by_index = !wanted.empty() && wanted.size() <= 2 &&
                         wanted.find_first_not_of("0123456789") == std::string::npos;
   std::optional<std::size_t> best;

@@ -14,7 +14,7 @@ struct DeviceEntry {
   bool gpu = false;
 };
 
-// "1: NVIDIA H200 (GPU, NVIDIA CUDA)" for each.
+// Returns a line for each device, such as "1: NVIDIA H200 (GPU, NVIDIA CUDA)".
 std::vector<std::string> describe(const std::vector<DeviceEntry>& devices);
 
 // `wanted` is an index, or part of a device's or its platform's name in any case. Of the devices
@@ -22,14 +22,15 @@ std::vector<std::string> describe(const std::vector<DeviceEntry>& devices);
 Result<std::size_t> pick_device(const std::vector<DeviceEntry>& devices, const std::string& wanted);
 
 struct Session {
-  std::vector<DeviceEntry> devices;  // Of every platform.
-  std::string name;                  // Of the one in use.
+  std::vector<DeviceEntry> devices;  // These are the devices of every platform.
+  std::string name;                  // This is the name of the device in use.
   khronos::Device device;
   khronos::Context context;
-  khronos::CommandQueue queue;  // In order, with profiling.
+  khronos::CommandQueue queue;  // It runs in order, and has profiling enabled.
 };
 
-// `Code::unavailable`, with the reason, if there is no library, no driver or no such device.
+// Returns `Code::unavailable`, with the reason, if there is no library, no driver or no such
+// device.
 Result<Session> open_session(const std::string& wanted);
 
 }  // namespace ew::opencl

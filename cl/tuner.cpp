@@ -13,14 +13,15 @@ constexpr std::size_t kCpuGroup = 64;
 
 OpClass class_of(const Cell& cell) {
   if (is_comparison(cell.op)) return OpClass::comparison;
-  const bool heavy = cell.op == Op::div || cell.op == Op::pow ||
-                     (cell.op == Op::log && cell.a() == Type::f16) ||
-                     (is_quantized(cell.a()) && !is_unary(cell.op)) ||
-                     (cell.overflow == Overflow::saturate && size_of(cell.out) == 1);
-  return heavy ? OpClass::heavy : OpClass::light;
+  const ListedOp* listed = find_listed(cell);
+  const bool compute_bound = (listed != nullptr && listed->compute_bound.has(cell.a())) ||
+                             (is_quantized(cell.a()) && !is_unary(cell.op)) ||
+                             (cell.overflow == Overflow::saturate && size_of(cell.out) == 1);
+  return compute_bound ? OpClass::compute_bound : OpClass::memory_bound;
 }
 
-// The problem's cell and scales, on a typical layout of this kind that fills buffers of `bytes`.
+// Returns a problem with the same cell and scales, in a typical layout for this kind of broadcast
+// that fills buffers of `bytes`.
 Problem trial_problem(const Problem& problem, BroadcastKind kind, std::size_t bytes) {
   const std::int64_t columns = kind == BroadcastKind::irregular ? 3 : 1024;
   const auto rows = static_cast<std::int64_t>(bytes / 16 * lanes_of(problem.cell)) / columns;
@@ -37,7 +38,7 @@ Problem trial_problem(const Problem& problem, BroadcastKind kind, std::size_t by
   return trial;
 }
 
-// Random bytes, but floats from 1/8 to 2, which no op finds special.
+// Fills a buffer with random bits. Floats are kept from 1/8 to 2, where no op has a special case.
 khronos::Buffer trial_buffer(const khronos::Context& context, Type type, std::size_t bytes) {
   const std::uint32_t fixed = type == Type::f32 ? 0x3E000000 : type == Type::f16 ? 0x30003000 : 0;
   const std::uint32_t free = type == Type::f32 ? 0x01FFFFFF : type == Type::f16 ? 0x0FFF0FFF : ~0U;
@@ -52,8 +53,8 @@ khronos::Buffer trial_buffer(const khronos::Context& context, Type type, std::si
 TuningKey tuning_key(const Problem& problem) {
   const Views views = make_views(problem);
   const auto any = [&](Access access) {
-    return std::any_of(views.begin(), views.end(),
-                       [&](const View& view) { return view.access == access; });
+    const auto has_access = [&](const View& view) { return view.access == access; };
+    return std::ranges::any_of(views.inputs, has_access) || has_access(views.out);
   };
   const BroadcastKind kind = any(Access::walk)    ? BroadcastKind::irregular
                              : any(Access::splat) ? BroadcastKind::column
@@ -67,37 +68,40 @@ Tuner::Tuner(Programs& programs, const ClOptions& options)
       options_(options),
       gpu_((programs.device().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0) {}
 
-ClTuning Tuner::choose(const Computation& computation, const Problem& problem) {
+ClTuning Tuner::choose(const PreparedMethod& prepared, const Problem& problem) {
   if (options_.tuning) return *options_.tuning;
   if (!options_.tune) return default_for(problem.cell);
   const TuningKey key = tuning_key(problem);
   const std::lock_guard lock(mutex_);
-  if (!measured_.contains(key))
-    measured_.emplace(key, measure(computation, problem, key.broadcast));
+  if (!measured_.contains(key)) measured_.emplace(key, measure(prepared, problem, key.broadcast));
   return measured_[key];
 }
 
-// Measured on an H200. Two vectors keep enough loads in flight; where a byte takes many
-// instructions, four spread the cost of finding them.
+// These defaults were measured on an H200. Two vectors for each work-item keep enough loads in
+// flight. A compute-bound cell gets four, which spreads the cost of working out their addresses.
 ClTuning Tuner::default_for(const Cell& cell) const {
   if (!gpu_) return {kCpuGroup, 16};
-  return {128, class_of(cell) == OpClass::heavy ? 64U : 32U};
+  return {128, class_of(cell) == OpClass::compute_bound ? 64U : 32U};
 }
 
-ClTuning Tuner::measure(const Computation& computation, const Problem& problem,
+ClTuning Tuner::measure(const PreparedMethod& prepared, const Problem& problem,
                         BroadcastKind kind) {
   const khronos::Context& context = programs_.context();
   const khronos::Device& device = programs_.device();
-  // Past a GPU's caches, yet a small part of its memory.
+  // This is larger than a GPU's caches, yet a small part of its memory.
   const std::size_t bytes = std::min<std::size_t>(gpu_ ? 128 << 20 : 1 << 20,
                                                   device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 64);
   const Problem trial = trial_problem(problem, kind, bytes);
   const khronos::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
-  const khronos::Buffer inputs = trial_buffer(context, problem.cell.a(), 2 * bytes);
+  const khronos::Buffer inputs =
+      trial_buffer(context, problem.cell.a(), problem.inputs.size() * bytes);
   const khronos::Buffer output(context, CL_MEM_WRITE_ONLY, bytes);
-  const Placements placements = {{{{inputs()}}, {{inputs(), bytes / 16 * 16}}, {{output()}}}};
+  Placements placements{.out = {{output()}}};
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    placements.inputs.push_back({{inputs(), i * (bytes / 16 * 16)}});
+  }
   const auto seconds = [&](ClTuning tuning) {
-    const Launch launch(programs_, computation, trial, tuning);
+    const Launch launch(programs_, prepared, trial, tuning);
     return median_seconds(7, [&] { return launch.enqueue(queue, placements); });
   };
 

@@ -8,8 +8,9 @@
 
 namespace ew::opencl {
 
-// Heavy cells take so many instructions for each byte that memory alone does not bound them.
-enum class OpClass { light, comparison, heavy };
+// A compute-bound cell takes so many instructions for each byte that they, and not memory, limit
+// its speed.
+enum class OpClass { memory_bound, comparison, compute_bound };
 enum class BroadcastKind { none, row, column, irregular };  // A single value counts as a column.
 
 // Problems with the same key share a tuning.
@@ -23,16 +24,16 @@ struct TuningKey {
 
 TuningKey tuning_key(const Problem& problem);
 
-// Like the bindings, this throws.
+// Like the Khronos bindings, this class throws.
 class Tuner {
  public:
   Tuner(Programs& programs, const ClOptions& options);
 
-  ClTuning choose(const Computation& computation, const Problem& problem);
+  ClTuning choose(const PreparedMethod& prepared, const Problem& problem);
 
  private:
   ClTuning default_for(const Cell& cell) const;
-  ClTuning measure(const Computation& computation, const Problem& problem, BroadcastKind kind);
+  ClTuning measure(const PreparedMethod& prepared, const Problem& problem, BroadcastKind kind);
 
   Programs& programs_;
   ClOptions options_;

@@ -8,7 +8,8 @@
 namespace ew::opencl {
 namespace {
 
-// Granlund and Montgomery's multiplier, rounded up. The extent is at least 2.
+// Sets the multiplier that replaces division by the extent, by the method of Granlund and
+// Montgomery. The extent is at least 2.
 void set_reciprocal(Axis& axis) {
   __extension__ using Wide = unsigned __int128;
   axis.shift = std::bit_width(axis.extent - 1) - 1;
@@ -48,7 +49,8 @@ View make_view(const TensorInfo& tensor, const Shape& shape, std::size_t lanes) 
   }
   std::for_each_n(view.axes.begin(), view.outermost, set_reciprocal);
   view.to_next_row = view.axes[1].stride - (view.axes[0].extent - 1) * view.axes[0].stride;
-  // Rows are found from a 31-bit count of half vectors, which covers 16 GiB.
+  // The device finds rows from a 31-bit count of half vectors, which covers an output of 16 GiB. In
+  // a larger one it walks the tensor.
   const bool far = view.outermost > 0 && element_count(shape) / (lanes / 2) > INT32_MAX;
   view.access = far ? Access::walk : best_access(view, size, lanes);
   return view;

@@ -18,21 +18,24 @@ enum class Access : std::uint32_t {
 struct Axis {
   std::uint64_t extent = 1;
   std::uint64_t stride = 0;  // In bytes.
-  // For any n < 2^63, n / extent is the high half of n * reciprocal, shifted right.
+  // For any n < 2^63, n / extent is the high half of n * reciprocal, shifted right by `shift`.
   std::uint64_t reciprocal = 0;
   std::uint32_t shift = 0;
-  std::uint32_t short_reciprocal = 0;  // The same for n < 2^31, in 32 bits.
+  std::uint32_t short_reciprocal = 0;  // It does the same for n < 2^31, in 32 bits.
 };
 
 struct View {
-  std::uint64_t offset = 0;       // In bytes.
-  std::uint64_t to_next_row = 0;  // From a row's last element, modulo 2^64.
+  std::uint64_t offset = 0;  // In bytes.
+  // The bytes from the last element of a row to the first of the next, modulo 2^64.
+  std::uint64_t to_next_row = 0;
   Access access = Access::walk;
-  std::uint32_t outermost = 0;
-  std::array<Axis, kMaxRank> axes = {};  // Innermost first, merged wherever this tensor allows.
+  std::uint32_t outermost = 0;  // The index of the last axis that is in use.
+  // They are innermost first, and merged wherever this tensor's strides allow.
+  std::array<Axis, kMaxRank> axes = {};
 };
 
-// The tensor, broadcast to `shape`, in vectors of `lanes` elements, if its start is aligned to one.
+// Returns the view of the tensor when it is broadcast to `shape` and taken in vectors of `lanes`
+// elements. Its access assumes that the tensor starts on a vector boundary.
 View make_view(const TensorInfo& tensor, const Shape& shape, std::size_t lanes);
 
 }  // namespace ew::opencl

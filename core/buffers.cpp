@@ -19,4 +19,23 @@ BufferRules::BufferRules(const Problem& problem)
   for (const TensorInfo& input : problem.inputs) inputs_.push_back(footprint(input, problem.out));
 }
 
+const char* BufferRules::reason_for_refusing(const Buffers& buffers) const {
+  static constexpr PerInput<const char*> kOverlaps = {
+      "the output overlaps input a but is not the same view",
+      "the output overlaps input b but is not the same view",
+      "the output overlaps input c but is not the same view"};
+  const auto out = reinterpret_cast<std::uintptr_t>(buffers.out);
+  bool any_null = out == 0;
+  std::uintptr_t misalignment = out & out_.alignment_mask;
+  const char* overlap = nullptr;
+  for (std::size_t i = inputs_.size(); i-- > 0;) {
+    const auto input = reinterpret_cast<std::uintptr_t>(buffers.inputs[i]);
+    any_null |= input == 0;
+    misalignment |= input & inputs_[i].alignment_mask;
+    if (!inputs_[i].allows(input, out, out_.bytes)) overlap = kOverlaps[i];
+  }
+  if (any_null) return "a tensor's pointer is null";
+  return misalignment != 0 ? "a tensor's pointer is not aligned to its element" : overlap;
+}
+
 }  // namespace ew

@@ -39,29 +39,30 @@ class BufferRules {
   }
 
   const char* refusal(const Buffers& buffers) const {
-    if (count_ == 0) return nullptr;
+    return accepts(buffers) ? nullptr : reason_for_refusing(buffers);
+  }
+
+  // Every run pays for this, so it is inline and unrolled, and leaves the reason to `refusal`.
+  bool accepts(const Buffers& buffers) const {
     const auto out = reinterpret_cast<std::uintptr_t>(buffers.out);
-    bool any_null = out == 0;
-    std::uintptr_t misalignment = out & out_.alignment_mask;
-    const char* overlap = nullptr;
-    for (std::size_t i = inputs_.size(); i-- > 0;) {
+    if (out == 0 || (out & out_.alignment_mask) != 0) return count_ == 0;
+#pragma GCC unroll 3
+    for (std::size_t i = 0; i < kMaxInputs; ++i) {
+      if (i > 0 && i == inputs_.size()) break;
       const auto input = reinterpret_cast<std::uintptr_t>(buffers.inputs[i]);
-      any_null |= input == 0;
-      misalignment |= input & inputs_[i].alignment_mask;
-      if (!inputs_[i].allows(input, out, out_.bytes)) overlap = kOverlaps[i];
+      if (input == 0 || (input & inputs_[i].alignment_mask) != 0 ||
+          !inputs_[i].allows(input, out, out_.bytes)) {
+        return count_ == 0;
+      }
     }
-    if (any_null) return "a tensor's pointer is null";
-    return misalignment != 0 ? "a tensor's pointer is not aligned to its element" : overlap;
+    return true;
   }
 
   const InputList<Footprint>& inputs() const { return inputs_; }
   const Footprint& out() const { return out_; }
 
  private:
-  static constexpr PerInput<const char*> kOverlaps = {
-      "the output overlaps input a but is not the same view",
-      "the output overlaps input b but is not the same view",
-      "the output overlaps input c but is not the same view"};
+  const char* reason_for_refusing(const Buffers& buffers) const;
 
   InputList<Footprint> inputs_;
   Footprint out_;

@@ -7,7 +7,8 @@
 namespace ew {
 
 std::size_t index_of(const Cell& cell) {
-  return static_cast<std::size_t>(std::find(kCells.begin(), kCells.end(), cell) - kCells.begin());
+  const auto* first_of_op = std::ranges::lower_bound(kCells, cell.op, {}, &Cell::op);
+  return static_cast<std::size_t>(std::find(first_of_op, kCells.end(), cell) - kCells.begin());
 }
 
 std::string op_label(const Cell& cell) {

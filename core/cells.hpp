@@ -40,6 +40,14 @@ constexpr Cell uniform_cell(Op op, Type type, Overflow overflow = Overflow::wrap
   return cell;
 }
 
+// Whether the cell's tensors have one type, or are u8 and s16 inputs of an s16 output. The built-in
+// kernels load and store only these combinations.
+constexpr bool is_uniform_or_widens_to_s16(const Cell& cell) {
+  bool widens = cell.out == Type::s16;
+  for (const Type type : cell.inputs) widens = widens && (type == Type::u8 || type == Type::s16);
+  return widens || cell == uniform_cell(cell.op, cell.a(), cell.overflow);
+}
+
 template <class Visit>
 constexpr void enumerate_cells(Visit visit) {
   const auto with_policies = [&](Cell cell) {

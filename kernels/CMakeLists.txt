@@ -1,9 +1,10 @@
 ew_library(ew_kernels
   SOURCES
-    dispatch.cpp operator.cpp routine.cpp threads.cpp
-    plan/plan.cpp plan/stream.cpp plan/tiles.cpp
-    quantized/digits.cpp quantized/estimate.cpp quantized/fixed_point.cpp quantized/proven.cpp
-    quantized/ratio.cpp quantized/table.cpp quantized/wide.cpp
+    configured_kernel.cpp dispatch.cpp operator.cpp threads.cpp
+    plan/broadcast_plan.cpp plan/tile_copier.cpp plan/tiled_loop.cpp
+    quantized/choose_method.cpp quantized/estimate.cpp quantized/fixed_point.cpp
+    quantized/fixed_point16.cpp quantized/long_multiply.cpp quantized/scale_ratio.cpp
+    quantized/table.cpp quantized/verified_multiplier.cpp
   LINK ew_core)
 target_sources(ew_kernels PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/operator.hpp)
 
@@ -24,8 +25,9 @@ function(ew_cpu_target name simd)
   ew_set_options(${target})
   target_link_libraries(${target} PRIVATE ew_core)
   target_compile_definitions(${target} PRIVATE EW_TARGET=${name} EW_SIMD_${simd})
-  # Unoptimised, a kernel is a call for each instruction. Link-time optimisation could move one
-  # target's instructions into another's code. Tensors are read as whatever lanes suit the op.
+  # Without -O2 every vector instruction would be a function call. Link-time optimisation could move
+  # one target's instructions into another's code. Strict aliasing is off because a kernel reads a
+  # tensor as whichever lane type suits the op.
   target_compile_options(${target} PRIVATE -O2 -fno-lto -fno-strict-aliasing ${ARGN})
   if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     # These checks keep every lambda's captures in memory, and multiply the time to compile.

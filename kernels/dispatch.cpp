@@ -29,7 +29,7 @@ struct IsaRow {
   const char* needs;
 };
 
-// In the order of `Isa`.
+// The rows are in the order of `Isa`.
 constexpr auto kIsas = std::to_array<IsaRow>({
     {"neon", "a 64-bit Arm CPU"},
     {"sve", "a 64-bit Arm CPU with SVE"},
@@ -38,7 +38,7 @@ constexpr auto kIsas = std::to_array<IsaRow>({
     {"avx512", "an x86-64 CPU with AVX-512 F, BW, DQ and VL"},
 });
 
-// From the worst to the best.
+// Returns the instruction sets that this CPU can run, from the worst to the best.
 std::vector<UsableIsa> detect() {
   std::vector<UsableIsa> found;
 #if defined(__aarch64__)

@@ -10,16 +10,18 @@
 namespace ew::cpu {
 
 struct NamedTarget {
-  const char* extension;  // Empty for an instruction set's base.
+  const char* extension;  // It is empty for the base target of an instruction set.
   const Target* target;
 };
 
 struct UsableIsa {
   Isa isa;
-  std::vector<NamedTarget> targets;  // The base, then the extensions that this CPU has.
+  // The base target comes first, and then the extensions that this CPU has.
+  std::vector<NamedTarget> targets;
 };
 
-// The instruction set, or by default the best. The answer lasts as long as the program.
+// Returns the given instruction set, or the best one if none is given. The pointer stays valid for
+// as long as the program runs.
 Result<const UsableIsa*> usable_isa(std::optional<Isa> isa);
 
 }  // namespace ew::cpu

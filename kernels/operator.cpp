@@ -7,7 +7,7 @@
 namespace ew {
 namespace {
 
-// OpenMP ends the program if it cannot start a thread.
+// There is a limit because OpenMP ends the program if it cannot start a thread.
 constexpr int kMostThreads = 1024;
 
 Status check_options(const CpuOptions& options) {
@@ -23,23 +23,24 @@ Status check_options(const CpuOptions& options) {
 }  // namespace
 
 struct Operator::State {
-  State(Problem resolved, std::shared_ptr<const cpu::Routine> shared, const CpuOptions& chosen)
+  State(Problem resolved, std::shared_ptr<const cpu::ConfiguredKernel> shared,
+        const CpuOptions& chosen)
       : problem(std::move(resolved)),
         options(chosen),
-        routine(std::move(shared)),
+        kernel(std::move(shared)),
         all(problem.all()),
         rules(problem),
-        team(problem, *routine, options),
-        plan(problem, *routine),
-        one_call(plan.one_call() && !team.worthwhile(all)) {}
+        splitter(problem, *kernel, options),
+        plan(problem, *kernel),
+        one_call(plan.one_call() && !splitter.worthwhile(all)) {}
 
   Problem problem;
   CpuOptions options;
-  std::shared_ptr<const cpu::Routine> routine;
+  std::shared_ptr<const cpu::ConfiguredKernel> kernel;
   Range all;
   BufferRules rules;
-  cpu::Team team;
-  cpu::Plan plan;
+  cpu::ThreadSplitter splitter;
+  cpu::BroadcastPlan plan;
   bool one_call;  // Whether a whole run is a single call of the kernel.
 };
 
@@ -51,8 +52,9 @@ Result<Operator> Operator::configure(const Operation& operation, const CpuOption
   if (Status status = check_options(options); !status) return status;
   const Result<const cpu::UsableIsa*> isa = cpu::usable_isa(options.isa);
   if (!isa) return isa.status();
-  auto routine = std::make_shared<const cpu::Routine>(*problem, **isa, options.extensions);
-  return Operator(std::make_shared<const State>(std::move(*problem), std::move(routine), options));
+  auto kernel = cpu::ConfiguredKernel::create(*problem, **isa, options.extensions);
+  if (!kernel) return kernel.status();
+  return Operator(std::make_shared<const State>(std::move(*problem), std::move(*kernel), options));
 }
 
 Result<Operator> Operator::reshape(const Shape& a, const Shape& b, const Strides& a_strides,
@@ -69,14 +71,13 @@ Result<Operator> Operator::reshape(const Shape& a, const Shape& b, const Strides
   Result<Problem> problem = resolve(operation);
   if (!problem) return problem.status();
   return Operator(
-      std::make_shared<const State>(std::move(*problem), state_->routine, state_->options));
+      std::make_shared<const State>(std::move(*problem), state_->kernel, state_->options));
 }
 
 Status Operator::run(const void* a, const void* b, void* out) const {
   const State& state = *state_;
-  if (!state.one_call || state.rules.refusal({{a, b}, out}) != nullptr)
-    return run(a, b, out, state.all);
-  state.plan.run_whole(*state.routine, {{a, b}, out});
+  if (!state.one_call || !state.rules.accepts({{a, b}, out})) return run(a, b, out, state.all);
+  state.plan.run_whole(*state.kernel, {{a, b}, out});
   return {};
 }
 
@@ -85,16 +86,16 @@ Status Operator::run(const void* a, const void* b, void* out, Range range) const
   const Buffers buffers{{a, b}, out};
   if (const char* refusal = state.rules.refusal(buffers, range))
     return Status::literal(Code::invalid, refusal);
-  if (state.team.worthwhile(range)) {
-    state.team.run(state.plan, *state.routine, buffers, range);
+  if (state.splitter.worthwhile(range)) {
+    state.splitter.run(state.plan, *state.kernel, buffers, range);
   } else if (range.begin < range.end) {
-    state.plan.run(*state.routine, buffers, range);
+    state.plan.run(*state.kernel, buffers, range);
   }
   return {};
 }
 
 const TensorInfo& Operator::output() const { return state_->problem.out; }
 
-std::string Operator::kernel_name() const { return state_->routine->name(); }
+std::string Operator::kernel_name() const { return state_->kernel->name(); }
 
 }  // namespace ew

@@ -1,6 +1,7 @@
-// What the baseline code and the code of each instruction set share. A target may call the inline
-// functions of shared headers only at compile time: one compiled for its instruction set could be
-// linked into a caller on another.
+// The interface between the targets and the rest of the library. A target is the vector code as
+// compiled for one instruction set. It may call the inline functions of shared headers only at
+// compile time. Otherwise the linker could keep the target's copy of one, and give it to a caller
+// that runs on a CPU without that instruction set.
 #pragma once
 
 #include <cstddef>
@@ -10,70 +11,88 @@
 
 namespace ew::cpu {
 
-// Steps are the bytes from one row to the next.
+// The most inputs that a kernel takes. The broadcast plan is written for any number, and the loop
+// in loop/loop.hpp and `RowsFunction` for two.
+inline constexpr std::size_t kKernelInputs = 2;
+
+// The rows that one call of a kernel covers. A step is the number of bytes from a row to the next.
 struct Rows {
-  std::size_t count;  // At least 1.
-  std::ptrdiff_t a_step;
-  std::ptrdiff_t b_step;
+  std::size_t count;  // It is at least 1.
+  std::ptrdiff_t input_steps[kKernelInputs];
   std::ptrdiff_t out_step;
 };
 
-inline constexpr Rows kOneRow = {1, 0, 0, 0};
+inline constexpr Rows kOneRow = {1, {}, 0};
 
-// Computes rows of `length` elements. `params` points to the type that the kernel's method names
-// below. Six arguments all travel in registers, which halves the time of a short run.
+// Computes rows of `length` elements. `params` points to the parameters of the kernel's method.
+// Six arguments all travel in registers, which halves the time of a short run.
 using RowsFunction = void (*)(const void* a, const void* b, void* out, std::size_t length,
                               const Rows& rows, const void* params);
 
-// Along a row, each input is contiguous or a single value.
-enum Form { kBothContiguous, kSingleA, kSingleB, kFormCount };
+// Along a row every tensor is contiguous, except that one input may be a scalar, which is a single
+// value for the whole row.
+enum RowLayout { kAllContiguous, kScalarA, kScalarB, kRowLayoutCount };
+
+constexpr RowLayout layout_with_scalar(std::size_t input) {
+  return static_cast<RowLayout>(kScalarA + input);
+}
 
 struct Kernel {
-  RowsFunction forms[kFormCount];  // A unary kernel has only the first.
-  std::size_t lane_bytes;          // One step covers vector_bytes / lane_bytes elements.
-  bool heavy;                      // Bound by arithmetic, not by memory.
+  RowsFunction by_layout[kRowLayoutCount];  // A unary kernel has only the first.
+  std::size_t lane_bytes;                   // One vector covers vector_bytes / lane_bytes elements.
+  bool compute_bound;                       // Whether arithmetic, and not memory, limits its speed.
 };
 
-// The ways to compute a cell, with their params (see quantized/params.hpp).
+// The ways to compute a cell. Each comment gives the type of the method's parameters, which are in
+// quantized/params.hpp.
 enum Method {
-  kPlain,        // None.
-  kTable,        // 256 bytes: the output for each input byte.
-  kRecipe,       // Recipe
-  kEstimate,     // Estimate, or ScaledEstimate for 8-bit types
-  kFixedPoint,   // FixedPoint, or WideSum or WideProduct for qsymm16
-  kFixedTies,    // FixedPoint
-  kDigits,       // Digits; only where the instruction set has a long multiply-add
-  kRatio,        // Ratio
-  kProven,       // ProvenProduct or ProvenChoice
-  kProvenFused,  // ProvenProduct
+  kPlain,                // Float and integer cells have no parameters.
+  kTable,                // Table
+  kF64,                  // Quantizations
+  kEstimate,             // Estimate8Params or Estimate16Params
+  kFixedPoint,           // FixedPointParams, FixedPoint16SumParams or FixedPoint16MulParams
+  kFixedPointExactTies,  // FixedPointParams
+  kLongMultiply,         // LongMultiplyParams
+  kScaleRatio,           // ScaleRatioParams
+  kVerifiedInteger,      // VerifiedMulParams or VerifiedMinMaxParams
+  kVerifiedFma,          // VerifiedMulParams
   kMethodCount
 };
 
-// These ops have kFixedPoint in place of kEstimate, and for 8-bit types kFixedTies and kDigits.
+// These two groups of ops have quantized methods that were written for them alone.
 constexpr bool is_sum(Op op) { return op == Op::add || op == Op::sub; }
+constexpr bool is_min_or_max(Op op) { return op == Op::min || op == Op::max; }
 
-// The widest vector of any target, SVE's 2048 bits.
+// The real result of a unary op, from which the table of an 8-bit quantized cell is filled.
+using TableEntryFunction = double (*)(double);
+
+// The widest vector of any target is SVE's, at 2048 bits.
 inline constexpr std::size_t kMaxVectorBytes = 256;
 
-// Repetition by shuffling takes this many source bytes at once, and is for fewer copies than this.
+// A `RepeatFunction` shuffles this many source bytes at once. It shuffles only when it makes fewer
+// copies of each element than this.
 inline constexpr std::size_t kShuffleBlock = 16;
 
-// Writes each of `count` elements `times` times over, and up to a vector of rubbish after them.
-// `pattern` holds the source byte of each byte that one block gives, and a vector of padding.
+// Writes each of `count` elements `times` times in a row, and may overwrite up to one vector after
+// them. For each byte that one block of source bytes expands to, `pattern` holds the index of its
+// source byte. One vector of padding follows those indices.
 using RepeatFunction = void (*)(const void* source, void* destination, std::size_t count,
                                 std::size_t times, const std::uint8_t* pattern);
 
-// Copies past the caches. Other threads see the result only after a call with no bytes.
-using BypassFunction = void (*)(const void* source, void* destination, std::size_t bytes);
+// Copies with stores that bypass the caches. Other threads see the result only after a further call
+// with `bytes` of 0, which acts as a fence.
+using NonTemporalCopy = void (*)(const void* source, void* destination, std::size_t bytes);
 
 struct Target {
   std::size_t (*vector_bytes)();
-  // By cell index and method. An extension's table is null wherever it adds nothing to its base.
+  // The kernels, by the cell's index and the method. An entry is null if the cell does not have
+  // that method. In an extension's target it is also null if the base's kernel is as good.
   const Kernel* kernels[kCellCount][kMethodCount];
-  RepeatFunction repeat[3];  // For elements of 1, 2 and 4 bytes.
-  BypassFunction bypass;     // Null where the CPU notices a long run of stores by itself.
-  bool lookup_is_fast;       // Whether kTable beats the heavy 8-bit kernels.
-  bool fraction_is_fast;     // Whether kProven beats kProvenFused.
+  TableEntryFunction table_entries[kCellCount];  // It is set for the cells that have `kTable`.
+  RepeatFunction repeat[3];                      // These are for elements of 1, 2 and 4 bytes.
+  NonTemporalCopy non_temporal_copy;  // It is null if the CPU detects streaming stores by itself.
+  bool lookup_is_fast;                // Whether `kTable` beats the compute-bound 8-bit kernels.
+  bool rounding_multiply_is_fast;     // Whether `kVerifiedInteger` beats `kVerifiedFma`.
 };
 
 }  // namespace ew::cpu

@@ -1,24 +1,25 @@
-// Sharing a run among threads. The flat output is what is split, so the shape does not matter.
+// Splitting a run among threads. What is split is the flat output, so the shape does not matter.
 #pragma once
 
 #include "ew/operator.hpp"
-#include "kernels/plan/plan.hpp"
+#include "kernels/plan/broadcast_plan.hpp"
 
 namespace ew::cpu {
 
-class Team {
+class ThreadSplitter {
  public:
-  Team(const Problem& problem, const Routine& routine, const CpuOptions& options);
+  ThreadSplitter(const Problem& problem, const ConfiguredKernel& kernel, const CpuOptions& options);
 
   bool worthwhile(Range range) const {
     return threads_ != 1 && (range.end - range.begin) / 2 >= grain_;
   }
 
-  void run(const Plan& plan, const Routine& routine, const Buffers& buffers, Range range) const;
+  void run(const BroadcastPlan& plan, const ConfiguredKernel& kernel, const Buffers& buffers,
+           Range range) const;
 
-  // Part `index` of `parts`. Parts meet on cache lines of a contiguous output, so that no two
-  // threads write to one line.
-  Range share(Range range, const void* out, int index, int parts) const;
+  // Returns part `index` of `parts` nearly equal parts. In a contiguous output the parts meet at
+  // the boundaries of cache lines, so that no two threads write to one line.
+  Range part_of(Range range, const void* out, int index, int parts) const;
 
  private:
   int threads_;

@@ -1,5 +1,5 @@
 if(TARGET ew_cl)
-  add_executable(ew_gpu_bench main.cpp workloads.cpp)
+  add_executable(ew_gpu_bench main.cpp benchmarks.cpp)
   ew_set_options(ew_gpu_bench)
-  target_link_libraries(ew_gpu_bench PRIVATE ew_bench ew_cl benchmark::benchmark)
+  target_link_libraries(ew_gpu_bench PRIVATE ew_bench ew_cl ew_reference ew_tool_headers benchmark::benchmark)
 endif()

@@ -65,13 +65,13 @@ FUNCTION bool is_positive_finite(float x) { return as_uint(x) - 1 < as_uint(FLT_
 
 FUNCTION float op_exp(float x, float unused) { return exp_of_sum(x, 0); }
 
-// With `select`, since compilers make branches of these conditions, which cost a GPU more.
+// This uses `select` because compilers turn these conditions into branches, which cost a GPU more.
 FUNCTION float op_log(float x, float unused) {
   const float positive = select(x, log_of_positive(x), (int)(x < INFINITY));
   return select(select(NAN, -INFINITY, (int)(x == 0)), positive, (int)(x > 0));
 }
 
-// y * log |x| is high + low, if x is finite and not zero.
+// The special cases of pow. If x is finite and not zero, high + low is y * log |x|.
 OUT_OF_LINE float unusual_pow(float x, float y, float high, float low) {
   if (y == 0 || x == 1 || (x == -1 && isinf(y))) return 1;
   if (isnan(x) || isnan(y)) return NAN;

@@ -1,5 +1,5 @@
-// Both float types are computed in f32. That has over 2p + 2 bits of f16's p, so rounding its sum,
-// product or quotient again is correct rounding; and no f16 is subnormal there.
+// Both float types are computed in f32. With p significand bits in f16, f32 has at least 2p + 2, so
+// rounding an f32 sum, product or quotient to f16 is correct rounding. No f16 is subnormal in f32.
 
 #define FLOATING
 #define F16 (LANES == 8)

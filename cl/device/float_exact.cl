@@ -16,7 +16,7 @@ FUNCTION float op_div(float a, float b) {
   return fabs(residual) > 0 ? quotient + residual / b : quotient;
 }
 
-// The union of the bits keeps a NaN, and prefers -0 to +0.
+// For equal or unordered inputs this ORs the bits, which keeps a NaN and prefers -0 to +0.
 FUNCTION float op_min(float a, float b) {
   return a < b ? a : b < a ? b : as_float(as_uint(a) | as_uint(b));
 }

@@ -24,18 +24,23 @@ FUNCTION Vector compute(Vector a, Vector b, Constants constants, global const uc
 }
 #endif
 
-kernel void elementwise(global const uchar* a, View a_view, global const uchar* b, View b_view,
+kernel void elementwise(global const uchar* a, View a_view,
+#if INPUTS > 1
+                        global const uchar* b, View b_view,
+#endif
                         global uchar* out, View out_view, ulong count, Constants constants,
                         global const uchar* restrict table) {
   const uint step = (uint)get_local_size(0) * LANES;
   const ulong first = (ulong)get_group_id(0) * (step * VECTORS) + (uint)get_local_id(0) * LANES;
   if (first >= count) return;
-  const Share share = {first, step, (uint)min(count - first, (ulong)(step * VECTORS))};
+  const ItemRange range = {first, step, (uint)min(count - first, (ulong)(step * VECTORS))};
 
   Vector x[VECTORS];
   Vector y[VECTORS];
-  load(a, &a_view, sizeof(A_TYPE), share, x);
-  if (INPUTS == 2) load(b, &b_view, sizeof(B_TYPE), share, y);
-  foreach (v, VECTORS) x[v] = compute(x[v], INPUTS == 2 ? y[v] : x[v], constants, table);
-  store(out, &out_view, sizeof(OUT_TYPE), share, x);
+  load(a, &a_view, sizeof(A_TYPE), range, x);
+#if INPUTS > 1
+  load(b, &b_view, sizeof(B_TYPE), range, y);
+#endif
+  foreach (v, VECTORS) x[v] = compute(x[v], INPUTS > 1 ? y[v] : x[v], constants, table);
+  store(out, &out_view, sizeof(OUT_TYPE), range, x);
 }

@@ -20,7 +20,7 @@
 #endif
 #define OUT_OF_LINE static __attribute__((noinline))
 
-// An unrolled loop.
+// This is a loop that the compiler unrolls.
 #define foreach(i, count) _Pragma("unroll") for (uint i = 0; i < (count); ++i)
 
 // Words past LANES elements are unused.
@@ -48,12 +48,12 @@ FUNCTION int get_signed_lane(const Vector* vector, uint size, uint lane) {
   return (int)(vector->word[lane * size / 4] << (below - lane * size % 4 * 8)) >> below;
 }
 
-// As a value of `type`, in a form that compilers make one bit-field instruction.
+// Reads a lane as a value of `type`, in a form that compilers turn into one bit-field instruction.
 #define LANE_AS(type, vector, lane)                                   \
   (type)((type) - 1 < 0 ? get_signed_lane(vector, sizeof(type), lane) \
                         : get_lane(vector, sizeof(type), lane))
 
-// The lane must still be zero.
+// Sets a lane, which must still be zero.
 FUNCTION void set_lane(Vector* vector, uint size, uint lane, uint bits) {
   vector->word[lane * size / 4] |= (bits & lane_mask(size)) << (lane * size % 4 * 8);
 }

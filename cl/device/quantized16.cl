@@ -46,8 +46,8 @@ FUNCTION Vector compute(Vector a, Vector b, Constants k, global const uchar* tab
   Vector out = {{0}};
   uint past_tie = UINT_MAX;
   foreach (lane, LANES) {
-    // Fixed point with 32 bits after the point, within 2^-32 of the quotient plus 1/2 plus 2^-28.
-    // The high word rises with the quotient however large that is, so it can be clamped.
+    // `fixed` is the quotient plus 1/2 plus 2^-28, to within 2^-32, with 32 bits after the point.
+    // Its high word rises with the quotient however large that is, so it can be clamped.
     const double result = real_result(&a, &b, lane, k.a_scale, k.b_scale);
     const int2 fixed = as_int2(fma(result, k.out_reciprocal, 0x1.8p20 + 0.5 + 0x1p-28));
     past_tie = min(past_tie, (uint)fixed.x);

@@ -1,6 +1,7 @@
-// qsymm16 add, sub, min and max without fp64. The scales are whole multiples, under 2^35, of one
-// unit, so the result is a fraction of 64-bit integers. In f64 its numerator is exact too, and
-// unless it is a tie it is 2^-36 from one, which f64 resolves: so exact rounding is the definition.
+// qsymm16 add, sub, min and max without fp64. The scales are whole multiples of one unit, below
+// 2^35, so the result is a fraction of 64-bit integers. In f64 the numerator is exact too, and a
+// fraction that is not a tie is at least 2^-36 from one, which f64 can tell apart. So rounding the
+// fraction exactly gives what the definition gives.
 
 #define HAS_CONSTANTS
 typedef struct {

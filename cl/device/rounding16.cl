@@ -1,8 +1,8 @@
-// The last steps of a qsymm16 result, which is held as a size and a sign.
+// The last steps in making a qsymm16 result, which is held as a magnitude and a sign.
 
-enum { HALF_EVEN, HALF_AWAY, HALF_UP };  // As ew::Rounding.
+enum { HALF_EVEN, HALF_AWAY, HALF_UP };  // These match ew::Rounding.
 
-// The size to which `below` + 1/2 rounds.
+// Returns the magnitude to which `below` + 1/2 rounds.
 FUNCTION int break_tie(int below, bool negative, uint rounding) {
   return below + (rounding == HALF_EVEN ? below & 1 : rounding == HALF_AWAY || !negative);
 }

@@ -20,34 +20,37 @@ typedef struct {
   Axis axes[8];
 } View;
 
-// Which vectors a work-item has. They are a work-group apart, so that neighbours touch neighbours.
+// The vectors that one work-item computes. They are a work-group apart, so that neighbouring
+// work-items touch neighbouring memory.
 typedef struct {
-  ulong first;  // The index of the first element of the first.
+  ulong first;  // The index in the output of the first vector's first element.
   uint step;
-  uint left;  // Elements of the output from there on, counted only as far as its vectors reach.
-} Share;
+  // The number of elements from `first` to the end of the output, or to the end of these vectors if
+  // that comes sooner.
+  uint left;
+} ItemRange;
 
-FUNCTION ulong first_of(Share share, uint vector) { return share.first + vector * share.step; }
+FUNCTION ulong first_of(ItemRange range, uint vector) { return range.first + vector * range.step; }
 
-FUNCTION bool is_whole(Share share, uint vector) {
-  return vector * share.step + LANES <= share.left;
+FUNCTION bool is_whole(ItemRange range, uint vector) {
+  return vector * range.step + LANES <= range.left;
 }
 
-FUNCTION uint lanes_in_output(Share share, uint vector) {
-  return clamp((int)(share.left - vector * share.step), 0, LANES);
+FUNCTION uint lanes_in_output(ItemRange range, uint vector) {
+  return clamp((int)(range.left - vector * range.step), 0, LANES);
 }
 
-// The byte at which each vector starts, unless the tensor is walked.
-FUNCTION void locate_vectors(const View* view, uint size, Share share, ulong* offsets) {
+// Finds the byte offset at which each vector starts. The access must not be WALK.
+FUNCTION void locate_vectors(const View* view, uint size, ItemRange range, ulong* offsets) {
   if (view->access == DENSE) {
-    foreach (v, VECTORS) offsets[v] = view->offset + first_of(share, v) * size;
+    foreach (v, VECTORS) offsets[v] = view->offset + first_of(range, v) * size;
     return;
   }
-  // Counting in half vectors keeps indices to 31 bits and divisors above 1.
+  // Indices are counted in half vectors, which keeps them within 31 bits and every divisor above 1.
   const uint unit = LANES / 2;
   uint index[VECTORS];
   foreach (v, VECTORS) {
-    index[v] = (uint)(share.first / unit) + v * (share.step / unit);
+    index[v] = (uint)(range.first / unit) + v * (range.step / unit);
     offsets[v] = view->offset;
   }
   uint extent = (uint)(view->axes[0].extent / unit);
@@ -67,7 +70,8 @@ FUNCTION void locate_vectors(const View* view, uint size, Share share, ulong* of
   foreach (v, VECTORS) offsets[v] += index[v] * stride;
 }
 
-// For WALK: an element's byte, and how many steps the two inner axes have left, up to LANES.
+// A position in a tensor whose access is WALK. It holds an element's byte offset, and how many
+// steps each of the two inner axes has left, counted up to LANES.
 typedef struct {
   ulong offset;
   uint columns;
@@ -92,8 +96,8 @@ FUNCTION Cursor locate_element(const View* view, ulong index) {
   return cursor;
 }
 
-// The offset of the element with this index, which follows the one that the cursor last gave.
-// Moving along a row or to the next one takes only additions.
+// Returns the offset of the element with this index, which must follow the one that the cursor last
+// gave. Moving along a row, or to the next row, takes only additions.
 FUNCTION ulong advance(Cursor* cursor, const View* view, ulong index) {
   if (cursor->rows == 0) *cursor = locate_element(view, index);
   const ulong offset = cursor->offset;
@@ -150,47 +154,47 @@ FUNCTION void scatter(global uchar* buffer, const View* view, uint size, ulong f
   }
 }
 
-FUNCTION bool walks(const View* view, Share share, uint vector) {
-  return view->access == WALK || !is_whole(share, vector);
+FUNCTION bool walks(const View* view, ItemRange range, uint vector) {
+  return view->access == WALK || !is_whole(range, vector);
 }
 
-// All the wide loads start before any is used.
-FUNCTION void load(global const uchar* buffer, const View* view, uint size, Share share,
+// Loads a work-item's vectors. All the wide loads are started before any of their results is used.
+FUNCTION void load(global const uchar* buffer, const View* view, uint size, ItemRange range,
                    Vector* vectors) {
   if (view->access != WALK) {
     ulong offsets[VECTORS];
-    locate_vectors(view, size, share, offsets);
+    locate_vectors(view, size, range, offsets);
     if (view->access == SPLAT) {
       uint bits[VECTORS];
       foreach (v, VECTORS) {
-        bits[v] = is_whole(share, v) ? load_element(buffer + offsets[v], size) : 0;
+        bits[v] = is_whole(range, v) ? load_element(buffer + offsets[v], size) : 0;
       }
       foreach (v, VECTORS) vectors[v] = splat(size, bits[v]);
     } else {
       foreach (v, VECTORS) {
-        if (is_whole(share, v)) vectors[v] = load_whole(buffer + offsets[v], size);
+        if (is_whole(range, v)) vectors[v] = load_whole(buffer + offsets[v], size);
       }
     }
   }
-  if (!walks(view, share, VECTORS - 1)) return;
+  if (!walks(view, range, VECTORS - 1)) return;
   foreach (v, VECTORS) {
-    if (!walks(view, share, v)) continue;
-    vectors[v] = gather(buffer, view, size, first_of(share, v), lanes_in_output(share, v));
+    if (!walks(view, range, v)) continue;
+    vectors[v] = gather(buffer, view, size, first_of(range, v), lanes_in_output(range, v));
   }
 }
 
-FUNCTION void store(global uchar* buffer, const View* view, uint size, Share share,
+FUNCTION void store(global uchar* buffer, const View* view, uint size, ItemRange range,
                     const Vector* vectors) {
   if (view->access != WALK) {
     ulong offsets[VECTORS];
-    locate_vectors(view, size, share, offsets);
+    locate_vectors(view, size, range, offsets);
     foreach (v, VECTORS) {
-      if (is_whole(share, v)) store_whole(buffer + offsets[v], size, vectors[v]);
+      if (is_whole(range, v)) store_whole(buffer + offsets[v], size, vectors[v]);
     }
   }
-  if (!walks(view, share, VECTORS - 1)) return;
+  if (!walks(view, range, VECTORS - 1)) return;
   foreach (v, VECTORS) {
-    if (!walks(view, share, v)) continue;
-    scatter(buffer, view, size, first_of(share, v), lanes_in_output(share, v), vectors[v]);
+    if (!walks(view, range, v)) continue;
+    scatter(buffer, view, size, first_of(range, v), lanes_in_output(range, v), vectors[v]);
   }
 }

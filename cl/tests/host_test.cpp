@@ -12,21 +12,55 @@ namespace ew::opencl {
 namespace {
 
 Problem problem_of(const Cell& cell, float a_scale = 1, float b_scale = 1, float out_scale = 1) {
-  Operation operation{cell.op,
-                      {cell.a(), {4}, {}, {a_scale}},
-                      TensorInfo{cell.b(), {4}, {}, {b_scale}},
-                      {cell.out, {}, {}, Quantization{out_scale}},
-                      cell.overflow};
-  if (is_unary(cell.op)) operation.b.reset();
-  return resolve(operation).value();
+  InputList<TensorInfo> inputs;
+  for (const Type type : cell.inputs) {
+    inputs.push_back({type, {4}, {}, {inputs.size() == 0 ? a_scale : b_scale}});
+  }
+  return resolve(make_operation(cell, inputs, {cell.out, {}, {}, Quantization{out_scale}}, {}))
+      .value();
+}
+
+// The cells that the kernels must have: those of the first 22 ops, in the first 11 types. A later
+// cell may be declined until its kernel is written.
+std::vector<Cell> required_cells() {
+  std::vector<Cell> cells;
+  std::ranges::copy_if(kCells, std::back_inserter(cells), [](const Cell& cell) {
+    return cell.op <= Op::abs &&
+           std::max({cell.out, std::ranges::max(cell.inputs)}) <= Type::qsymm16;
+  });
+  return cells;
 }
 
 std::vector<std::string> declined_cells(Features features) {
   std::vector<std::string> names;
-  for (const Cell& cell : kCells) {
+  for (const Cell& cell : required_cells()) {
     if (!choose_method(problem_of(cell), features)) names.push_back(name(cell));
   }
   return names;
+}
+
+TEST(Method, TakesEveryListedCellAndNoOther) {
+  EXPECT_EQ(required_cells().size(), 244U);
+  for (const Cell& cell : required_cells()) EXPECT_NE(find_listed(cell), nullptr) << name(cell);
+  for (const Cell& cell : kCells) {
+    const bool taken = choose_method(problem_of(cell), {true, true, true}).status().ok();
+    EXPECT_EQ(taken, find_listed(cell) != nullptr) << name(cell);
+  }
+}
+
+TEST(Method, DeclinesWhatTheListLacksAndSaysWhich) {
+  // This exp lacks f16 and the function that fills a table, and this add lacks an estimate.
+  const ListedOp list[] = {{Op::exp, TypeSet{Type::f32} | kQuantized8},
+                           {Op::add, kQuantized8, [](double x, double y) { return x + y; }}};
+  for (const Cell& cell : kCells) {
+    const Status status = choose_method(problem_of(cell), {true, true, true}, list).status();
+    if (name(cell) == "exp/f32") {
+      EXPECT_TRUE(status);
+      continue;
+    }
+    EXPECT_EQ(status.code(), Code::unsupported);
+    EXPECT_EQ(status.reason(), name(cell) + " has no OpenCL kernel");
+  }
 }
 
 TEST(Method, DeclinesOnlyWhatNeedsTheMissingFeature) {
@@ -36,7 +70,7 @@ TEST(Method, DeclinesOnlyWhatNeedsTheMissingFeature) {
   EXPECT_EQ(declined_cells({false, true, true}),
             (Names{"mul/qsymm16", "div/qsymm16", "squared_diff/qsymm16", "prelu/qsymm16"}));
   const Names flushing = declined_cells({true, false, true});
-  EXPECT_EQ(flushing.size(), kOps.size() - 2);
+  EXPECT_EQ(flushing.size(), 20U);
   for (const std::string& cell : flushing) EXPECT_TRUE(cell.ends_with("/f32")) << cell;
 }
 
@@ -55,7 +89,8 @@ TEST(Method, ComparisonWeightsOrderCodesAsTheScalesDo) {
     const int y = static_cast<int>(random() % 32768) + 1;
     const float a = 0.37F * static_cast<float>(y) / static_cast<float>(x);  // x * a is near y * b.
     std::array<std::int32_t, 4> k = {};
-    std::memcpy(k.data(), comparison_weights(problem_of(cell, a, 0.37F)).constants.data(),
+    std::memcpy(k.data(),
+                comparison_weights(*find_listed(cell), problem_of(cell, a, 0.37F)).constants.data(),
                 sizeof k);
     EXPECT_TRUE((x * k[0] <=> y * k[2]) == (x * double{a} <=> y * double{0.37F})) << x << " " << y;
   }
@@ -63,10 +98,10 @@ TEST(Method, ComparisonWeightsOrderCodesAsTheScalesDo) {
 
 TEST(Method, AnEstimateIsGuardedOnlyWhereSomePairNeedsIt) {
   const auto guarded = [](float a, float b, float out) {
-    const Arguments arguments =
-        estimate_and_table(problem_of(parse_cell("add/qasymm8").value(), a, b, out));
-    constexpr std::size_t kDoubtLimit = 10;
-    return read_as<float>(arguments.constants.data(), kDoubtLimit) <= 0.5F;
+    const Cell cell = uniform_cell(Op::add, Type::qasymm8);
+    const Arguments arguments = estimate_and_table(*find_listed(cell), problem_of(cell, a, b, out));
+    constexpr std::size_t kResidualLimit = 10;
+    return read_as<float>(arguments.constants.data(), kResidualLimit) <= 0.5F;
   };
   EXPECT_FALSE(guarded(0.0253469F, 0.0358099F, 0.0365859F));
   EXPECT_FALSE(guarded(0.5F, 0.5F, 1));

@@ -47,7 +47,7 @@ TEST_P(Kernel, ConformsOnEveryLayout) {
   const int zero = cell.a() == Type::qsymm16 ? 0 : 100;
   for (const Layouts& layout : kLayouts) {
     SCOPED_TRACE(layout.name);
-    // Half of the sums are next to a tie, so estimates need their repair.
+    // With these scales half of the sums are next to a tie, so the exact fallback runs too.
     Operation operation{cell.op,
                         {cell.a(), layout.a.shape, layout.a.strides, {0.1F, zero}},
                         TensorInfo{cell.b(), layout.b.shape, layout.b.strides, {0.3F, zero}},

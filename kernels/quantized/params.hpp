@@ -1,5 +1,6 @@
-// What `configure` works out for the quantized kernels. Plain data, like target.hpp.
-// Below, x and y are the input codes less their zero points.
+// The parameters that `configure` works out for the quantized kernels. They are plain data, because
+// the targets read them (see target.hpp). Below, x and y are the input codes less their zero
+// points, and a step is the difference in value between two neighbouring codes.
 #pragma once
 
 #include <cstdint>
@@ -8,81 +9,86 @@
 
 namespace ew::cpu {
 
-// The definition itself, in f64.
-struct Recipe {
+// All that the definition of a quantized op needs.
+struct Quantizations {
   Quantization a, b, out;
   Rounding rounding;
 };
 
-// An f32 estimate of the result in output steps, made from x, y and two factors. A lane is safe
-// while |estimate - its nearest integer| + |estimate| * relative_error < safe_distance.
-struct Estimate {
-  Recipe recipe;
+// The estimate for qsymm16 is the result in output steps, made in f32 from x, y and two factors. A
+// lane rounds correctly if |estimate - its nearest integer| + |estimate| * relative_error <
+// safe_distance.
+struct Estimate16Params {
+  Quantizations quant;
   float factor_a, factor_b;
   float relative_error, safe_distance;
 };
 
-// A sum with `shift` fraction bits, whose whole part is the output code or, only if its fraction is
-// below `window`, possibly one above it. `window` is a power of two, and `shift` at least 16.
-struct Guard {
+// Says when a fixed-point sum is too near a rounding tie to trust. The sum has `shift` fraction
+// bits, and its integer part is the output code. Only if its fraction is below `window` may the
+// integer part be one too high. `window` is a power of two, and `shift` is at least 16.
+struct TieGuard {
   std::int32_t shift, window;
 };
 
-// For 8-bit types, the estimate is scaled by 2^16 and offset by `bias` to become such a sum.
-struct ScaledEstimate {
-  Recipe recipe;
+// The estimate for 8-bit types is scaled by 2^16 and offset by `bias`, which makes it such a sum.
+struct Estimate8Params {
+  Quantizations quant;
   float factor_a, factor_b, bias;
   std::int32_t window;
 };
 
-// bias + u * a + v * b, where u and v are 8-bit codes counted from their type's lowest.
-// The weights are below 2^22 in size, and the sum fits 32 bits.
-struct Weights {
+// The sum is bias + u * a + v * b, where u and v are 8-bit codes counted from their type's lowest
+// code. The weights are below 2^22 in magnitude, and the sum fits 32 bits.
+struct SumWeights {
   std::int32_t bias, a, b;
 };
 
-// 8-bit add and sub.
-struct FixedPoint {
-  Recipe recipe;
-  Weights sum;
-  Guard guard;
+// The parameters of 8-bit add and sub.
+struct FixedPointParams {
+  Quantizations quant;
+  SumWeights sum;
+  TieGuard guard;
 
-  // For kFixedTies. With n the sum's whole part, bias + u * a + v * b - n * out is, modulo 2^16, a
-  // multiple of the exact result's distance above the tie under n.
+  // Only `kFixedPointExactTies` uses these two. Let n be the sum's integer part. Modulo 2^16, bias
+  // + u * a + v * b - n * out is a multiple of the distance by which the exact result lies above
+  // the tie between n - 1 and n.
   struct {
     std::uint16_t bias, a, b, out;
   } excess;
-  // A tie goes down if n + offset has the bit `mask`.
+  // An exact tie rounds down to n - 1 if n + offset has the bit `mask` set.
   struct {
     std::uint16_t offset, mask;
   } tie_down;
 };
 
-// 8-bit add and sub, with each weight as three signed digits in base 256.
-struct Digits {
+// The parameters of 8-bit add and sub, with each weight as three signed digits in base 256.
+struct LongMultiplyParams {
   struct Pair {
     std::int8_t a, b;
   };
-  Recipe recipe;
+  Quantizations quant;
   Pair low, middle, high;
   std::int16_t middle_bias, high_bias;
-  std::uint16_t guard;  // The bits of the 13-bit fraction of which a safe lane has one.
+  // A lane is far enough from a tie if its 13-bit fraction has one of these bits set.
+  std::uint16_t guard;
 };
 
-// qsymm16 add and sub, with each weight as two signed digits in base 2^16. `sum >> shift` is the
-// output code if `sum & guard` is not 0.
-struct WideSum {
+// The parameters of qsymm16 add and sub, with each weight as two signed digits in base 2^16. `sum
+// >> shift` is the output code if `sum & guard` is not 0.
+struct FixedPoint16SumParams {
   struct Pair {
     std::int16_t a, b;
   };
-  Recipe recipe;
+  Quantizations quant;
   Pair low, high;
   std::int32_t bias, shift, guard;
 };
 
-// qsymm16 mul. The sum is x * y * fraction / 2^31 + bias, and is read like WideSum's.
-struct WideProduct {
-  Recipe recipe;
+// The parameters of qsymm16 mul. The sum is x * y * fraction / 2^31 + bias, and `shift` and `guard`
+// apply to it as above.
+struct FixedPoint16MulParams {
+  Quantizations quant;
   std::int32_t fraction, bias, shift, guard;
 };
 
@@ -90,16 +96,17 @@ struct ZeroPoints {
   std::int16_t a, b, out;
 };
 
-// 8-bit mul. The steps are x * y * factor rounded half to even (kProvenFused), or
-// x * y * fraction / 2^31 rounded half up (kProven).
-struct ProvenProduct {
+// The parameters of 8-bit mul. With `kVerifiedFma` the result in output steps is x * y * factor,
+// rounded half to even. With `kVerifiedInteger` it is x * y * fraction / 2^31, rounded half up.
+struct VerifiedMulParams {
   ZeroPoints zero;
   float factor;
   std::int32_t fraction;
 };
 
-// 8-bit min and max. An input's output code is (x * (whole + fraction / 2^15) + bias) >> shift.
-struct ProvenChoice {
+// The parameters of 8-bit min and max. An input x becomes the output code (x * (whole + fraction /
+// 2^15) + bias) >> shift.
+struct VerifiedMinMaxParams {
   struct Factor {
     std::int16_t whole, fraction;
   };
@@ -108,10 +115,11 @@ struct ProvenChoice {
   std::int16_t bias, shift;
 };
 
-// Comparisons: x * a - y * b has the sign of the difference of the dequantized inputs.
-struct Ratio {
+// The parameters of comparisons. x * a - y * b has the same sign as the difference of the
+// dequantized inputs.
+struct ScaleRatioParams {
   std::int32_t a, b;
-  std::int32_t bias;  // For 8-bit types: makes `Weights` of this, with -b.
+  std::int32_t bias;  // The 8-bit types compute that as the `SumWeights` {bias, a, -b}.
 };
 
 }  // namespace ew::cpu

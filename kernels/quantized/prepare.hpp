@@ -1,5 +1,5 @@
-// The set-up of each quantized method. An empty answer means that the method cannot be exact, or
-// would not be fast, with these scales.
+// Working out the parameters of each quantized method. A function returns nothing if its method
+// cannot be exact, or would not be fast, with the given scales.
 #pragma once
 
 #include <algorithm>
@@ -7,50 +7,55 @@
 #include <bit>
 #include <optional>
 
-#include "core/cells.hpp"
 #include "kernels/quantized/params.hpp"
+#include "kernels/target.hpp"
 
 namespace ew::cpu {
 
 // The output byte for each input byte.
 using Table = std::array<std::uint8_t, 256>;
-Table make_table(const Cell& cell, const Recipe& recipe);
+Table make_table(const Cell& cell, const Quantizations& quant, TableEntryFunction real_result);
 
-Ratio make_ratio(const Cell& cell, const Recipe& recipe);
+ScaleRatioParams make_scale_ratio(const Cell& cell, const Quantizations& quant);
 
-std::optional<Estimate> make_estimate(const Cell& cell, const Recipe& recipe);
+std::optional<Estimate16Params> make_estimate16(const Cell& cell, const Quantizations& quant);
 
-std::optional<ScaledEstimate> make_scaled_estimate(const Cell& cell, const Recipe& recipe);
+std::optional<Estimate8Params> make_estimate8(const Cell& cell, const Quantizations& quant);
 
-struct FixedPointPlan {
-  FixedPoint params;
-  bool tie_heavy;  // For kFixedTies, not kFixedPoint.
+struct FixedPointChoice {
+  FixedPointParams params;
+  // If it is true the method is `kFixedPointExactTies`, and otherwise `kFixedPoint`.
+  bool ties_are_common;
 };
-std::optional<FixedPointPlan> make_fixed_point(const Cell& cell, const Recipe& recipe);
+std::optional<FixedPointChoice> make_fixed_point(const Cell& cell, const Quantizations& quant);
 
-std::optional<Digits> make_digits(const Cell& cell, const Recipe& recipe);
+std::optional<LongMultiplyParams> make_long_multiply(const Cell& cell, const Quantizations& quant);
 
-std::optional<WideSum> make_wide_sum(const Cell& cell, const Recipe& recipe);
+std::optional<FixedPoint16SumParams> make_fixed_point16_sum(const Cell& cell,
+                                                            const Quantizations& quant);
 
-std::optional<WideProduct> make_wide_product(const Recipe& recipe);
+std::optional<FixedPoint16MulParams> make_fixed_point16_mul(const Quantizations& quant);
 
-std::optional<ProvenProduct> prove_fused_product(const Cell& cell, const Recipe& recipe);
-std::optional<ProvenProduct> prove_integer_product(const Cell& cell, const Recipe& recipe);
-std::optional<ProvenChoice> prove_choice(const Cell& cell, const Recipe& recipe);
+std::optional<VerifiedMulParams> find_fma_multiplier(const Cell& cell, const Quantizations& quant);
+std::optional<VerifiedMulParams> find_integer_multiplier(const Cell& cell,
+                                                         const Quantizations& quant);
+std::optional<VerifiedMinMaxParams> find_min_max_multipliers(const Cell& cell,
+                                                             const Quantizations& quant);
 
-// Of the tie between `below` and the next whole number.
+// Whether the tie between `below` and the next whole number rounds up.
 inline bool tie_rounds_up(std::int64_t below, Rounding rounding) {
   return rounding == Rounding::half_even ? below % 2 != 0
                                          : rounding == Rounding::half_up || below >= 0;
 }
 
-// Output steps for one step of each input of add or sub.
-inline std::array<double, 2> sum_factors(const Cell& cell, const Recipe& recipe) {
-  const double out = recipe.out.scale;
-  return {recipe.a.scale / out, (cell.op == Op::sub ? -recipe.b.scale : recipe.b.scale) / out};
+// For add or sub, returns the number of output steps that one step of each input is worth.
+inline std::array<double, 2> sum_factors(const Cell& cell, const Quantizations& quant) {
+  const double out = quant.out.scale;
+  return {quant.a.scale / out, (cell.op == Op::sub ? -quant.b.scale : quant.b.scale) / out};
 }
 
-// The share of pairs of 8-bit codes, counted from the lowest, that pass `test`, by a sample.
+// Estimates from a fixed sample the share of all pairs of 8-bit codes that pass `test`. The codes
+// are counted from the lowest.
 template <class Test>
 double share_of_pairs(Test test) {
   constexpr std::uint32_t kSamples = 512;
@@ -62,14 +67,15 @@ double share_of_pairs(Test test) {
   return static_cast<double>(passed) / kSamples;
 }
 
-// Adding a bound on a sum's error to its bias puts the true sum within twice that bound below the
-// computed one, so that only one side of a whole number needs a guard: this window.
+// Returns the `TieGuard` window for a sum with this error bound. The bound is also added to the
+// sum's bias, so the true sum lies below the computed one by at most twice the bound. Only the
+// fractions just above a whole number are then in doubt.
 inline std::int32_t window_for(std::int32_t error) {
   return static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(2 * error + 1)));
 }
 
-// The largest size of a code less its zero point.
-inline double reach(Type type, Quantization quantization) {
+// Returns the largest distance of any code from the zero point.
+inline double largest_offset(Type type, Quantization quantization) {
   return static_cast<double>(
       std::max(info(type).max - quantization.zero_point, quantization.zero_point - info(type).min));
 }

@@ -24,7 +24,7 @@ V select(Vec<u8> mask, V yes, V no) {
 }
 inline bool any(Vec<u8> mask) { return _mm256_movemask_epi8(raw(mask)) != 0; }
 
-// The masks of wide lanes as one of byte lanes.
+// Packs the masks of 16-bit or 32-bit lanes into one mask of byte lanes.
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1) {
   return as<u8>(_mm256_permute4x64_epi64(_mm256_packs_epi16(raw(m0), raw(m1)), 0xD8));
 }
@@ -35,7 +35,7 @@ inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1, Vec<u8> m2, Vec<u8> m3) {
 }
 
 // Whether every lane of the four vectors has one of `bits` set.
-inline bool all_meet(Vec<s32> bits, Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
+inline bool all_have_any_bit(Vec<s32> bits, Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
   return !any(eq(min(min(v0 & bits, v1 & bits), min(v2 & bits, v3 & bits)), Vec<s32>{}));
 }
 
@@ -69,7 +69,8 @@ inline constexpr int kRsqrtEstimateBits = 11;
 #define EW_RSQRT_FLUSHES_SUBNORMALS
 inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return _mm256_rsqrt_ps(v); }
 
-// In size. It reads the top bit of the exponent, which NaN has too.
+// Whether every lane is below 2 in magnitude. It tests the top bit of the exponent, which is also
+// set in a NaN.
 inline bool all_below_two(Vec<f32> v) {
   return _mm256_movemask_ps(as<f32>(as<u32>(v) + as<u32>(v))) == 0;
 }
@@ -154,7 +155,7 @@ Vec<T> pack(V left, V right) {
 
 // Bytes
 
-inline void store_past_caches(u8* aligned, Vec<u8> v) {
+inline void store_non_temporal(u8* aligned, Vec<u8> v) {
   _mm256_stream_si256(reinterpret_cast<__m256i*>(aligned), raw(v));
 }
 
@@ -172,8 +173,8 @@ class ByteTable {
   Vec<u8> operator()(Vec<u8> indices) const { return choose<64>(table_, indices); }
 
  private:
-  // A shuffle gives 0 where bit 7 of the index is set, which settles that bit. Bits 6 to 4 each
-  // choose between two parts of the table.
+  // A shuffle gives 0 where bit 7 of the index is set, so two shuffles and an OR select by that
+  // bit. Each of bits 6 to 4 then selects between two parts of the table.
   template <unsigned bit>
   static Vec<u8> choose(const u8* table, Vec<u8> indices) {
     if constexpr (bit < 16) {

@@ -81,14 +81,14 @@ inline bool any(__mmask16 mask) { return _kortestz_mask16_u8(mask, mask) == 0; }
 
 inline Vec<u8> mask_to_bytes(__mmask64 mask) { return as<u8>(_mm512_movm_epi8(mask)); }
 
-// The masks of wide lanes as one of byte lanes.
+// Packs the masks of 16-bit or 32-bit lanes into one mask of byte lanes.
 inline __mmask64 mask_bytes(__mmask32 m0, __mmask32 m1) { return _mm512_kunpackd(m1, m0); }
 inline __mmask64 mask_bytes(__mmask16 m0, __mmask16 m1, __mmask16 m2, __mmask16 m3) {
   return mask_bytes(_mm512_kunpackw(m1, m0), _mm512_kunpackw(m3, m2));
 }
 
 // Whether every lane of the four vectors has one of `bits` set.
-inline bool all_meet(Vec<s32> bits, Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
+inline bool all_have_any_bit(Vec<s32> bits, Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
   __mmask16 met = _mm512_test_epi32_mask(raw(v0), raw(bits));
   met = _mm512_mask_test_epi32_mask(met, raw(v1), raw(bits));
   met = _mm512_mask_test_epi32_mask(met, raw(v2), raw(bits));
@@ -107,7 +107,9 @@ inline Vec<f64> round_even(Vec<f64> v) { return _mm512_roundscale_pd(v, _MM_FROU
 inline Vec<s32> round_to_int(Vec<f32> v) { return as<s32>(_mm512_cvtps_epi32(v)); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return as<s32>(_mm512_cvttps_epi32(v)); }
 inline Vec<f32> scale(Vec<f32> v, Vec<f32> exponent) { return _mm512_scalef_ps(v, exponent); }
-inline Vec<f32> less_nearest_integer(Vec<f32> v) { return _mm512_reduce_ps(v, _MM_FROUND_NO_EXC); }
+inline Vec<f32> subtract_nearest_integer(Vec<f32> v) {
+  return _mm512_reduce_ps(v, _MM_FROUND_NO_EXC);
+}
 
 // The instructions return their second operand for a NaN or for two zeros.
 inline Vec<f32> quick_min(Vec<f32> a, Vec<f32> b) { return _mm512_min_ps(a, b); }
@@ -115,7 +117,8 @@ inline Vec<f64> quick_min(Vec<f64> a, Vec<f64> b) { return _mm512_min_pd(a, b); 
 inline Vec<f32> quick_max(Vec<f32> a, Vec<f32> b) { return _mm512_max_ps(a, b); }
 inline Vec<f64> quick_max(Vec<f64> a, Vec<f64> b) { return _mm512_max_pd(a, b); }
 
-// VRANGEPS orders the zeros but skips a quiet NaN. Its modes: 4 minimum, 5 maximum.
+// VRANGEPS puts -0 below +0, but it ignores a quiet NaN, so those lanes are masked. Mode 4 is the
+// minimum and mode 5 the maximum.
 template <int mode>
 Vec<f32> range_or_nan(Vec<f32> a, Vec<f32> b) {
   return _mm512_mask_range_ps(as<f32>(splat(-1)), _mm512_cmp_ps_mask(a, b, _CMP_ORD_Q), a, b, mode);
@@ -224,7 +227,7 @@ void store_bytes(void* to, Vec<u8> bytes, std::size_t size) {
   _mm512_mask_storeu_epi8(to, first_bytes(size), raw(bytes));
 }
 
-inline void store_past_caches(u8* aligned, Vec<u8> v) {
+inline void store_non_temporal(u8* aligned, Vec<u8> v) {
   _mm512_stream_si512(reinterpret_cast<__m512i*>(aligned), raw(v));
 }
 

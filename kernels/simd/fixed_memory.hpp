@@ -1,5 +1,5 @@
-// Loads and stores for the fixed-width instruction sets, from each one's `load_bytes`,
-// `store_bytes` and conversions. simd.hpp includes this after the instruction set's header.
+// Loads and stores for the fixed-width instruction sets, built on the `load_bytes`, `store_bytes`
+// and conversions of each. simd.hpp includes this after the instruction set's header.
 #pragma once
 
 #include <utility>
@@ -13,23 +13,23 @@ To resize_words(From words, std::index_sequence<index...>) {
   return __builtin_shufflevector(words, words, index...);
 }
 
-// The low `to` bytes of a vector, or the vector followed by a copy of itself.
+// Shrinks a vector to its low `to` bytes, or doubles its size by appending a copy of it.
 template <std::size_t to, class V>
 Vec<u8, to> resize(V v) {
   return reinterpret_cast<Vec<u8, to>>(resize_words<Vec<u64, to>>(
       reinterpret_cast<Vec<u64, sizeof v>>(v), std::make_index_sequence<to / 8>()));
 }
 
-// As many elements as there are lanes. Lanes are of the element's type, or f32 for `Half`, or s16
-// for u8.
+// Loads one element for each lane. `Lane` is the element's own type, or f32 for `Half`, or s16 for
+// u8.
 template <class Lane, class T, class Part>
 Vec<Lane> load_as(const T* from, Part part) {
   constexpr std::size_t kSize = lanes<Lane>() * sizeof(T);
   Vec<u8, kSize> bytes;
-  if constexpr (std::is_same_v<Part, Whole>) {
+  if constexpr (std::is_same_v<Part, AllLanes>) {
     __builtin_memcpy(&bytes, from, kSize);
 #ifdef __x86_64__
-    // Otherwise GCC loads it again for every instruction that uses it.
+    // Without this, GCC loads the vector again for every instruction that uses it.
     if constexpr (kSize == kBytes) asm("" : "+v"(bytes));
 #endif
   } else {
@@ -51,14 +51,14 @@ void store(T* to, V v, Part part) {
     else
       return as<u8>(v);
   }();
-  if constexpr (std::is_same_v<Part, Whole>) {
-    // Not memcpy, whose stores GCC does not pair on Arm.
+  if constexpr (std::is_same_v<Part, AllLanes>) {
+    // This does not use memcpy, because GCC does not pair its stores on Arm.
     struct [[gnu::packed]] Unaligned {
       Vec<u8, sizeof bytes> value;
     };
     reinterpret_cast<Unaligned*>(to)->value = bytes;
 #ifdef __AVX512F__
-    // Keeps stores in order: going back to a line that was left slows them.
+    // This keeps the stores in address order. Going back to an earlier cache line slows them.
     asm("" : : : "memory");
 #endif
   } else {
@@ -72,7 +72,7 @@ inline Vec<f32> splat(Half value) {
 
 inline Vec<f32> round_to_half(Vec<f32> v) { return from_half(to_half(v)); }
 
-// One byte, 255 or 0, for each lane of the mask.
+// Stores one byte, 255 or 0, for each lane of the mask.
 template <class Lane, class M, class Part>
 void store_mask(u8* to, M mask, Part part) {
   if constexpr (sizeof(Lane) == 1)

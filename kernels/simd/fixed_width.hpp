@@ -1,4 +1,4 @@
-// What the compiler's vector extension gives NEON, AVX2 and AVX-512 alike.
+// The functions that the compiler's vector extension gives to NEON, AVX2 and AVX-512 alike.
 #pragma once
 
 #include "kernels/simd/lanes.hpp"
@@ -27,7 +27,7 @@ constexpr std::size_t lanes() {
   return kBytes / sizeof(T);
 }
 
-// The same bits as other lanes.
+// Reinterprets the vector's bits as lanes of type `T`.
 template <class T, class V>
 Vec<T> as(V v) {
   return reinterpret_cast<Vec<T>>(v);
@@ -38,7 +38,7 @@ Vec<T> splat(T value) {
   return as<T>(Vec<Unsigned<T>>{} + __builtin_bit_cast(Unsigned<T>, value));
 }
 
-// Integers wrap, which the language promises only of unsigned ones.
+// Integer lanes have to wrap, and the language promises that only for unsigned ones.
 template <class V>
 auto wrapping(V v) {
   return as<std::conditional_t<Integers<V>, Unsigned<LaneOf<V>>, LaneOf<V>>>(v);
@@ -91,7 +91,7 @@ template <Integers V>
 V shift_left(V v, int bits) {
   return as<LaneOf<V>>(wrapping(v) << bits);
 }
-// Arithmetic for signed lanes, logical for unsigned ones.
+// The shift is arithmetic for signed lanes, and logical for unsigned ones.
 template <Integers V>
 V shift_right(V v, int bits) {
   return v >> bits;
@@ -99,7 +99,7 @@ V shift_right(V v, int bits) {
 
 inline Vec<f32> to_float(Vec<s32> v) { return __builtin_convertvector(v, Vec<f32>); }
 
-// Of two masks.
+// These two are the AND and the OR of two masks.
 template <class M>
 M both(M a, M b) {
   return static_cast<M>(a & b);

@@ -1,4 +1,4 @@
-// Lane types and their traits, for every instruction set.
+// The lane types, and facts about them, for every instruction set.
 #pragma once
 
 #include <cstddef>
@@ -47,16 +47,18 @@ inline constexpr T kHighest = std::numeric_limits<T>::max();
 template <class T, class... Others>
 concept OneOf = (std::is_same_v<T, Others> || ...);
 
-// How much of a vector a load or a store touches. A partial load fills the other lanes with zero.
-struct Whole {
-  bool second = false;  // Of two neighbours in a group.
+// These two say how much of a vector a load or a store touches. A partial load fills the other
+// lanes with zero.
+struct AllLanes {
+  // Whether this is the second of two neighbouring vectors in an unrolled loop.
+  bool second = false;
 };
-struct First {
-  std::size_t count;  // 1 to all lanes.
+struct FirstLanes {
+  std::size_t count;  // It is from 1 to the number of lanes.
 };
 
-// The two halves into which `widen` splits a vector. Which lanes each takes is the instruction
-// set's choice; `narrow` puts them back where they were.
+// A side is one of the two halves into which `widen` splits a vector. The instruction set chooses
+// which lanes each side takes, and `narrow` puts them back where they were.
 template <int index>
 struct Side {};
 inline constexpr Side<0> kLeft;

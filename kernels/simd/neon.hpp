@@ -19,7 +19,7 @@ V select(Vec<u8> mask, V yes, V no) {
 }
 inline bool any(Vec<u8> mask) { return as<u64>(vpmaxq_u8(mask, mask))[0] != 0; }
 
-// The masks of wide lanes as one of byte lanes.
+// Packs the masks of 16-bit or 32-bit lanes into one mask of byte lanes.
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1) { return vuzp1q_u8(m0, m1); }
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1, Vec<u8> m2, Vec<u8> m3) {
   return mask_bytes(mask_bytes(m0, m1), mask_bytes(m2, m3));
@@ -40,7 +40,7 @@ inline Vec<f64> min(Vec<f64> a, Vec<f64> b) { return vminq_f64(a, b); }
 inline Vec<f32> max(Vec<f32> a, Vec<f32> b) { return vmaxq_f32(a, b); }
 inline Vec<f64> max(Vec<f64> a, Vec<f64> b) { return vmaxq_f64(a, b); }
 
-// `b` where `a` is a quiet NaN.
+// Returns the maximum, or `b` where `a` is a quiet NaN.
 inline Vec<f32> max_number(Vec<f32> a, Vec<f32> b) { return vmaxnmq_f32(a, b); }
 
 inline constexpr bool kHasScale = false;
@@ -96,7 +96,7 @@ inline Vec<u32> mul_high(Vec<u32> a, Vec<u32> b) {
                     as<u32>(vmull_high_u32(a, b)));
 }
 
-inline constexpr bool kFractionIsFast = true;
+inline constexpr bool kRoundingMultiplyIsFast = true;
 inline Vec<s16> mul_fraction(Vec<s16> v, s16 fraction) { return vqdmulhq_s16(v, splat(fraction)); }
 inline Vec<s32> mul_fraction(Vec<s32> v, s32 fraction) { return vqdmulhq_s32(v, splat(fraction)); }
 inline Vec<s32> mul_fraction_rounded(Vec<s32> v, s32 fraction) {
@@ -118,7 +118,7 @@ V div(V a, V b) {
 }
 
 inline Vec<s16> zero_extend(Vec<u8, 8> v) { return as<s16>(vmovl_u8(v)); }
-// More pipes can zip than can extend.
+// This zips with zeros because more of the CPU's pipelines can zip than can extend.
 inline Vec<s16> unpack(Vec<u8> v, bool high) {
   return as<s16>(high ? vzip2q_u8(v, Vec<u8>{}) : vzip1q_u8(v, Vec<u8>{}));
 }

@@ -1,11 +1,9 @@
-// The vector vocabulary of the target being compiled: free functions on raw vectors, since SVE's
-// cannot be members or have operators. docs/kernels.md lists it.
+// The vector functions of the target that is being compiled. They are free functions on raw
+// vectors, because SVE's vectors cannot be members or have operators.
 //
-// The functions here are composed from an instruction set's own. Where it has a better one, its
-// overload is the more specific, and wins.
+// The functions in this file are composed from more basic ones. Where an instruction set has a
+// better way, its header has a more specific overload, which the compiler prefers.
 #pragma once
-
-#include "kernels/quantized/params.hpp"
 
 #if defined(EW_SIMD_SVE)
 #include "kernels/simd/sve.hpp"
@@ -25,28 +23,29 @@
 
 namespace ew::cpu::EW_TARGET {
 
-// A constant of the same lane type as `V`.
+// Broadcasts a constant, converted to the lane type of `V`.
 template <class V, class Number>
-V like(Number value) {
+V splat_as(Number value) {
   return splat(static_cast<LaneOf<V>>(value));
 }
 
-// Bytes in s16 lanes. On Arm, where loads are scarcer than shuffles, two whole vectors share a
-// load.
+// Loads the bytes at index `i` into s16 lanes. Arm cores can do more shuffles than loads in a
+// cycle, so there two neighbouring vectors are unpacked from one load.
 template <class Part>
-Vec<s16> load_by_twos(const u8* row, std::size_t i, Part part) {
+Vec<s16> load_widened_bytes(const u8* row, std::size_t i, Part part) {
 #ifdef __aarch64__
-  if constexpr (OneOf<Part, Whole>)
+  if constexpr (OneOf<Part, AllLanes>)
     return unpack(load_as<u8>(row + (part.second ? i - lanes<s16>() : i), part), part.second);
 #endif
   return load_as<s16>(row + i, part);
 }
 
-// Four whole masks, as whole vectors of bytes.
+// Stores the masks of four whole vectors as bytes of 255 or 0, packed into as few stores as
+// possible.
 template <class Lane, class M>
 void store_masks(u8* to, M m0, M m1, M m2, M m3) {
   const auto put = [to](std::size_t vector, auto mask) {
-    store_mask<u8>(to + vector * lanes<u8>(), mask, Whole{});
+    store_mask<u8>(to + vector * lanes<u8>(), mask, AllLanes{});
   };
   if constexpr (sizeof(Lane) == 1) {
     put(0, m0);
@@ -63,7 +62,8 @@ void store_masks(u8* to, M m0, M m1, M m2, M m3) {
 
 // Floats
 
-// A NaN in `b` is kept. A NaN in `a`, and the sign of a zero, are unspecified.
+// These are the cheapest minimum and maximum. They keep a NaN in `b`, but the result for a NaN in
+// `a` and the sign of a zero are unspecified.
 template <class V>
 V quick_min(V a, V b) {
   return min(a, b);
@@ -73,18 +73,18 @@ V quick_max(V a, V b) {
   return max(a, b);
 }
 
-// Keeps NaN.
+// A NaN stays NaN.
 template <class V>
 V clamp(V v, LaneOf<V> low, LaneOf<V> high) {
   return quick_min(splat(high), quick_max(splat(low), v));
 }
 
 template <class V>
-V less_nearest_integer(V v) {
+V subtract_nearest_integer(V v) {
   return sub(v, round_even(v));
 }
 
-// v * 2^exponent, rounded once, for v in [1/2, 2] and a whole exponent within 200 of zero.
+// Returns v * 2^exponent, rounded once, for v in [1/2, 2] and a whole exponent from -200 to 200.
 template <class V>
 V scale(V v, V exponent) {
   const Vec<s32> whole = truncate_to_int(exponent);
@@ -93,7 +93,7 @@ V scale(V v, V exponent) {
   return mul(mul(v, power(half)), power(sub(whole, half)));
 }
 
-// c0 + x * (c1 + x * (...)).
+// Evaluates the polynomial c0 + x * (c1 + x * (...)).
 template <class V, class... Rest>
 V horner(V x, LaneOf<V> c0, Rest... rest) {
   if constexpr (sizeof...(rest) == 0)
@@ -104,7 +104,7 @@ V horner(V x, LaneOf<V> c0, Rest... rest) {
 
 // Integers
 
-// The limit on the side of each lane's sign.
+// Returns the lowest value of the type in negative lanes, and the highest in the others.
 template <class V>
 V limit_by_sign(V v) {
   using T = LaneOf<V>;
@@ -115,9 +115,10 @@ template <class V>
 V add_sat(V a, V b) {
   if constexpr (std::is_signed_v<LaneOf<V>>) {
     const V sum = add(a, b);
-    return select(lt(bit_and(bit_xor(a, sum), bit_xor(b, sum)), like<V>(0)), limit_by_sign(a), sum);
+    return select(lt(bit_and(bit_xor(a, sum), bit_xor(b, sum)), splat_as<V>(0)), limit_by_sign(a),
+                  sum);
   } else {
-    return add(min(a, bit_xor(b, like<V>(-1))), b);
+    return add(min(a, bit_xor(b, splat_as<V>(-1))), b);
   }
 }
 
@@ -125,8 +126,8 @@ template <class V>
 V sub_sat(V a, V b) {
   if constexpr (std::is_signed_v<LaneOf<V>>) {
     const V difference = sub(a, b);
-    return select(lt(bit_and(bit_xor(a, b), bit_xor(a, difference)), like<V>(0)), limit_by_sign(a),
-                  difference);
+    return select(lt(bit_and(bit_xor(a, b), bit_xor(a, difference)), splat_as<V>(0)),
+                  limit_by_sign(a), difference);
   } else {
     return sub(max(a, b), b);
   }
@@ -142,13 +143,14 @@ auto sub_wide(V a, V b, Side<side> which) {
   return sub(widen(a, which), widen(b, which));
 }
 
-// v * fraction, rounded down. The fraction is in units of 2^-15 or 2^-31, from -1/2 to under 1/2.
+// Returns v * fraction, rounded down. The fraction is in units of 2^-15 for s16 and 2^-31 for s32,
+// and is at least -1/2 and below 1/2.
 template <class V>
 V mul_fraction(V v, LaneOf<V> fraction) {
-  return mul_high(v, like<V>(2 * fraction));
+  return mul_high(v, splat_as<V>(2 * fraction));
 }
 
-// v * fraction / 2^31, rounded half up, for v under 2^29 in size.
+// Returns v * fraction / 2^31, rounded half up, for v below 2^29 in magnitude.
 template <class V>
 V mul_fraction_rounded(V v, s32 fraction) {
   return shift_right(add(mul_high(shift_left(v, 2), splat(fraction)), splat(1)), 1);
@@ -159,42 +161,7 @@ Vec<s32> add_weighted(Vec<s32> sum, V x, s16 x_weight, V y, s16 y_weight, Side<s
   return add(add(sum, mul_wide(x, splat(x_weight), which)), mul_wide(y, splat(y_weight), which));
 }
 
-// One side of the weighted sum of 8-bit codes that are already in 16-bit lanes.
-template <class V, int side>
-Vec<s32> weigh(const Weights& weights, V u, V v, Side<side> which) {
-  const Vec<s32> with_u = add(splat(weights.bias), mul(as<s32>(widen(u, which)), splat(weights.a)));
-  return add(with_u, mul(as<s32>(widen(v, which)), splat(weights.b)));
-}
-
-// Fixed-point sums, whose whole parts fit 16 bits. `left` and `right` are the sides of one vector.
-
-template <class V>
-Vec<s16> whole_parts(Guard guard, V left, V right) {
-  return as<s16>(
-      high_halves(shift_right(left, guard.shift - 16), shift_right(right, guard.shift - 16)));
-}
-
-template <class V>
-Vec<u16> fractions(Guard guard, V left, V right) {
-  return low_halves(shift_right(left, guard.shift - 16), shift_right(right, guard.shift - 16));
-}
-
-template <class V>
-auto below_window(Guard guard, V fraction) {
-  return lt(fraction, like<V>(guard.window >> (guard.shift - 16)));
-}
-
-template <class V>
-auto in_window(Guard guard, V left, V right) {
-  return below_window(guard, fractions(guard, left, right));
-}
-
-template <class V>
-bool any_in_window(Guard guard, V s0, V s1, V s2, V s3) {
-  return any(below_window(guard, min(fractions(guard, s0, s1), fractions(guard, s2, s3))));
-}
-
-// Applies `f` to 8- or 16-bit lanes as s32 ones, and saturates its results to `Out`.
+// Widens 8-bit or 16-bit lanes to s32, applies `f`, and saturates its results to `Out`.
 template <class Out, class V, class F>
 Vec<Out> in_s32_lanes(V a, V b, F f) {
   const auto side = [&](auto which) {

@@ -129,7 +129,7 @@ V mul_high(V a, V b) {
   return svmulh_x(all(), a, b);
 }
 
-inline constexpr bool kFractionIsFast = true;
+inline constexpr bool kRoundingMultiplyIsFast = true;
 
 // Bytes
 
@@ -143,7 +143,8 @@ class ByteTable {
  public:
   explicit ByteTable(const u8* table) : table_(table) {}
 
-  // TBL takes a step for each vector's worth of table, which is too many below 512 bits.
+  // Permuting takes one TBL for each vector of the table. Below 512 bits that is slower than a
+  // gather.
   Vec<u8> operator()(Vec<u8> indices) const {
     return lanes<u8>() < 64 ? gather(indices) : permute(indices);
   }
@@ -159,7 +160,8 @@ class ByteTable {
                   as<u8>(svuzp1(fetch(svunpklo(high)), fetch(svunpkhi(high)))));
   }
 
-  // An index below `start` wraps to one past the part, or to a lane loaded as zero.
+  // An index below `start` wraps around. It then points past the loaded part, or at a lane that was
+  // loaded as zero, so it adds nothing.
   Vec<u8> permute(Vec<u8> indices) const {
     Vec<u8> entries = splat<u8>(0);
     for (u64 start = 0; start < 256; start += lanes<u8>()) {
@@ -237,7 +239,7 @@ Vec<T> shift_and_narrow(Vec<s16> left, Vec<s16> right) {
     return svqshrunt(svqshrunb(left, bits), right, bits);
 }
 
-// A mask may also be a vector of integers whose top bits say it.
+// On SVE2 a mask may also be a vector of integers, with the answer in the top bit of each lane.
 #define EW_HAS_SIGN_MASKS
 
 template <Integers V>

@@ -31,7 +31,7 @@ std::size_t lanes() {
 
 inline svbool_t all() { return svptrue_b8(); }
 
-// The same bits as other lanes.
+// Reinterprets the vector's bits as lanes of type `T`.
 template <class T, class V>
 Vec<T> as(V v) {
   if constexpr (OneOf<T, s8>)
@@ -75,12 +75,12 @@ inline Vec<f32> splat(Half value) {
 }
 
 template <class Lane>
-svbool_t predicate(Whole) {
+svbool_t predicate(AllLanes) {
   return all();
 }
 
 template <class Lane>
-svbool_t predicate(First part) {
+svbool_t predicate(FirstLanes part) {
   const u64 count = part.count;
   if constexpr (sizeof(Lane) == 1)
     return svwhilelt_b8(u64{0}, count);
@@ -90,8 +90,8 @@ svbool_t predicate(First part) {
     return svwhilelt_b32(u64{0}, count);
 }
 
-// As many elements as there are lanes. Lanes are of the element's type, or f32 for `Half`, or s16
-// for u8.
+// Loads one element for each lane. `Lane` is the element's own type, or f32 for `Half`, or s16 for
+// u8.
 template <class Lane, class T, class Part>
 Vec<Lane> load_as(const T* from, Part part) {
   const svbool_t active = predicate<Lane>(part);
@@ -113,7 +113,7 @@ void store(T* to, V v, Part part) {
   }
 }
 
-// One byte, 255 or 0, for each lane of the mask.
+// Stores one byte, 255 or 0, for each lane of the mask.
 template <class Lane, class Part>
 void store_mask(u8* to, svbool_t mask, Part part) {
   const svbool_t active = predicate<Lane>(part);
@@ -125,7 +125,7 @@ void store_mask(u8* to, svbool_t mask, Part part) {
     svst1b(active, to, svdup_u32_z(mask, kHighest<u32>));
 }
 
-// The masks of wide lanes as one of byte lanes.
+// Packs the masks of 16-bit or 32-bit lanes into one mask of byte lanes.
 inline svbool_t mask_bytes(svbool_t m0, svbool_t m1) { return svuzp1_b8(m0, m1); }
 inline svbool_t mask_bytes(svbool_t m0, svbool_t m1, svbool_t m2, svbool_t m3) {
   return mask_bytes(svuzp1_b16(m0, m1), svuzp1_b16(m2, m3));

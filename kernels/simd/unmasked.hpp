@@ -1,5 +1,5 @@
-// For NEON and AVX2, which have no mask registers: a mask is a vector whose lanes are all ones or
-// all zeros, and a partial vector is moved in pieces.
+// Masks and partial vectors for NEON and AVX2, which have no mask registers. A mask is a vector
+// whose lanes are all ones or all zeros, and a partial vector is moved in pieces.
 #pragma once
 
 #include "kernels/simd/fixed_width.hpp"
@@ -38,7 +38,7 @@ void write_word(u8* to, u64 bits) {
   __builtin_memcpy(to, &word, sizeof word);
 }
 
-// `size` is 1 or more. Pieces overlap, so that a few moves cover any size.
+// `size` is at least 1. The pieces overlap, so that two moves cover any size.
 inline u64 read_up_to_8(const u8* from, std::size_t size) {
   if (size >= 8) return read_word<u64>(from);
   if (size >= 4) return read_word<u32>(from) | read_word<u32>(from + size - 4) << (8 * (size - 4));
@@ -76,7 +76,8 @@ inline void write_up_to_8(u8* to, u64 bits, std::size_t size) {
   }
 }
 
-// The first `size` bytes of a vector; `usual` is the size that needs no pieces.
+// Loads the first `size` bytes of a vector. `usual` is the size of a whole load, which needs no
+// pieces.
 template <std::size_t usual>
 Vec<u8> load_bytes(const void* from, std::size_t size) {
   if (size != usual) return load_pieces(static_cast<const u8*>(from), size);

@@ -1,7 +1,7 @@
-// What AVX2 and AVX-512 both lack, made of what both have. Each includes this last.
+// The functions that AVX2 and AVX-512 both lack, composed from those that both have. The header of
+// each includes this one last.
 #pragma once
 
-#include "kernels/quantized/params.hpp"
 #include "kernels/simd/fixed_width.hpp"
 
 namespace ew::cpu::EW_TARGET {
@@ -15,7 +15,8 @@ inline Vec<u8> mul(Vec<u8> a, Vec<u8> b) {
 }
 inline Vec<s8> mul(Vec<s8> a, Vec<s8> b) { return as<s8>(mul(as<u8>(a), as<u8>(b))); }
 
-// Of 32-bit integers: truncated, and unspecified where b is 0 or the quotient is 2^31 or more.
+// Divides 32-bit integers and truncates. A lane is unspecified if b is 0 or if the quotient is 2^31
+// or more.
 template <Integers V>
 V div(V a, V b) {
   using Doubles = Vec<f64, 2 * kBytes>;
@@ -24,9 +25,9 @@ V div(V a, V b) {
   return as<LaneOf<V>>(__builtin_convertvector(quotient, Vec<s32>));
 }
 
-inline constexpr bool kFractionIsFast = false;
+inline constexpr bool kRoundingMultiplyIsFast = false;
 
-// Of 32-bit integers.
+// Returns the high halves of the products of 32-bit integers.
 template <Integers V>
 V mul_high(V a, V b) {
   const auto odd = [](V v) { return as<LaneOf<V>>(as<u64>(v) >> 32U); };
@@ -40,12 +41,6 @@ auto widen(V v, Side<side> which) {
     return as<Wider<T>>(interleave(v, v, which)) >> (8 * sizeof(T));
   else
     return as<Wider<T>>(interleave(v, V{}, which));
-}
-
-// Unsigned bytes are cheaper to widen, and the offset cancels.
-template <int side>
-Vec<s16> sub_wide(Vec<s8> a, Vec<s8> b, Side<side> which) {
-  return as<s16>(widen(as<u8>(a) ^ 128, which) - widen(as<u8>(b) ^ 128, which));
 }
 
 template <class T, Integers V>
@@ -68,19 +63,6 @@ Vec<s32> mul_wide(Vec<s16> a, Vec<s16> b, Side<side> which) {
   return as<s32>(interleave(mul(a, b), mul_high(a, b), which));
 }
 
-// The bits of a fixed-point sum that are all zero when its fraction is in the window.
-inline Vec<s32> guard_bits(Guard guard) { return splat((1 << guard.shift) - guard.window); }
-
-inline Vec<s16> whole_parts(Guard guard, Vec<s32> left, Vec<s32> right) {
-  return pack<s16>(left >> guard.shift, right >> guard.shift);
-}
-inline auto in_window(Guard guard, Vec<s32> left, Vec<s32> right) {
-  return eq(pack<s16>(left & guard_bits(guard), right & guard_bits(guard)), Vec<s16>{});
-}
-inline bool any_in_window(Guard guard, Vec<s32> s0, Vec<s32> s1, Vec<s32> s2, Vec<s32> s3) {
-  return !all_meet(guard_bits(guard), s0, s1, s2, s3);
-}
-
 inline Vec<s16> splat_pair(s32 low, s32 high) {
   return as<s16>(splat((static_cast<u32>(low) & 0xFFFFU) | static_cast<u32>(high) << 16U));
 }
@@ -89,15 +71,6 @@ template <int side>
 Vec<s32> add_weighted(Vec<s32> sum, Vec<s16> x, s16 x_weight, Vec<s16> y, s16 y_weight,
                       Side<side> which) {
   return add_dot(sum, interleave(x, y, which), splat_pair(x_weight, y_weight));
-}
-
-// A 22-bit weight does not fit a 16-bit multiply, so its top 15 bits meet the codes times 2^7.
-template <int side>
-Vec<s32> weigh(const Weights& weights, Vec<u16> u, Vec<u16> v, Side<side> which) {
-  const Vec<u16> codes = interleave(u, v, which);
-  const Vec<s32> fine =
-      add_dot(splat(weights.bias), as<s16>(codes), splat_pair(weights.a & 127, weights.b & 127));
-  return add_dot(fine, as<s16>(codes << 7), splat_pair(weights.a >> 7, weights.b >> 7));
 }
 
 }  // namespace ew::cpu::EW_TARGET

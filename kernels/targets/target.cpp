@@ -1,46 +1,64 @@
-// Which step serves each cell and method. This file is compiled once for each target, and exports
-// only `kTarget`.
+// Builds a target's table of kernels, by giving each listed cell and each of its methods a step.
+// This file is compiled once for each target, and exports only `kTarget`.
 
 #include <tuple>
 #include <utility>
 
-#include "kernels/ops/bytes.hpp"
-#include "kernels/ops/compare.hpp"
-#include "kernels/ops/floats.hpp"
-#include "kernels/ops/integers.hpp"
+#include "kernels/loop/byte_moves.hpp"
+#include "kernels/loop/plain_steps.hpp"
 #include "kernels/ops/quantized/estimate.hpp"
 #include "kernels/ops/quantized/fixed_point.hpp"
-#include "kernels/ops/quantized/proven.hpp"
-#include "kernels/ops/quantized/ratio.hpp"
-#include "kernels/ops/quantized/wide.hpp"
+#include "kernels/ops/quantized/fixed_point16.hpp"
+#include "kernels/ops/quantized/scale_ratio.hpp"
+#include "kernels/ops/quantized/table.hpp"
+#include "kernels/ops/quantized/verified_multiplier.hpp"
 
 #ifdef EW_HAS_LONG_MULTIPLY_ADD
-#include "kernels/ops/quantized/digits.hpp"
+#include "kernels/ops/quantized/long_multiply.hpp"
 #endif
 
 namespace ew::cpu::EW_TARGET {
 namespace {
 
-// In the order of `Type`.
-template <Type type>
-using Stored = std::tuple_element_t<static_cast<std::size_t>(info(type).storage),
-                                    std::tuple<f32, Half, s8, u8, s16, u16, s32, u32>>;
+// The C++ types that the loop can load and store, in the order of `Type`.
+using StorageTypes = std::tuple<f32, Half, s8, u8, s16, u16, s32, u32>;
 
+constexpr std::size_t storage_index(Type type) {
+  return static_cast<std::size_t>(info(type).storage);
+}
+
+template <Type type>
+using Stored = std::tuple_element_t<storage_index(type), StorageTypes>;
+
+// The exact f16 ops use f16 lanes where the instruction set has f16 arithmetic.
 #if defined(EW_SIMD_SVE) || defined(__ARM_FEATURE_FP16_VECTOR_ARITHMETIC)
 using ExactHalf = f16;
 #else
 using ExactHalf = Half;
 #endif
 
+// Whether the list has the cell's op and type, and the loop can load and store its tensors.
+template <Cell cell>
+constexpr bool is_implemented() {
+  if constexpr (IsListed<cell.op>) {
+    return entry_of<cell.op>(kOpList).types.has(cell.a()) &&
+           storage_index(cell.a()) < std::tuple_size_v<StorageTypes> &&
+           is_uniform_or_widens_to_s16(cell);
+  } else {
+    return false;
+  }
+}
+
 // An extension's target holds only the kernels that the extension improves.
-constexpr bool in_this_target([[maybe_unused]] const Cell& cell, [[maybe_unused]] Method method) {
+template <Cell cell>
+constexpr bool in_this_target([[maybe_unused]] Method method) {
 #if defined(EW_SIMD_NEON) && defined(__ARM_FEATURE_FP16_VECTOR_ARITHMETIC)
-  return cell.a() == Type::f16 && !is_approximate(cell) && cell.op != Op::neg && cell.op != Op::abs;
+  return cell.a() == Type::f16 && !is_approximate(cell) && !Arithmetic<cell.op>::kFloatsAsBits;
 #elif defined(__AVX512VBMI__)
   return method == kTable;
 #elif defined(__AVX512VNNI__)
-  return (method == kFixedPoint && is_sum(cell.op)) || method == kFixedTies ||
-         (method == kRatio && cell.a() != Type::qsymm16);
+  return (method == kFixedPoint && is_sum(cell.op)) || method == kFixedPointExactTies ||
+         (method == kScaleRatio && cell.a() != Type::qsymm16);
 #else
   return true;
 #endif
@@ -53,85 +71,89 @@ constexpr const Kernel* float_kernel() {
                                Stored<cell.a()>>;
   using Lane = std::conditional_t<OneOf<T, Half>, f32, T>;
   if constexpr (is_comparison(kOp))
-    return &kKernel<Comparison<kOp, Lane, T>>;
-  else if constexpr (kOp == Op::neg || kOp == Op::abs)
-    return &kKernel<FloatSign<kOp, Unsigned<T>>>;
-  else if constexpr (is_unary(kOp))
-    return &kKernel<FloatUnary<kOp, Lane, T>>;
+    return &kKernel<ComparisonStep<kOp, Lane, T>>;
+  else if constexpr (Arithmetic<kOp>::kFloatsAsBits)
+    return &kKernel<FloatStep<kOp, Unsigned<T>, Unsigned<T>>>;
   else
-    return &kKernel<FloatBinary<kOp, Lane, T>>;
+    return &kKernel<FloatStep<kOp, Lane, T>>;
 }
 
-// Whether signed and unsigned cells give the same bits, and so can share a kernel.
-constexpr bool blind_to_sign(const Cell& cell) {
-  const Op op = cell.op;
-  if (op == Op::equal || op == Op::not_equal) return true;
-  return cell.overflow == Overflow::wrap && !is_widening(cell) &&
-         (op == Op::add || op == Op::sub || op == Op::mul || op == Op::squared_diff);
-}
+// A signed cell shares the kernel of the unsigned one if the two give the same bits.
+template <Cell cell>
+constexpr bool kIgnoresSign =
+    Arithmetic<cell.op>::kWrapIgnoresSign && cell.overflow == Overflow::wrap && !is_widening(cell);
 
 template <Cell cell, Type type>
-using Integer = std::conditional_t<blind_to_sign(cell), Unsigned<Stored<type>>, Stored<type>>;
+using Integer = std::conditional_t<kIgnoresSign<cell>, Unsigned<Stored<type>>, Stored<type>>;
 
 template <Cell cell>
 constexpr const Kernel* integer_kernel() {
   constexpr Op kOp = cell.op;
   using A = Integer<cell, cell.a()>;
   if constexpr (is_comparison(kOp))
-    return &kKernel<Comparison<kOp, A, A>>;
+    return &kKernel<ComparisonStep<kOp, A, A>>;
   else if constexpr (is_unary(kOp))
-    return &kKernel<IntegerUnary<kOp, cell.overflow, A>>;
+    return &kKernel<IntegerStep<kOp, cell.overflow, A, void, A>>;
   else
     return &kKernel<
-        IntegerBinary<kOp, cell.overflow, A, Integer<cell, cell.b()>, Integer<cell, cell.out>>>;
+        IntegerStep<kOp, cell.overflow, A, Integer<cell, cell.b()>, Integer<cell, cell.out>>>;
 }
 
+// Every binary op has `kF64`. The faster methods exist only for the ops that each one names.
 template <Op op, class T, Method method>
-constexpr const Kernel* sum_kernel() {
-  if constexpr (sizeof(T) == 2)
-    return method == kFixedPoint ? &kKernel<ByWideFixedPoint<op>> : nullptr;
-  else if constexpr (method == kFixedPoint)
-    return &kKernel<ByFixedPoint<op, T>>;
-  else if constexpr (method == kFixedTies)
-    return &kKernel<ByFixedTies<T>>;
+constexpr const Kernel* binary_8_bit_kernel() {
+  if constexpr (method == kF64)
+    return &kKernel<F64Step<op, T>>;
+  else if constexpr (method == kEstimate && HasEstimate<op>)
+    return &kKernel<Estimate8Step<op, T>>;
+  else if constexpr (method == kFixedPoint && is_sum(op))
+    return &kKernel<FixedPointStep<op, T>>;
+  else if constexpr (method == kFixedPointExactTies && is_sum(op))
+    return &kKernel<ExactTiesStep<T>>;
 #ifdef EW_HAS_LONG_MULTIPLY_ADD
-  else if constexpr (method == kDigits)
-    return &kKernel<ByDigits<op, T>>;
+  else if constexpr (method == kLongMultiply && is_sum(op))
+    return &kKernel<LongMultiplyStep<op, T>>;
 #endif
+  else if constexpr ((method == kVerifiedInteger || method == kVerifiedFma) && op == Op::mul)
+    return &kKernel<VerifiedMulStep<T, method == kVerifiedFma>>;
+  else if constexpr (method == kVerifiedInteger && is_min_or_max(op))
+    return &kKernel<VerifiedMinMaxStep<op, T>>;
   else
     return nullptr;
 }
+
+template <Op op, Method method>
+constexpr const Kernel* binary_16_bit_kernel() {
+  if constexpr (method == kF64)
+    return &kKernel<F64Step<op, s16>>;
+  else if constexpr (method == kEstimate && HasEstimate<op>)
+    return &kKernel<Estimate16Step<op>>;
+  else if constexpr (method == kFixedPoint && is_sum(op))
+    return &kKernel<FixedPoint16Step<op, FixedPoint16SumParams>>;
+  else if constexpr (method == kFixedPoint && op == Op::mul)
+    return &kKernel<FixedPoint16Step<op, FixedPoint16MulParams>>;
+  else
+    return nullptr;
+}
+
+constexpr bool is_table(const Cell& cell) { return is_unary(cell.op) && kQuantized8.has(cell.a()); }
 
 template <Cell cell, Method method>
 constexpr const Kernel* quantized_kernel() {
-  constexpr Op kOp = cell.op;
   using T = Stored<cell.a()>;
-  constexpr bool kWide = sizeof(T) == 2;
-  if constexpr (is_unary(kOp))
-    return method == kTable ? &kKernel<ByTable> : nullptr;
-  else if constexpr (is_comparison(kOp))
-    return method == kRatio ? &kKernel<ByRatio<kOp, T>> : nullptr;
-  else if constexpr (method == kRecipe)
-    return &kKernel<ByRecipe<kOp, T>>;
-  else if constexpr (is_sum(kOp))
-    return sum_kernel<kOp, T, method>();
-  else if constexpr (method == kEstimate && kWide)
-    return &kKernel<ByEstimate<kOp>>;
-  else if constexpr (method == kEstimate)
-    return &kKernel<ByScaledEstimate<kOp, T>>;
-  else if constexpr (kOp == Op::mul && kWide && method == kFixedPoint)
-    return &kKernel<ByWideFixedPoint<kOp>>;
-  else if constexpr (kOp == Op::mul && !kWide && (method == kProven || method == kProvenFused))
-    return &kKernel<ByProvenProduct<T, method == kProvenFused>>;
-  else if constexpr ((kOp == Op::min || kOp == Op::max) && !kWide && method == kProven)
-    return &kKernel<ByProvenChoice<kOp, T>>;
+  if constexpr (is_unary(cell.op))
+    return method == kTable && is_table(cell) ? &kKernel<TableStep> : nullptr;
+  else if constexpr (is_comparison(cell.op))
+    return method == kScaleRatio ? &kKernel<ScaleRatioStep<cell.op, T>> : nullptr;
+  else if constexpr (sizeof(T) == 1)
+    return binary_8_bit_kernel<cell.op, T, method>();
   else
-    return nullptr;
+    return binary_16_bit_kernel<cell.op, method>();
 }
 
 template <Cell cell, Method method>
 constexpr const Kernel* kernel_for() {
-  if constexpr (!in_this_target(cell, method) || is_quantized(cell.a()) == (method == kPlain))
+  if constexpr (!in_this_target<cell>(method) || is_quantized(cell.a()) == (method == kPlain))
     return nullptr;
   else if constexpr (is_float(cell.a()))
     return float_kernel<cell>();
@@ -141,20 +163,30 @@ constexpr const Kernel* kernel_for() {
     return quantized_kernel<cell, method>();
 }
 
-template <std::size_t cell, std::size_t... method>
-constexpr void add_methods(Target& target, std::index_sequence<method...>) {
-  ((target.kernels[cell][method] = kernel_for<kCells[cell], static_cast<Method>(method)>()), ...);
+template <std::size_t index, std::size_t... method>
+constexpr void add_cell(Target& target, std::index_sequence<method...>) {
+  constexpr Cell kCell = kCells[index];
+  if constexpr (is_implemented<kCell>()) {
+    static_assert(kCell.inputs.size() <= kKernelInputs, "the loop does not take this many inputs");
+    ((target.kernels[index][method] = kernel_for<kCell, static_cast<Method>(method)>()), ...);
+    if constexpr (is_table(kCell)) target.table_entries[index] = Arithmetic<kCell.op>::table_entry;
+  }
 }
 
 std::size_t vector_bytes() { return lanes<u8>(); }
 
-template <std::size_t... cell>
-constexpr Target make_target(std::index_sequence<cell...>) {
-  Target target{vector_bytes,   {}, {repeat<u8>, repeat<u16>, repeat<u32>}, kBypass, kLookupIsFast,
-                kFractionIsFast};
-  // A list, not a fold: Clang limits how deep an expression may nest.
+template <std::size_t... index>
+constexpr Target make_target(std::index_sequence<index...>) {
+  Target target{.vector_bytes = vector_bytes,
+                .kernels = {},
+                .table_entries = {},
+                .repeat = {repeat<u8>, repeat<u16>, repeat<u32>},
+                .non_temporal_copy = kNonTemporalCopy,
+                .lookup_is_fast = kLookupIsFast,
+                .rounding_multiply_is_fast = kRoundingMultiplyIsFast};
+  // This is an array and not a fold expression, because Clang limits how deep those may nest.
   [[maybe_unused]] const bool added[] = {
-      (add_methods<cell>(target, std::make_index_sequence<kMethodCount>()), true)...};
+      (add_cell<index>(target, std::make_index_sequence<kMethodCount>()), true)...};
   return target;
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/element.hpp"
 #include "ew/operator.hpp"
+#include "kernels/configured_kernel.hpp"
 #include "reference/error.hpp"
 #include "reference/tensor.hpp"
 
@@ -26,13 +27,24 @@ inline std::vector<CpuOptions> every_target() {
   return targets;
 }
 
-// Tests that have nothing to run on a CPU with no vector back end.
+// The fixture of the tests that are skipped on a CPU with no vector back end.
 class Kernels : public ::testing::Test {
  protected:
   void SetUp() override {
     if (const Result<IsaInfo> best = probe(); !best) GTEST_SKIP() << best.status().reason();
   }
 };
+
+// The cells that the kernels must have: those of the first 22 ops, in the first 11 types. A later
+// cell may be declined until its kernel is written.
+inline bool is_required(const Cell& cell) {
+  const auto required = [](Type type) { return type <= Type::qsymm16; };
+  return cell.op <= Op::abs && required(cell.out) && std::ranges::all_of(cell.inputs, required);
+}
+
+inline bool is_implemented(const Cell& cell) {
+  return cpu::has_kernel(*cpu::usable_isa({}).value()->targets.front().target, cell);
+}
 
 using Memory = std::vector<std::uint32_t>;
 
@@ -42,14 +54,15 @@ inline Memory random_memory(const TensorInfo& tensor, std::mt19937& random) {
   return memory;
 }
 
-// For cells whose results are defined bit for bit. Bytes outside the range must stay as they were.
+// Runs a cell whose results are defined bit for bit on every target, and compares the output with
+// the reference's. Bytes outside the range must stay as they were.
 inline ::testing::AssertionResult equals_reference(const Operation& operation, const Memory& a,
                                                    const Memory& b, std::optional<Range> range = {},
                                                    int threads = 1) {
   const Problem problem = resolve(operation).value();
   const Memory blank(static_cast<std::size_t>(span_bytes(problem.out) + 3) / 4, 0xA5A5A5A5);
   Memory expected = blank;
-  reference::run(problem, {a.data(), b.data(), expected.data()}, range.value_or(problem.all()))
+  reference::run(problem, {{a.data(), b.data()}, expected.data()}, range.value_or(problem.all()))
       .check();
   for (CpuOptions options : every_target()) {
     options.threads = threads;

@@ -21,21 +21,64 @@ TEST_F(OperatorTest, AnswersTheHardCases) {
       return op ? op->run(buffers.inputs[0], buffers.inputs[1], buffers.out) : op.status();
     };
     for (const hard_cases::Case& row : hard_cases::all()) {
+      if (row.refusal.empty() && !is_implemented(uniform_cell(row.op, row.type))) continue;
       EXPECT_EQ(hard_cases::fault(row, run, 2), "") << row.kind << " on " << name(*options.isa);
     }
   }
 }
 
-TEST_F(OperatorTest, HasAKernelForEveryCell) {
+Operation operation_of(const Cell& cell) {
+  InputList<TensorInfo> inputs;
+  for (const Type type : cell.inputs) {
+    inputs.push_back({type, {1}, {}, {inputs.size() == 0 ? 0.3F : 0.7F, 0}});
+  }
+  return make_operation(cell, inputs, {cell.out}, {});
+}
+
+TEST_F(OperatorTest, HasAKernelForEveryRequiredCell) {
+  EXPECT_EQ(std::ranges::count_if(kCells, is_required), 244);
+  for (const Cell& cell : kCells)
+    EXPECT_TRUE(!is_required(cell) || is_implemented(cell)) << name(cell);
+}
+
+TEST_F(OperatorTest, ConfiguresEveryListedCellAndDeclinesTheRest) {
   for (const CpuOptions& options : every_target()) {
     for (const Cell& cell : kCells) {
-      Operation operation{cell.op, {cell.a(), {1}, {}, {0.3F, 0}}, {}, {cell.out}, cell.overflow};
-      if (!is_unary(cell.op)) operation.b = {cell.b(), {1}, {}, {0.7F, 0}};
-      const Result<Operator> op = Operator::configure(operation, options);
+      const Result<Operator> op = Operator::configure(operation_of(cell), options);
+      if (!is_implemented(cell)) {
+        EXPECT_EQ(op.status().code(), Code::unsupported) << name(cell);
+        continue;
+      }
       ASSERT_TRUE(op) << name(cell) << ": " << op.status().reason();
       EXPECT_TRUE(op->kernel_name().starts_with(name(*options.isa)));
     }
   }
+}
+
+// Configures the cell on a copy of this CPU's best base target that lacks the cell `missing`.
+Result<std::string> kernel_name_without(const Cell& missing, const Operation& operation) {
+  const cpu::UsableIsa& best = *cpu::usable_isa({}).value();
+  cpu::Target target = *best.targets.front().target;
+  std::ranges::fill(target.kernels[index_of(missing)], nullptr);
+  const auto kernel =
+      cpu::ConfiguredKernel::create(resolve(operation).value(), {best.isa, {{"", &target}}}, true);
+  if (!kernel) return kernel.status();
+  return (*kernel)->name();
+}
+
+TEST_F(OperatorTest, DeclinesACellThatHasNoKernelAndSaysWhich) {
+  for (const Cell& cell : kCells) {
+    const Status status = kernel_name_without(cell, operation_of(cell)).status();
+    EXPECT_EQ(status.code(), Code::unsupported);
+    EXPECT_EQ(status.reason(), name(cell) + " has no CPU kernel");
+  }
+}
+
+TEST_F(OperatorTest, AQuantizedCellDoesNotNeedItsIntegerCell) {
+  const TensorInfo codes{Type::qasymm8, {4}};
+  EXPECT_THAT(
+      kernel_name_without(uniform_cell(Op::less, Type::u8), {Op::less, codes, codes}).value(),
+      HasSubstr("/ratio"));
 }
 
 TEST_F(OperatorTest, UsesTheExtensionsThatItReports) {
@@ -129,7 +172,7 @@ TEST_F(OperatorTest, DISABLED_MoreThanTwoToThe31Elements) {
   std::vector<std::uint8_t> b(kColumns);
   for (std::size_t i = 0; i < a.size(); ++i) a[i] = static_cast<std::uint8_t>(i % 251);
   for (std::size_t i = 0; i < b.size(); ++i) b[i] = static_cast<std::uint8_t>(i % 241);
-  // The row that each value of `a` gives, less a constant.
+  // Whether each row of `out` is b plus that row's value of a, less `constant`.
   const auto rows_are_right = [&](const std::vector<std::uint8_t>& out, int constant) {
     std::vector<std::vector<std::uint8_t>> right(251, b);
     for (int value = 0; value < 251; ++value) {

@@ -82,13 +82,13 @@ TEST_F(PlanTest, SharesAreEvenAndMeetOnCacheLinesWhateverTheShape) {
   alignas(256) static float line[64];
   for (const Shape& shape : {Shape{3, 100000}, Shape{100000, 3}, Shape{1, 1, 300000}}) {
     const Problem problem = resolve({Op::neg, {Type::f32, shape}}).value();
-    const cpu::Routine routine(problem, *cpu::usable_isa({}).value(), true);
-    const cpu::Team team(problem, routine, {.threads = 7});
-    EXPECT_TRUE(team.worthwhile(problem.all()));
-    EXPECT_FALSE(team.worthwhile({0, 4096}));
+    const auto kernel = cpu::ConfiguredKernel::create(problem, *cpu::usable_isa({}).value(), true);
+    const cpu::ThreadSplitter splitter(problem, *kernel.value(), {.threads = 7});
+    EXPECT_TRUE(splitter.worthwhile(problem.all()));
+    EXPECT_FALSE(splitter.worthwhile({0, 4096}));
     std::int64_t end = 0;
     for (int index = 0; index < 7; ++index) {
-      const Range share = team.share(problem.all(), line + 5, index, 7);
+      const Range share = splitter.part_of(problem.all(), line + 5, index, 7);
       EXPECT_EQ(share.begin, end);
       EXPECT_TRUE(index == 0 || (5 + share.begin) % 64 == 0) << share.begin;
       EXPECT_LE(std::abs(share.end - share.begin - 300000 / 7), 65);

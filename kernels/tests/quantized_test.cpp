@@ -21,8 +21,9 @@ std::string method(const Operation& operation) {
 TEST_F(Quantized, ScalesChooseTheMethod) {
   constexpr Type kType = Type::qasymm8;
   const Quantization a{0.0253469F, 22}, b{0.0358099F, 8}, out{0.0365859F, 23};
-  const bool has_digits = probe()->isa == Isa::neon || probe()->isa == Isa::sve2;
-  EXPECT_EQ(method(quantized(Op::add, kType, a, b, out)), has_digits ? "/digits" : "/fixed-point");
+  const bool has_long_multiply = probe()->isa == Isa::neon || probe()->isa == Isa::sve2;
+  EXPECT_EQ(method(quantized(Op::add, kType, a, b, out)),
+            has_long_multiply ? "/digits" : "/fixed-point");
   EXPECT_EQ(method(quantized(Op::add, kType, a, b, {0.0123456F})), "/fixed-point");
   EXPECT_EQ(method(quantized(Op::add, kType, {0.5F}, {0.5F}, {1})), "/fixed-ties");
   EXPECT_EQ(method(quantized(Op::sub, kType, {0.1F}, {0.3F}, {0.2F})), "/fixed-ties");
@@ -46,9 +47,10 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   EXPECT_EQ(method(quantized(Op::max, kType, a, a, a)), "");
 }
 
-// Random, or a ratio of small whole numbers, which makes ties, nudged or not by its last bit.
-float random_scale(bool tie_heavy, float base, std::mt19937& random) {
-  if (!tie_heavy)
+// Returns a random scale. If ties are to be common, it is a small multiple of `base`, sometimes
+// moved by one ULP.
+float random_scale(bool ties_are_common, float base, std::mt19937& random) {
+  if (!ties_are_common)
     return std::ldexp(1 + static_cast<float>(random() % 0x800000) * 0x1p-23F,
                       static_cast<int>(random() % 7) - 3) *
            base;
@@ -57,10 +59,10 @@ float random_scale(bool tie_heavy, float base, std::mt19937& random) {
 }
 
 Operation random_operation(Op op, Type type, std::mt19937& random) {
-  const bool tie_heavy = random() % 2 == 0;
+  const bool ties_are_common = random() % 2 == 0;
   const float base = random() % 2 == 0 ? 0.1F : 0.125F;
   const auto pick = [&](float size) {
-    const float scale = random_scale(tie_heavy, base, random) * size;
+    const float scale = random_scale(ties_are_common, base, random) * size;
     const auto zero_point =
         static_cast<std::int32_t>(info(type).min + static_cast<std::int64_t>(random() % 256));
     return Quantization{scale, type == Type::qsymm16 ? 0 : zero_point};
@@ -87,7 +89,7 @@ TEST_F(Quantized, RandomScalesEqualTheReference) {
   const Memory x = random_memory({Type::qsymm16, {count}, {1}}, random);
   const Memory y = random_memory({Type::qsymm16, {count}, {1}}, random);
   for (const Cell& cell : kCells) {
-    if (!is_quantized(cell.a()) || is_unary(cell.op)) continue;
+    if (!is_quantized(cell.a()) || cell.inputs.size() != 2 || !is_implemented(cell)) continue;
     for (int round = 0; round < rounds; ++round) {
       Operation operation = random_operation(cell.op, cell.a(), random);
       operation.a.shape = {round % 8 == 2 ? 1 : count};
@@ -97,8 +99,8 @@ TEST_F(Quantized, RandomScalesEqualTheReference) {
   }
 }
 
-// A wrong proof shows on only a few pairs of codes, so this takes them all.
-TEST_F(Quantized, ProvenMultipliersHoldForEveryPair) {
+// A wrong multiplier shows on only a few pairs of codes, so this test tries them all.
+TEST_F(Quantized, VerifiedMultipliersHoldForEveryPair) {
   const int rounds = kAskedRounds != nullptr ? std::stoi(kAskedRounds) : 3;
   Memory codes(256 / sizeof(Memory::value_type));
   auto* bytes = reinterpret_cast<std::uint8_t*>(codes.data());

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernels/simd/simd.hpp"
+#include "kernels/ops/op_defaults.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
-// Adding this leaves a whole number in the low bits.
+// Adding this rounds an f32 to a whole number, and leaves that number in the low bits.
 inline constexpr f32 kExpShift = 0x1.8p23F;
 
 // Calls `use(e^r, n + kExpShift)`, where x = n ln 2 + r and |r| <= ln 2 / 2.
@@ -22,20 +22,20 @@ Vec<f32> with_exp_parts(Vec<f32> x, Use use) {
       shifted);
 }
 
-inline Vec<f32> exp_of_anything(Vec<f32> x) {
-  // These limits already give 0 and infinity.
+inline Vec<f32> exp_full_range(Vec<f32> x) {
+  // At these limits the result is already 0 or infinite.
   return with_exp_parts(clamp(x, -104.0F, 89.0F), [](Vec<f32> mantissa, Vec<f32> shifted) {
     return scale(mantissa, sub(shifted, splat(kExpShift)));
   });
 }
 
 [[gnu::noinline, gnu::flatten]] static inline Vec<f32> exp_out_of_line(Vec<f32> x) {
-  return exp_of_anything(x);
+  return exp_full_range(x);
 }
 
 // e^x for every f32, all in vector code. Worst error: 1.99 ULP, at 0x1.da34ccp+4.
 inline Vec<f32> exp(Vec<f32> x) {
-  if constexpr (kHasScale) return exp_of_anything(x);
+  if constexpr (kHasScale) return exp_full_range(x);
   // While the result is normal, scaling is an addition to its exponent field.
   if (any(lt(as<s32>(splat(87.0F)), as<s32>(abs(x))))) [[unlikely]]
     return exp_out_of_line(x);
@@ -43,5 +43,13 @@ inline Vec<f32> exp(Vec<f32> x) {
     return as<f32>(add(as<s32>(mantissa), shift_left(as<s32>(shifted), 23)));
   });
 }
+
+struct Exp : OpDefaults {
+  template <class Stored>
+  static Vec<f32> floats(Vec<f32> a) {
+    return exp(a);
+  }
+  static f64 table_entry(f64 x) { return __builtin_exp(x); }
+};
 
 }  // namespace ew::cpu::EW_TARGET

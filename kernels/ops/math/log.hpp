@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/ops/math/binades.hpp"
+#include "kernels/ops/math/split_exponent.hpp"
+#include "kernels/ops/op_defaults.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
@@ -15,7 +16,7 @@ inline constexpr auto kLogOfParts = [](Vec<f32> m, Vec<f32> e) {
   return fma(e, splat(0x1.62e43p-1F), fma(mul(r, r), p, r));
 };
 
-[[gnu::noinline, gnu::flatten]] static inline Vec<f32> log_of_anything(Vec<f32> x) {
+[[gnu::noinline, gnu::flatten]] static inline Vec<f32> log_full_range(Vec<f32> x) {
   Vec<f32> result = select(lt(x, splat(kInfinity)), split_positive(x, kTwoThirds, kLogOfParts), x);
   result = select(lt(x, splat(0.0F)), splat(kNaN), result);
   return select(eq(x, splat(0.0F)), splat(-kInfinity), result);
@@ -24,8 +25,16 @@ inline constexpr auto kLogOfParts = [](Vec<f32> m, Vec<f32> e) {
 // The natural logarithm of every f32. Worst error: 1.07 ULP, at 0x1.559adp+1.
 inline Vec<f32> log(Vec<f32> x) {
   if (any(not_positive_normal(x))) [[unlikely]]
-    return log_of_anything(x);
+    return log_full_range(x);
   return split_normal(x, kTwoThirds, kLogOfParts);
 }
+
+struct Log : OpDefaults {
+  template <class Stored>
+  static Vec<f32> floats(Vec<f32> a) {
+    return log(a);
+  }
+  static f64 table_entry(f64 x) { return __builtin_log(x); }
+};
 
 }  // namespace ew::cpu::EW_TARGET

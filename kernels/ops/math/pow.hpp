@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/ops/math/binades.hpp"
+#include "kernels/ops/math/split_exponent.hpp"
+#include "kernels/ops/op_defaults.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
@@ -25,8 +26,8 @@ inline Vec<f32> pow_of_parts(Vec<f32> m, Vec<f32> e, Vec<f32> y) {
                n);
 }
 
-// With negative and subnormal bases, and the special cases of C's Annex F.
-[[gnu::noinline, gnu::flatten]] static inline Vec<f32> pow_of_anything(Vec<f32> x, Vec<f32> y) {
+// This form also takes negative and subnormal bases, and the special cases of C's Annex F.
+[[gnu::noinline, gnu::flatten]] static inline Vec<f32> pow_full_range(Vec<f32> x, Vec<f32> y) {
   const Vec<f32> zero = splat(0.0F);
   const Vec<f32> one = splat(1.0F);
   const Vec<f32> infinity = splat(kInfinity);
@@ -53,8 +54,15 @@ inline Vec<f32> pow_of_parts(Vec<f32> m, Vec<f32> e, Vec<f32> y) {
 inline Vec<f32> pow(Vec<f32> x, Vec<f32> y) {
   const auto y_not_finite = le(splat<u32>(0x7F800000), as<u32>(abs(y)));
   if (any(either(not_positive_normal(x), y_not_finite))) [[unlikely]]
-    return pow_of_anything(x, y);
+    return pow_full_range(x, y);
   return split_normal(x, kRootHalf, [&](Vec<f32> m, Vec<f32> e) { return pow_of_parts(m, e, y); });
 }
+
+struct Pow : OpDefaults {
+  template <class Stored>
+  static Vec<f32> floats(Vec<f32> a, Vec<f32> b) {
+    return pow(a, b);
+  }
+};
 
 }  // namespace ew::cpu::EW_TARGET

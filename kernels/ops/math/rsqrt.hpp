@@ -1,16 +1,16 @@
 #pragma once
 
-#include "kernels/simd/simd.hpp"
+#include "kernels/ops/op_defaults.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
-// The bits that serve for `T`, which is f32 or `Half`.
+// The number of correct bits that a result of type `T` needs. `T` is f32 or `Half`.
 template <class T>
 inline constexpr int kRsqrtBits = OneOf<T, Half> ? 13 : 24;
 
 inline Vec<f32> rsqrt_residual(Vec<f32> x, Vec<f32> y) { return fma(mul(x, y), y, splat(-1.0F)); }
 
-// y (1 + e)^(-1/2), with as many terms as the CPU's estimate y needs.
+// Returns y (1 + e)^(-1/2), by as many terms of its series as the CPU's estimate y needs.
 template <class T>
 Vec<f32> refine_rsqrt(Vec<f32> y, Vec<f32> e) {
   const Vec<f32> series =
@@ -37,5 +37,13 @@ Vec<f32> rsqrt(Vec<f32> x) {
   // and, being zero, infinite or NaN, stay so with a residual of -1.
   return refine_rsqrt<T>(y, max_number(rsqrt_residual(x, y), splat(-1.0F)));
 }
+
+struct Rsqrt : OpDefaults {
+  template <class Stored>
+  static Vec<f32> floats(Vec<f32> a) {
+    return rsqrt<Stored>(a);
+  }
+  static f64 table_entry(f64 x) { return 1 / __builtin_sqrt(x); }
+};
 
 }  // namespace ew::cpu::EW_TARGET

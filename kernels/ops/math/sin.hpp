@@ -1,24 +1,23 @@
 #pragma once
 
-#include "kernels/simd/simd.hpp"
-#include "kernels/target.hpp"
+#include "kernels/ops/op_defaults.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
 inline constexpr f32 kLargestReducible = 0x1p20F;
 
 // Replaces the lanes that are too large for three-part reduction, and no others.
-[[gnu::noinline]] static inline Vec<f32> mend_large_sines(Vec<f32> x, Vec<f32> sines) {
+[[gnu::noinline]] static inline Vec<f32> replace_large_sines(Vec<f32> x, Vec<f32> sines) {
   f32 inputs[kMaxVectorBytes / sizeof(f32)];
   f32 results[kMaxVectorBytes / sizeof(f32)];
-  store(inputs, x, Whole{});
-  store(results, sines, Whole{});
+  store(inputs, x, AllLanes{});
+  store(results, sines, AllLanes{});
   for (std::size_t lane = 0; lane < lanes<f32>(); ++lane) {
     if (__builtin_fabsf(inputs[lane]) > kLargestReducible) {
       results[lane] = static_cast<f32>(__builtin_sin(inputs[lane]));
     }
   }
-  return load_as<f32>(results, Whole{});
+  return load_as<f32>(results, AllLanes{});
 }
 
 // The sine of every f32; lanes above 2^20 in size take a slow path. Worst error: 1.96 ULP, at
@@ -41,8 +40,16 @@ inline Vec<f32> sin(Vec<f32> x) {
       bit_xor(shift_left(as<u32>(shifted), 31), bit_xor(as<u32>(x), as<u32>(size)));
   const Vec<f32> result = as<f32>(bit_xor(as<u32>(sine), sign));
   if (any(lt(splat(kLargestReducible), size))) [[unlikely]]
-    return mend_large_sines(x, result);
+    return replace_large_sines(x, result);
   return result;
 }
+
+struct Sin : OpDefaults {
+  template <class Stored>
+  static Vec<f32> floats(Vec<f32> a) {
+    return sin(a);
+  }
+  static f64 table_entry(f64 x) { return __builtin_sin(x); }
+};
 
 }  // namespace ew::cpu::EW_TARGET

@@ -1,4 +1,4 @@
-// Taking a positive f32 apart, for log and pow.
+// Splitting a positive f32 into a significand and an exponent, for log and pow.
 #pragma once
 
 #include "kernels/simd/simd.hpp"
@@ -8,7 +8,7 @@ namespace ew::cpu::EW_TARGET {
 inline constexpr f32 kInfinity = std::numeric_limits<f32>::infinity();
 inline constexpr f32 kNaN = std::numeric_limits<f32>::quiet_NaN();
 
-// Negative, zero, subnormal, infinite or NaN.
+// Returns a mask of the lanes that are negative, zero, subnormal, infinite or NaN.
 inline auto not_positive_normal(Vec<f32> x) {
   return le(splat<u32>(0x7F000000), sub(as<u32>(x), splat<u32>(0x00800000)));
 }
@@ -21,7 +21,7 @@ auto split_normal(Vec<f32> x, f32 low, Use use) {
   return use(as<f32>(m), to_float(shift_right(above, 23)));
 }
 
-// The same for subnormals too. Normal lanes get the same m and e as above.
+// This form also takes subnormals. Normal lanes get the same m and e as above.
 template <class Use>
 auto split_positive(Vec<f32> x, f32 low, Use use) {
   const auto subnormal = lt(x, splat(0x1p-126F));

@@ -1,10 +1,12 @@
-#include "bench/gpu/workloads.hpp"
+#include "bench/gpu/benchmarks.hpp"
 
 #include <algorithm>
 #include <random>
 
 #include "bench/workloads.hpp"
+#include "cl/op_list.hpp"
 #include "core/element.hpp"
+#include "reference/ops/record.hpp"
 
 namespace ew::gpu_bench {
 namespace {
@@ -12,7 +14,7 @@ namespace {
 Problem on_shapes(const Cell& cell, const Shape& a, const Shape& b) {
   Pins pins;
   pins.shapes.push_back(a);
-  if (!is_unary(cell.op)) pins.shapes.push_back(b);
+  for (std::size_t i = 1; i < cell.inputs.size(); ++i) pins.shapes.push_back(b);
   return bench::benchmarks_on({cell}, {}, pins).at(0).problem;
 }
 
@@ -25,12 +27,13 @@ Problem with_scales(Problem problem, float a, float b, float out) {
 
 }  // namespace
 
-std::vector<Workload> workloads(std::size_t bytes) {
-  std::vector<Workload> all;
+std::vector<GpuBenchmark> all_benchmarks(std::size_t bytes) {
+  std::vector<GpuBenchmark> all;
   for (const Cell& cell : kCells) {
-    const std::size_t smallest =
-        std::min({size_of(cell.a()), size_of(cell.b()), size_of(cell.out)});
-    // Rounded up to whole rows of 1024 and of 3.
+    if (opencl::find_listed(cell) == nullptr) continue;
+    std::size_t smallest = size_of(cell.out);
+    for (const Type type : cell.inputs) smallest = std::min(smallest, size_of(type));
+    // The count is rounded up so that it makes whole rows of both 1024 and 3.
     const auto count = static_cast<std::int64_t>((bytes / smallest + 3071) / 3072 * 3072);
     const auto add = [&](const char* label, const Problem& problem) {
       all.push_back({name(cell) + "/" + label, problem});
@@ -48,14 +51,15 @@ std::vector<Workload> workloads(std::size_t bytes) {
   return all;
 }
 
-std::vector<std::uint8_t> random_input(Op op, Type type, std::size_t bytes, unsigned seed) {
+std::vector<std::uint8_t> random_input(const Cell& cell, Type type, std::size_t bytes,
+                                       unsigned seed) {
   std::mt19937 random(seed);
   std::vector<std::uint8_t> data(bytes);
   if (!is_float(type)) {
     std::generate(data.begin(), data.end(), [&] { return static_cast<std::uint8_t>(random()); });
     return data;
   }
-  const bool positive = op == Op::log || op == Op::rsqrt || op == Op::pow;
+  const bool positive = has_positive_domain(cell);
   std::uniform_real_distribution<double> value(positive ? 0 : -8, 8);
   for (std::size_t i = 0; i < bytes / size_of(type); ++i) {
     write_real(type, data.data(), static_cast<std::int64_t>(i), value(random));

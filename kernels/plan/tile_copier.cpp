@@ -1,4 +1,4 @@
-#include "kernels/plan/stream.hpp"
+#include "kernels/plan/tile_copier.hpp"
 
 #include <bit>
 #include <cstring>
@@ -13,7 +13,7 @@ struct Steps {
 
 template <std::int64_t size>
 void copy_rows(const std::byte* from, Steps from_steps, std::byte* to, Steps to_steps,
-               const Axes<1>::Block& block) {
+               const MergedAxes<1>::Block& block) {
   constexpr std::int64_t kShortestWorthACall = 8;
   const std::int64_t length = block.length;
   const bool whole_rows =
@@ -55,7 +55,7 @@ std::vector<std::uint8_t> repetition_pattern(std::size_t size, std::size_t times
 
 }  // namespace
 
-Stream::Stream(const TensorInfo& tensor, const Shape& shape, const Target& target)
+TileCopier::TileCopier(const TensorInfo& tensor, const Shape& shape, const Target& target)
     : axes_(shape, {&tensor}), size_(static_cast<std::int64_t>(size_of(tensor.type))) {
   if (axes_.stride(0)[0] != 0 || axes_.stride(1)[0] != size_) return;
   const std::size_t size = size_of(tensor.type);
@@ -64,7 +64,7 @@ Stream::Stream(const TensorInfo& tensor, const Shape& shape, const Target& targe
   if (times < kShuffleBlock) pattern_ = repetition_pattern(size, times);
 }
 
-std::int64_t Stream::period() const {
+std::int64_t TileCopier::period() const {
   const std::size_t outermost = axes_.rank() - 1;
   if (axes_.stride(outermost)[0] != 0) return 0;
   std::int64_t period = 1;
@@ -72,19 +72,20 @@ std::int64_t Stream::period() const {
   return period;
 }
 
-void Stream::gather(const void* tensor, Range range, std::byte* tile) const {
+void TileCopier::gather(const void* tensor, Range range, std::byte* tile) const {
   const std::int64_t total = (range.end - range.begin) * size_;
   if (const std::int64_t cycle = period(); cycle != 0)
     range.end = std::min(range.end, range.begin + cycle);
 
   const Steps steps{axes_.stride(0)[0], axes_.stride(1)[0]};
   std::byte* to = tile;
-  axes_.for_each_block(range, [&](Axes<1>::Block block) {
+  axes_.for_each_block(range, [&](MergedAxes<1>::Block block) {
     const std::byte* from = static_cast<const std::byte*>(tensor) + block.offset[0];
     const std::int64_t row_bytes = block.length * size_;
     const std::int64_t block_bytes = block.count * row_bytes;
     if (repeat_ != nullptr) {
-      // A partial row comes alone, and one element is too few to meet the pattern.
+      // A partial row is always a block by itself. Its one element is too few to be shuffled, so it
+      // does not matter that the pattern is for whole rows.
       repeat_(from, to, static_cast<std::size_t>(block.count),
               static_cast<std::size_t>(block.length), pattern_.data());
     } else {
@@ -97,9 +98,9 @@ void Stream::gather(const void* tensor, Range range, std::byte* tile) const {
   replicate(tile, to - tile, total);
 }
 
-void Stream::scatter(const std::byte* tile, Range range, void* tensor) const {
+void TileCopier::scatter(const std::byte* tile, Range range, void* tensor) const {
   const Steps steps{axes_.stride(0)[0], axes_.stride(1)[0]};
-  axes_.for_each_block(range, [&](const Axes<1>::Block& block) {
+  axes_.for_each_block(range, [&](const MergedAxes<1>::Block& block) {
     copy_rows_of(size_)(tile, {size_, block.length * size_},
                         static_cast<std::byte*>(tensor) + block.offset[0], steps, block);
     tile += block.count * block.length * size_;

@@ -6,85 +6,89 @@
 
 namespace ew::cpu::EW_TARGET {
 
-// A step turns one vector of each input into a vector of output, or into a mask. It derives from
-// this, has an `operator()`, and is constructed from its method's params.
-template <class LaneType, class AType, class BType, class OutType, bool heavy,
-          int unroll = heavy ? 1 : 4>
-struct Step {
+// A step turns one vector of each input into one vector of output, or into a mask. Every step
+// derives from this struct and has an `operator()`. A step that has data is constructed from its
+// `Params`. `Lane` is the type that it computes in, and `A`, `B` and `Out` are the types in memory.
+template <class LaneType, class AType, class BType, class OutType, bool compute_bound,
+          int unroll = compute_bound ? 1 : 4>
+struct VectorStep {
   using Lane = LaneType;
   using A = AType;
-  using B = BType;  // void if the step is unary.
+  using B = BType;  // It is void if the step is unary.
   using Out = OutType;
-  static constexpr bool kHeavy = heavy;
+  static constexpr bool kComputeBound = compute_bound;
   static constexpr int kUnroll = unroll;
   static constexpr bool kGivesMask = false;
 };
 
 template <class Lane, class T>
-struct MaskStep : Step<Lane, T, T, u8, false> {
+struct MaskStep : VectorStep<Lane, T, T, u8, false> {
   static constexpr bool kGivesMask = true;
 };
 
-// Calls `use` with a function that gives the input's vector at an index.
-template <class S, bool single, class T, class Use>
+// Calls `use` with a function that loads the input's vector at an element index. A scalar input is
+// broadcast once, here, outside the loop.
+template <class S, bool scalar, class T, class Use>
 void with_input(const T* row, Use use) {
   using Lane = typename S::Lane;
-  if constexpr (single) {
+  if constexpr (scalar) {
     const Vec<Lane> value =
         splat(static_cast<std::conditional_t<OneOf<T, Half>, Half, Lane>>(*row));
     use([&](std::size_t, auto) { return value; });
   } else if constexpr (OneOf<T, u8> && (OneOf<s16, typename S::A, typename S::B>)) {
     static_assert(S::kUnroll % 2 == 0);
-    use([row](std::size_t i, auto part) { return load_by_twos(row, i, part); });
+    use([row](std::size_t i, auto part) { return load_widened_bytes(row, i, part); });
   } else {
     use([row](std::size_t i, auto part) { return load_as<Lane>(row + i, part); });
   }
 }
 
-// Asks for the lines that the group 512 bytes on will write. From the second cache, that gains
-// AVX-512 a tenth, and AVX2 nothing. The address is not a pointer sum, which may not leave the
-// tensor.
+// Prefetches the output lines that will be written 512 bytes from now. When the data is in the L2
+// cache, that makes AVX-512 a tenth faster, and does nothing for AVX2. The address is formed in
+// assembly because a C++ pointer may not point outside the tensor.
 template <class S, std::size_t byte = 0>
-void fetch_ahead([[maybe_unused]] const typename S::Out* group) {
+void prefetch_output([[maybe_unused]] const typename S::Out* group) {
 #ifdef __AVX512F__
   if constexpr (byte < S::kUnroll * lanes<typename S::Lane>() * sizeof *group) {
     asm("prefetcht0 %c1(%0)" : : "r"(group), "i"(512 + byte));
-    fetch_ahead<S, byte + 64>(group);
+    prefetch_output<S, byte + 64>(group);
   }
 #endif
 }
 
-// Groups of whole vectors, then what is left, through the same `compute`. A group is read before
-// any of it is written, which the compiler could not arrange, since the output may be an input.
+// Computes one row: first in groups of whole vectors, and then the remainder, through the same
+// `compute`. A group is read before any of it is written. The compiler could not arrange that by
+// itself, since the output may be an input.
 template <class S, class Compute>
 void fill_row(typename S::Out* out, std::size_t length, bool large, Compute compute) {
   using Lane = typename S::Lane;
   const std::size_t n = lanes<Lane>();
   std::size_t i = 0;
   for (const std::size_t end = length - length % (S::kUnroll * n); i != end; i += S::kUnroll * n) {
-    if (S::kUnroll > 1 && large) fetch_ahead<S>(out + i);
-    const auto r0 = compute(i, Whole{});
+    if (S::kUnroll > 1 && large) prefetch_output<S>(out + i);
+    const auto r0 = compute(i, AllLanes{});
     if constexpr (S::kUnroll == 1) {
-      store(out + i, r0, Whole{});
+      store(out + i, r0, AllLanes{});
     } else {
       static_assert(S::kUnroll == 4);
 
-      const auto r1 = compute(i + n, Whole{.second = true});
-      const auto r2 = compute(i + 2 * n, Whole{});
-      // Not 3 * n, which would hide from GCC that `load_by_twos` has one address for both.
-      const auto r3 = compute(i + 2 * n + n, Whole{.second = true});
+      const auto r1 = compute(i + n, AllLanes{.second = true});
+      const auto r2 = compute(i + 2 * n, AllLanes{});
+      // Writing 3 * n would hide from GCC that `load_widened_bytes` reads r2 and r3 from one
+      // address.
+      const auto r3 = compute(i + 2 * n + n, AllLanes{.second = true});
       if constexpr (S::kGivesMask) {
         store_masks<Lane>(out + i, r0, r1, r2, r3);
       } else {
-        store(out + i, r0, Whole{});
-        store(out + i + n, r1, Whole{});
-        store(out + i + 2 * n, r2, Whole{});
-        store(out + i + 3 * n, r3, Whole{});
+        store(out + i, r0, AllLanes{});
+        store(out + i + n, r1, AllLanes{});
+        store(out + i + 2 * n, r2, AllLanes{});
+        store(out + i + 3 * n, r3, AllLanes{});
       }
     }
   }
   for (; i < length; i += n) {
-    const First part{length - i < n ? length - i : n};
+    const FirstLanes part{length - i < n ? length - i : n};
     if constexpr (S::kGivesMask)
       store_mask<Lane>(out + i, compute(i, part), part);
     else
@@ -100,39 +104,39 @@ S make_step(const void* params) {
     return S(*static_cast<const typename S::Params*>(params));
 }
 
-template <class S, Form form>
+template <class S, RowLayout layout>
 [[gnu::flatten]] void run_rows(const void* a_row, const void* b_row, void* out_row,
                                std::size_t length, const Rows& rows, const void* params) {
-  // A local copy, which no store to the output can change, stays in registers.
+  // No store to the output can change a local copy, so the compiler keeps it in registers.
   const S step = make_step<S>(params);
-  // With its inputs, too large for the first cache.
+  // An output of this size does not fit in the L1 cache together with its inputs.
   const bool large = length * rows.count >= (16 << 10) / sizeof(typename S::Out);
   for (std::size_t left = rows.count;;) {
     auto* out = static_cast<typename S::Out*>(out_row);
-    with_input<S, form == kSingleA>(static_cast<const typename S::A*>(a_row), [&](auto a) {
+    with_input<S, layout == kScalarA>(static_cast<const typename S::A*>(a_row), [&](auto a) {
       if constexpr (std::is_void_v<typename S::B>) {
         fill_row<S>(out, length, large, [&](std::size_t i, auto part) { return step(a(i, part)); });
       } else {
-        with_input<S, form == kSingleB>(static_cast<const typename S::B*>(b_row), [&](auto b) {
+        with_input<S, layout == kScalarB>(static_cast<const typename S::B*>(b_row), [&](auto b) {
           fill_row<S>(out, length, large,
                       [&](std::size_t i, auto part) { return step(a(i, part), b(i, part)); });
         });
       }
     });
     if (--left == 0) return;
-    a_row = static_cast<const u8*>(a_row) + rows.a_step;
+    a_row = static_cast<const u8*>(a_row) + rows.input_steps[0];
     if constexpr (!std::is_void_v<typename S::B>)
-      b_row = static_cast<const u8*>(b_row) + rows.b_step;
+      b_row = static_cast<const u8*>(b_row) + rows.input_steps[1];
     out_row = static_cast<u8*>(out_row) + rows.out_step;
   }
 }
 
 template <class S>
 inline constexpr Kernel kKernel = [] {
-  Kernel kernel{{run_rows<S, kBothContiguous>}, sizeof(typename S::Lane), S::kHeavy};
+  Kernel kernel{{run_rows<S, kAllContiguous>}, sizeof(typename S::Lane), S::kComputeBound};
   if constexpr (!std::is_void_v<typename S::B>) {
-    kernel.forms[kSingleA] = run_rows<S, kSingleA>;
-    kernel.forms[kSingleB] = run_rows<S, kSingleB>;
+    kernel.by_layout[kScalarA] = run_rows<S, kScalarA>;
+    kernel.by_layout[kScalarB] = run_rows<S, kScalarB>;
   }
   return kernel;
 }();

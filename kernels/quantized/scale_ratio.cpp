@@ -1,6 +1,7 @@
-// Comparing x * scale_a with y * scale_b only asks where scale_a / scale_b lies among the
-// fractions y / x. So any fraction in the same gap between those will do, and the simplest one,
-// found down the Stern-Brocot tree, has terms of at most twice the codes' size.
+// The parameters of ops/quantized/scale_ratio.hpp. Comparing x * scale_a with y * scale_b only asks
+// where scale_a / scale_b lies among the fractions y / x. So any fraction in the same gap between
+// those gives the same answers. The simplest one is found by descending the Stern-Brocot tree, and
+// its terms are at most twice the largest code.
 #include "kernels/quantized/prepare.hpp"
 
 namespace ew::cpu {
@@ -37,12 +38,12 @@ Fraction simplest_equivalent(double top, double bottom, std::int64_t limit) {
 
 }  // namespace
 
-Ratio make_ratio(const Cell& cell, const Recipe& recipe) {
+ScaleRatioParams make_scale_ratio(const Cell& cell, const Quantizations& quant) {
   const TypeInfo& codes = info(cell.a());
   const Fraction ratio =
-      simplest_equivalent(recipe.a.scale, recipe.b.scale, codes.size == 1 ? 256 : 32768);
-  const std::int64_t bias = (codes.min - recipe.a.zero_point) * ratio.top -
-                            (codes.min - recipe.b.zero_point) * ratio.bottom;
+      simplest_equivalent(quant.a.scale, quant.b.scale, codes.size == 1 ? 256 : 32768);
+  const std::int64_t bias = (codes.min - quant.a.zero_point) * ratio.top -
+                            (codes.min - quant.b.zero_point) * ratio.bottom;
   return {static_cast<std::int32_t>(ratio.top), static_cast<std::int32_t>(ratio.bottom),
           static_cast<std::int32_t>(bias)};
 }

@@ -1,4 +1,5 @@
-// The output's axes as one or more tensors see them, merged wherever that changes no address.
+// The axes of the output, with the strides that one or more tensors have along them. Neighbouring
+// axes are merged wherever that changes no address.
 #pragma once
 
 #include <algorithm>
@@ -10,23 +11,28 @@
 namespace ew::cpu {
 
 template <std::size_t kTensors>
-class Axes {
+class MergedAxes {
  public:
   using Bytes = std::array<std::int64_t, kTensors>;
 
-  // `count` rows of `length` elements along the two innermost axes.
+  // A block is `count` rows of `length` elements, along the two innermost axes.
   struct Block {
     Bytes offset;
     std::int64_t length;
     std::int64_t count;
   };
 
-  Axes(const Shape& shape, const std::array<const TensorInfo*, kTensors>& tensors) {
+  MergedAxes() = default;
+
+  // A null tensor stands for an input that the op does not have, and all its strides are 0.
+  MergedAxes(const Shape& shape, const std::array<const TensorInfo*, kTensors>& tensors) {
     for (std::size_t back = 1; back <= shape.size(); ++back) {
       const std::int64_t extent = shape[shape.size() - back];
       if (extent <= 1) continue;
       Bytes stride{};
-      for (std::size_t t = 0; t < kTensors; ++t) stride[t] = stride_of(*tensors[t], back);
+      for (std::size_t t = 0; t < kTensors; ++t) {
+        if (tensors[t] != nullptr) stride[t] = stride_of(*tensors[t], back);
+      }
       if (rank_ > 0 && continues_last_axis(stride)) {
         extents_[rank_ - 1] *= extent;
       } else {
@@ -36,16 +42,18 @@ class Axes {
     }
     if (rank_ > 0) return;
     extents_[rank_++] = 1;
-    for (std::size_t t = 0; t < kTensors; ++t)
-      strides_[0][t] = static_cast<std::int64_t>(size_of(tensors[t]->type));
+    for (std::size_t t = 0; t < kTensors; ++t) {
+      if (tensors[t] != nullptr)
+        strides_[0][t] = static_cast<std::int64_t>(size_of(tensors[t]->type));
+    }
   }
 
-  // At least 1. Axis 0 is the innermost, and strides past the rank are 0.
+  // The rank is at least 1. Axis 0 is the innermost, and strides past the rank are 0.
   std::size_t rank() const { return rank_; }
   std::int64_t extent(std::size_t axis) const { return extents_[axis]; }
   const Bytes& stride(std::size_t axis) const { return strides_[axis]; }
 
-  // Covers a range that is not empty with blocks, in order.
+  // Calls `visit` with blocks that cover the range, in order. The range must not be empty.
   template <class Visit>
   void for_each_block(Range range, Visit visit) const {
     std::int64_t left = range.end - range.begin;
@@ -83,7 +91,7 @@ class Axes {
   bool continues_last_axis(const Bytes& stride) const {
     for (std::size_t t = 0; t < kTensors; ++t) {
       const std::int64_t inner = strides_[rank_ - 1][t];
-      // The inner axis's reach fits 64 bits; one more step might not.
+      // This form avoids multiplying the stride by the whole extent, which might overflow 64 bits.
       if (stride[t] - inner != inner * (extents_[rank_ - 1] - 1)) return false;
     }
     return true;

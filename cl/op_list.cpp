@@ -1,0 +1,104 @@
+// The ops that the OpenCL kernels implement. An op or a type that is not listed here is declined.
+#include "cl/op_list.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ew::opencl {
+namespace {
+
+using Weights = Estimate::Weights;
+
+float weighted_sum(float x, float y, float ratio) { return std::fma(y, ratio, x); }
+Weights in_units_of_a(double a, double b, double out) { return {b / a, a / out}; }
+
+constexpr Estimate kAddEstimate = {weighted_sum, in_units_of_a};
+constexpr Estimate kSubEstimate = {
+    weighted_sum, [](double a, double b, double out) { return Weights{-b / a, a / out}; }};
+constexpr Estimate kMulEstimate = {
+    [](float x, float y, float) { return x * y; },
+    [](double a, double b, double out) { return Weights{1, a * b / out}; }};
+constexpr Estimate kDivEstimate = {
+    [](float x, float y, float) { return x / (y + 0x1p-60F); },
+    [](double a, double b, double out) { return Weights{1, a / b / out}; }};
+constexpr Estimate kMinEstimate = {
+    [](float x, float y, float ratio) { return std::min(x, y * ratio); }, in_units_of_a};
+constexpr Estimate kMaxEstimate = {
+    [](float x, float y, float ratio) { return std::max(x, y * ratio); }, in_units_of_a};
+constexpr Estimate kSquaredDiffEstimate = {
+    [](float x, float y, float ratio) {
+      const float difference = weighted_sum(x, y, ratio);
+      return difference * difference;
+    },
+    [](double a, double b, double out) { return Weights{-b / a, a * a / out}; }};
+constexpr Estimate kPreluEstimate = {
+    [](float x, float y, float ratio) { return x < 0 ? x * y * ratio : x; },
+    [](double a, double b, double out) { return Weights{b, a / out}; }};
+
+constexpr TypeSet kFunctionTypes = kFloats | kQuantized8;
+constexpr TypeSet kSignTypes = kFloats | kSignedIntegers | kQuantized8;
+
+constexpr ListedOp kOpList[] = {
+    {Op::add, kAllTypes, [](double x, double y) { return x + y; }, kAddEstimate,
+     kWrapIgnoresSign | kLinear},
+    {Op::sub, kAllTypes, [](double x, double y) { return x - y; }, kSubEstimate,
+     kWrapIgnoresSign | kLinear},
+    {Op::mul, kAllTypes, [](double x, double y) { return x * y; }, kMulEstimate, kWrapIgnoresSign},
+    {.op = Op::div,
+     .types = kAllTypes,
+     .table_entry = [](double x, double y) { return x / y; },
+     .estimate = kDivEstimate,
+     .flags = kDivides,
+     .compute_bound = kAllTypes},
+    {Op::min, kAllTypes, [](double x, double y) { return std::min(x, y); }, kMinEstimate, kLinear},
+    {Op::max, kAllTypes, [](double x, double y) { return std::max(x, y); }, kMaxEstimate, kLinear},
+    {Op::squared_diff, kAllTypes, [](double x, double y) { return (x - y) * (x - y); },
+     kSquaredDiffEstimate},
+    {Op::prelu, kFloats | kSignedIntegers | kQuantized,
+     [](double x, double y) { return x < 0 ? x * y : x; }, kPreluEstimate},
+    {.op = Op::pow, .types = kFloats, .compute_bound = kFloats},
+    {.op = Op::equal, .types = kAllTypes, .flags = kWrapIgnoresSign},
+    {.op = Op::not_equal, .types = kAllTypes, .flags = kWrapIgnoresSign},
+    {.op = Op::greater, .types = kAllTypes, .mirror_of = Op::less},
+    {.op = Op::greater_equal, .types = kAllTypes, .mirror_of = Op::less_equal},
+    {Op::less, kAllTypes},
+    {Op::less_equal, kAllTypes},
+    {Op::rsqrt, kFunctionTypes, [](double x, double) { return 1 / std::sqrt(x); }},
+    {Op::exp, kFunctionTypes, [](double x, double) { return std::exp(x); }},
+    {.op = Op::log,
+     .types = kFunctionTypes,
+     .table_entry = [](double x, double) { return std::log(x); },
+     .compute_bound = {Type::f16}},
+    {Op::sin, kFunctionTypes, [](double x, double) { return std::sin(x); }},
+    {Op::round, kFunctionTypes, [](double x, double) { return std::nearbyint(x); }},
+    {Op::neg, kSignTypes, [](double x, double) { return -x; }, {}, kFloatsAsBits},
+    {Op::abs, kSignTypes, [](double x, double) { return std::abs(x); }, {}, kFloatsAsBits},
+};
+
+// The types that the code in device/ can compute in. It is spelled out so that a type which is new
+// to core's sets is declined until that code has it.
+constexpr TypeSet kDeviceTypes = {
+    Type::f32,    Type::f16, Type::s8,  Type::u8,      Type::s16,
+    Type::u16,    Type::s32, Type::u32, Type::qasymm8, Type::qasymm8_signed,
+    Type::qsymm16};
+
+// Whether the entry has the host functions that the cell's method calls, if it calls any.
+bool has_host_functions(const ListedOp& listed, const Cell& cell) {
+  if (!is_quantized(cell.a()) || is_comparison(cell.op)) return true;
+  if (!kQuantized8.has(cell.a())) return !is_unary(cell.op);  // No method takes a unary qsymm16 op.
+  return listed.table_entry != nullptr && (is_unary(cell.op) || listed.estimate.value != nullptr);
+}
+
+}  // namespace
+
+std::span<const ListedOp> op_list() { return kOpList; }
+
+const ListedOp* find_listed(const Cell& cell, std::span<const ListedOp> list) {
+  const auto listed = std::ranges::find(list, cell.op, &ListedOp::op);
+  const bool serves = listed != list.end() && listed->types.has(cell.a()) &&
+                      kDeviceTypes.has(cell.a()) && is_uniform_or_widens_to_s16(cell) &&
+                      has_host_functions(*listed, cell);
+  return serves ? &*listed : nullptr;
+}
+
+}  // namespace ew::opencl

@@ -1,0 +1,64 @@
+// The ops that the CPU kernels implement. An op or a type that is not listed here has no kernel,
+// and `Operator::configure` declines it.
+#pragma once
+
+#include "kernels/ops/arithmetic.hpp"
+#include "kernels/ops/comparisons.hpp"
+#include "kernels/ops/math/exp.hpp"
+#include "kernels/ops/math/log.hpp"
+#include "kernels/ops/math/pow.hpp"
+#include "kernels/ops/math/rsqrt.hpp"
+#include "kernels/ops/math/sin.hpp"
+
+namespace ew::cpu::EW_TARGET {
+
+// An op, the struct that holds its arithmetic (see op_defaults.hpp), and the input types it serves.
+template <Op op, class Struct>
+struct Listed {
+  using Arithmetic = Struct;
+  TypeSet types;
+};
+
+template <class... Entries>
+struct OpList : Entries... {
+  constexpr OpList(Entries... entries) : Entries(entries)... {}
+};
+
+inline constexpr OpList kOpList = {
+    Listed<Op::add, Add>{kAllTypes},
+    Listed<Op::sub, Sub>{kAllTypes},
+    Listed<Op::mul, Mul>{kAllTypes},
+    Listed<Op::div, Div>{kAllTypes},
+    Listed<Op::min, Min>{kAllTypes},
+    Listed<Op::max, Max>{kAllTypes},
+    Listed<Op::squared_diff, SquaredDiff>{kAllTypes},
+    Listed<Op::prelu, Prelu>{kFloats | kSignedIntegers | kQuantized},
+    Listed<Op::pow, Pow>{kFloats},
+    Listed<Op::equal, Equal>{kAllTypes},
+    Listed<Op::not_equal, NotEqual>{kAllTypes},
+    Listed<Op::greater, Greater>{kAllTypes},
+    Listed<Op::greater_equal, GreaterEqual>{kAllTypes},
+    Listed<Op::less, Less>{kAllTypes},
+    Listed<Op::less_equal, LessEqual>{kAllTypes},
+    Listed<Op::rsqrt, Rsqrt>{kFloats | kQuantized8},
+    Listed<Op::exp, Exp>{kFloats | kQuantized8},
+    Listed<Op::log, Log>{kFloats | kQuantized8},
+    Listed<Op::sin, Sin>{kFloats | kQuantized8},
+    Listed<Op::round, Round>{kFloats | kQuantized8},
+    Listed<Op::neg, Neg>{kFloats | kSignedIntegers | kQuantized8},
+    Listed<Op::abs, Abs>{kFloats | kSignedIntegers | kQuantized8},
+};
+
+// Finds the op's entry in the list, by deducing which base class of the list has that op.
+template <Op op, class Struct>
+constexpr Listed<op, Struct> entry_of(const Listed<op, Struct>& entry) {
+  return entry;
+}
+
+template <Op op>
+concept IsListed = requires { entry_of<op>(kOpList); };
+
+template <Op op>
+using Arithmetic = typename decltype(entry_of<op>(kOpList))::Arithmetic;
+
+}  // namespace ew::cpu::EW_TARGET

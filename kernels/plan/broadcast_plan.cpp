@@ -1,0 +1,75 @@
+#include "kernels/plan/broadcast_plan.hpp"
+
+namespace ew::cpu {
+namespace {
+
+// Joining this many rows into longer ones saves more than filling a tile costs.
+constexpr std::int64_t kRowsWorthJoining = 128;
+
+}  // namespace
+
+BroadcastPlan::Axes BroadcastPlan::axes_of(const Problem& problem) {
+  std::array<const TensorInfo*, kKernelInputs + 1> tensors = {};
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) tensors[i] = &problem.inputs[i];
+  tensors[kOut] = &problem.out;
+  return {problem.out.shape, tensors};
+}
+
+std::optional<RowLayout> BroadcastPlan::direct_layout(const Problem& problem) const {
+  const Axes::Bytes& stride = axes_.stride(0);
+  const auto contiguous = [&](std::size_t tensor, Type type) {
+    return stride[tensor] == static_cast<std::int64_t>(size_of(type));
+  };
+  if (!contiguous(kOut, problem.out.type)) return std::nullopt;
+  RowLayout layout = kAllContiguous;
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    if (contiguous(i, problem.inputs[i].type)) continue;
+    // A kernel takes at most one scalar, and only beside a contiguous input.
+    if (stride[i] != 0 || layout != kAllContiguous || is_unary(problem.cell.op))
+      return std::nullopt;
+    layout = layout_with_scalar(i);
+  }
+  return layout;
+}
+
+BroadcastPlan::BroadcastPlan(const Problem& problem, const ConfiguredKernel& kernel)
+    : axes_(axes_of(problem)) {
+  const std::optional<RowLayout> layout = direct_layout(problem);
+  layout_ = layout.value_or(kAllContiguous);
+  const bool memory_bound = !kernel.compute_bound();
+  const std::int64_t vectors_in_a_row = axes_.extent(0) / kernel.lanes();
+  const bool short_rows = axes_.rank() > 1 && vectors_in_a_row < 4;
+  if (!layout || short_rows ||
+      (memory_bound && TiledLoop::should_bypass_caches(problem, kernel.base()))) {
+    tiles_.emplace(problem, kernel.base());
+    // A partial vector in every row costs less than copying the rows.
+    if (layout && vectors_in_a_row >= 1 && !tiles_->copies_only_by_shuffles()) tiles_.reset();
+  } else if (memory_bound && vectors_in_a_row < 32 && axes_.extent(1) >= kRowsWorthJoining) {
+    // Starting a row costs such a kernel as much as four vectors. A tile that holds many periods of
+    // the broadcast input lets it take many rows as one.
+    tiles_.emplace(problem, kernel.base());
+    if (tiles_->copies_every_tile()) tiles_.reset();
+  }
+  if (!tiles_ && axes_.rank() <= 2) whole_ = rows_of(problem.all().end / axes_.extent(0));
+}
+
+Rows BroadcastPlan::rows_of(std::int64_t count) const {
+  const Axes::Bytes& step = axes_.stride(1);
+  Rows rows{static_cast<std::size_t>(count), {}, step[kOut]};
+  for (std::size_t i = 0; i < kKernelInputs; ++i) rows.input_steps[i] = step[i];
+  return rows;
+}
+
+void BroadcastPlan::run(const ConfiguredKernel& kernel, const Buffers& buffers, Range range) const {
+  if (tiles_) return tiles_->run(kernel, buffers, range);
+  axes_.for_each_block(range, [&](const Axes::Block& block) {
+    Buffers at{.out = static_cast<std::byte*>(buffers.out) + block.offset[kOut]};
+    // The offset of an input that the op does not have is 0, so its pointer may be anything.
+    for (std::size_t i = 0; i < kKernelInputs; ++i) {
+      at.inputs[i] = static_cast<const std::byte*>(buffers.inputs[i]) + block.offset[i];
+    }
+    kernel.run(layout_, at, block.length, rows_of(block.count));
+  });
+}
+
+}  // namespace ew::cpu

@@ -1,0 +1,102 @@
+#include "kernels/quantized/choose_method.hpp"
+
+namespace ew::cpu {
+namespace {
+
+bool has_method(const Target& target, const Cell& cell, Method method) {
+  return target.kernels[index_of(cell)][method] != nullptr;
+}
+
+// Where the quantizations are equal, some binary ops are the integer op on the codes themselves.
+std::optional<Cell> equivalent_integer_cell(const Cell& cell, const Quantizations& quant) {
+  const Type codes = info(cell.a()).storage;
+  if (quant.a != quant.b) return std::nullopt;
+  if (is_comparison(cell.op)) return uniform_cell(cell.op, codes);
+  if (quant.a != quant.out) return std::nullopt;
+  if (is_min_or_max(cell.op)) return uniform_cell(cell.op, codes);
+  if (is_sum(cell.op) && quant.a.zero_point == 0) {
+    return uniform_cell(cell.op, codes, Overflow::saturate);
+  }
+  return std::nullopt;
+}
+
+template <class Params>
+std::optional<MethodChoice> if_prepared(const Cell& cell, Method method,
+                                        const std::optional<Params>& params) {
+  return params ? std::optional(MethodChoice{cell, method, *params}) : std::nullopt;
+}
+
+std::optional<MethodChoice> choose_for_sum(const Cell& cell, const Quantizations& quant,
+                                           const Target& base) {
+  if (cell.a() == Type::qsymm16) {
+    return if_prepared(cell, kFixedPoint, make_fixed_point16_sum(cell, quant));
+  }
+  const std::optional<FixedPointChoice> fixed = make_fixed_point(cell, quant);
+  if (!fixed) return std::nullopt;
+  if (fixed->ties_are_common) return MethodChoice{cell, kFixedPointExactTies, fixed->params};
+  if (has_method(base, cell, kLongMultiply)) {
+    if (const auto params = make_long_multiply(cell, quant)) {
+      return MethodChoice{cell, kLongMultiply, *params};
+    }
+  }
+  return MethodChoice{cell, kFixedPoint, fixed->params};
+}
+
+std::optional<MethodChoice> choose_for_mul(const Cell& cell, const Quantizations& quant,
+                                           const Target& base) {
+  if (cell.a() == Type::qsymm16) {
+    return if_prepared(cell, kFixedPoint, make_fixed_point16_mul(quant));
+  }
+  const auto verified = [&](bool in_integers) {
+    return in_integers ? if_prepared(cell, kVerifiedInteger, find_integer_multiplier(cell, quant))
+                       : if_prepared(cell, kVerifiedFma, find_fma_multiplier(cell, quant));
+  };
+  const std::optional<MethodChoice> faster = verified(base.rounding_multiply_is_fast);
+  return faster ? faster : verified(!base.rounding_multiply_is_fast);
+}
+
+// Tries the methods that were written for particular ops, which are the fastest.
+std::optional<MethodChoice> choose_specialized(const Cell& cell, const Quantizations& quant,
+                                               const Target& base) {
+  if (is_sum(cell.op)) return choose_for_sum(cell, quant, base);
+  if (cell.op == Op::mul) return choose_for_mul(cell, quant, base);
+  if (is_min_or_max(cell.op) && kQuantized8.has(cell.a())) {
+    return if_prepared(cell, kVerifiedInteger, find_min_max_multipliers(cell, quant));
+  }
+  return std::nullopt;
+}
+
+std::optional<MethodChoice> choose_estimate(const Cell& cell, const Quantizations& quant,
+                                            const Target& base) {
+  if (!has_method(base, cell, kEstimate)) return std::nullopt;
+  return kQuantized8.has(cell.a()) ? if_prepared(cell, kEstimate, make_estimate8(cell, quant))
+                                   : if_prepared(cell, kEstimate, make_estimate16(cell, quant));
+}
+
+}  // namespace
+
+bool has_kernel(const Target& target, const Cell& cell) {
+  const std::size_t index = index_of(cell);
+  return index < kCellCount &&
+         std::ranges::any_of(
+             target.kernels[index], [](const Kernel* kernel) { return kernel != nullptr; });
+}
+
+MethodChoice choose_method(const Problem& problem, const Target& base) {
+  const Cell& cell = problem.cell;
+  if (!is_quantized(cell.a())) return {cell};
+  Quantizations quant{
+      problem.a().quantization, {}, problem.out.quantization, problem.parameters.rounding};
+  if (is_unary(cell.op)) {
+    return {cell, kTable, make_table(cell, quant, base.table_entries[index_of(cell)])};
+  }
+  quant.b = problem.b().quantization;
+  const std::optional<Cell> on_codes = equivalent_integer_cell(cell, quant);
+  if (on_codes && has_kernel(base, *on_codes)) return {*on_codes};
+  if (is_comparison(cell.op)) return {cell, kScaleRatio, make_scale_ratio(cell, quant)};
+  if (const auto specialized = choose_specialized(cell, quant, base)) return *specialized;
+  if (const auto estimate = choose_estimate(cell, quant, base)) return *estimate;
+  return {cell, kF64, quant};
+}
+
+}  // namespace ew::cpu
