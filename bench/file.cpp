@@ -15,21 +15,22 @@ BenchmarkFacts facts_of(const Group& group, const Subject& subject) {
                        .bytes = static_cast<std::int64_t>(group.bytes),
                        .coarse = subject.coarse,
                        .configure_ns = subject.configure_ns};
-  facts.shapes.push_back(problem.a().shape);
-  if (!is_unary(problem.cell.op)) facts.shapes.push_back(problem.b().shape);
-  const auto add_quantization = [&](const char* role, const TensorInfo& tensor) {
+  const auto add_quantization = [&](std::string_view role, const TensorInfo& tensor) {
     if (!is_quantized(tensor.type)) return;
-    facts.quantization[role] = {tensor.quantization.scale, tensor.quantization.zero_point};
+    facts.quantization[std::string(role)] = {tensor.quantization.scale,
+                                             tensor.quantization.zero_point};
   };
-  add_quantization("a", problem.a());
-  if (!is_unary(problem.cell.op)) add_quantization("b", problem.b());
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    facts.shapes.push_back(problem.inputs[i].shape);
+    add_quantization(kInputNames[i], problem.inputs[i]);
+  }
   add_quantization("out", problem.out);
   if (is_quantized(problem.out.type)) facts.rounding = name(problem.parameters.rounding);
   if (!subject.inexact.empty()) facts.inexact = subject.inexact;
   return facts;
 }
 
-BenchRecord record_of(const Subject& subject) {
+BenchRecord bench_record_of(const Subject& subject) {
   return {.name = subject.name,
           .failed = !subject.status,
           .error = subject.status.reason(),
@@ -67,7 +68,7 @@ std::string file_text(BenchContext context, const std::vector<Contender>& conten
   for (const Group& group : groups) {
     if (!group.timer_context.empty()) timer_context = group.timer_context;
     for (const Subject& subject : group.subjects) {
-      benchmarks.push_back({facts_of(group, subject), record_of(subject), subject.timings});
+      benchmarks.push_back({facts_of(group, subject), bench_record_of(subject), subject.timings});
     }
   }
   return write_benchmarks(std::move(context), timer_context, std::move(benchmarks));

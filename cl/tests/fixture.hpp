@@ -78,7 +78,7 @@ class OnDevice : public testing::Test {
       const bool allowed = is_approximate(problem.cell)
                                ? reference::approximation_error(
                                      problem.cell, reference::read_operands(problem, host, at),
-                                     value) <= reference::strict_ulp_bound(type)
+                                     value) <= reference::strict_ulp_bound(problem.cell)
                                : reference::same_value(value, read_real(type, host.out, at.out));
       const std::size_t byte = at.out * size_of(type);
       if (allowed)

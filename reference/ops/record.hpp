@@ -1,5 +1,5 @@
 // What the harness knows of an op, beyond its signature in core/op_signatures.hpp. No field has a
-// default, so a record that leaves one out does not compile. docs/adding-an-op.md is the guide.
+// default, so a record that leaves one out does not compile. docs/extending.md is the guide.
 #pragma once
 
 #include <optional>
