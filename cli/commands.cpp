@@ -5,9 +5,13 @@
 #include <iostream>
 #include <new>
 
+#include "support/printable_text.hpp"
+#include "validation/process/relay.hpp"
+
 namespace ew::cli {
 
 Exit run_command(int argc, char** argv) {
+  fill_standard_descriptors();
   try {
     const Exit exit = std::visit([](const auto& options) { return execute(options); },
                                  parse_command_line(argc, argv));
@@ -16,7 +20,7 @@ Exit run_command(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::cerr << "ewcheck: out of memory\n";
   } catch (const std::exception& error) {
-    std::cerr << "ewcheck: " << error.what() << '\n';
+    std::cerr << "ewcheck: " << printable_lines(error.what()) << '\n';
   }
   return kCannotCheck;
 }

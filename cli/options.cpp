@@ -97,6 +97,17 @@ void add_contract(CLI::App& app, std::string& contract) {
   app.add_option("--contract", contract, "strict (default), inference or a JSON file");
 }
 
+void add_fail_on(CLI::App& app, std::string& severity) {
+  app.add_option("--fail-on", severity,
+                 "The least severity that fails: unsafe, wrong, edge or rounding (default)")
+      ->type_name("SEVERITY");
+}
+
+void add_timeout(CLI::App& app, std::optional<double>& seconds) {
+  app.add_option("--timeout", seconds, "Seconds after which a kernel counts as hung")
+      ->transform(number_from(1e-6, 1e9));
+}
+
 void add_threads(CLI::App& app, int& threads) {
   app.add_option("--threads", threads, "Threads (default: 1)")->transform(number_from(1, 1024));
 }
@@ -128,9 +139,9 @@ void add_run(CLI::App& app, RunOptions& options) {
   app.add_option("--shard", options.shard, "Run the Ith of N parts")->type_name("I/N");
   app.add_option("--jobs", options.jobs, "Worker processes (default: one for each core)")
       ->transform(number_from(1, 1024));
-  app.add_option("--timeout", options.timeout, "Seconds after which a case counts as hung")
-      ->transform(number_from(1e-6, 1e9));
+  add_timeout(app, options.timeout);
   add_contract(app, options.contract);
+  add_fail_on(app, options.fail_on);
   app.add_option("--against", options.against,
                  "A back end to match bit for bit, in place of the reference")
       ->type_name("B");
@@ -146,6 +157,7 @@ void add_eval(CLI::App& app, EvalOptions& options) {
   add_data(app, options.data);
   app.add_option("--backend", options.backend, "Back end (default: the plug-in's, or reference)");
   add_threads(app, options.threads);
+  add_timeout(app, options.timeout);
   app.add_option("-o", options.output, "Write a .npy file instead of printing")->type_name("FILE");
   add_settings(app, options.settings);
 }

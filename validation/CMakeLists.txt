@@ -7,7 +7,8 @@ add_subdirectory(backends)
 ew_library(ew_sweep
   SOURCES
     memory/guarded_memory.cpp memory/guarded_tensors.cpp
-    process/child.cpp process/isolated_job.cpp
+    process/child.cpp process/fatal_signals.cpp process/isolated_job.cpp process/relay.cpp
+    process/shortage.cpp
     runner/case_runner.cpp runner/consistency.cpp runner/oracle.cpp
     diagnosis/conditions.cpp diagnosis/diagnoser.cpp diagnosis/failure_group.cpp
     diagnosis/shrink.cpp

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <memory>
@@ -17,7 +18,8 @@ Exit run_in_worker(std::string_view who, const std::function<Exit()>& job) {
   command_pid = getpid();
   const int output = dup(STDOUT_FILENO);
   const std::shared_ptr<void> closer(nullptr, [output](void*) { close(output); });
-  return static_cast<Exit>(run_isolated(who, [&] {
+  return static_cast<Exit>(run_isolated(who, INFINITY, [&] {
+    blame(who, Patience::unlimited);
     dup2(output, STDOUT_FILENO);
     // A reader that has seen enough, such as `head`, ends the whole command without a message.
     std::signal(SIGPIPE, [](int) { kill(command_pid, SIGPIPE); });

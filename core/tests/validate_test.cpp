@@ -46,7 +46,7 @@ TEST(Validate, RefusesWithAReason) {
       {max_into(Type::qasymm8, {1, -1}), "zero point -1"},
       {max_into(Type::qasymm8_signed, {1, 128}), "-128 to 127"},
       {max_into(Type::qsymm16, {1, 1}), "qsymm16 has zero point 0"},
-      {{static_cast<Op>(22)}, "ew::Op"},
+      {{static_cast<Op>(kOps.size())}, "ew::Op"},
       {{Op::neg, {static_cast<Type>(-1)}}, "ew::Type"},
       {{.op = Op::neg, .overflow = static_cast<Overflow>(2)}, "ew::Overflow"},
       {{.op = Op::neg, .rounding = static_cast<Rounding>(3)}, "ew::Rounding"},

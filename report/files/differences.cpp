@@ -7,6 +7,7 @@ namespace ew::report {
 void Differences::check_judging(const Request& x, const Request& y) {
   check("contract", x.contract, y.contract);
   check("oracle", x.oracle, y.oracle);
+  check("--flush-to-zero", x.flush_to_zero, y.flush_to_zero);
 }
 
 void Differences::check_cases(const Request& x, const Request& y) {

@@ -106,6 +106,7 @@ Finding FailureGroup::to_finding(std::size_t vector_bytes) const {
                   .elements = mismatches.count(),
                   .case_id = std::string(case_id.view()),
                   .detail = std::string(detail.view())};
+  finding.severity = severity_of_key(finding.cause, finding.kind);
   for (const JudgedElement& sample : shown.samples()) {
     finding.examples.push_back(to_example(smallest.cell, sample));
     if (smallest.values == Values::constant) break;

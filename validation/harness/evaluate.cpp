@@ -4,6 +4,7 @@
 #include "validation/harness/data/data_problem.hpp"
 #include "validation/harness/output_paths.hpp"
 #include "validation/plugin/catalogue.hpp"
+#include "validation/process/child.hpp"
 #include "validation/process/isolated_job.hpp"
 #include "validation/process/shared_memory.hpp"
 
@@ -14,14 +15,19 @@ void compute(const BackendEntry& entry, DataProblem& data, const EvalRequest& re
   const auto check = [&](const Status& status) {
     if (!status) throw Error({status.code(), entry.name + ": " + status.reason()});
   };
+  const std::string who = "back end " + entry.name;
+  blame(who, Patience::starting_up);
   const auto backend = open_backend(entry);
+  blame("reading the inputs", Patience::unlimited);
+  const PerInput<const void*> inputs = data.load();
+  blame(who);
   Problem problem = data.problem();
   if (!request.data.op_options.rounding) {
     problem.parameters.rounding = backend->info().rounding.value_or(problem.parameters.rounding);
   }
   const auto prepared = backend->prepare(problem, {request.threads});
   check(prepared.status());
-  check((*prepared)->run({data.load(), out}, problem.all()).status);
+  check((*prepared)->run({inputs, out}, problem.all()).status);
 }
 
 BackendEntry backend_to_evaluate(const EvalRequest& request) {
@@ -48,7 +54,8 @@ Evaluation evaluate(const EvalRequest& request) {
   const TensorInfo& out = data.problem().out;
   // The spare page also gives an empty tensor an address.
   Evaluation result{out, bytes_shared_with_forks(static_cast<std::size_t>(span_bytes(out)) + 4096)};
-  run_isolated("back end " + entry.name, [&] {
+  const double timeout = request.timeout.value_or(timeout_for(data.problem().all().end));
+  run_isolated("back end " + entry.name, timeout, [&] {
     compute(entry, data, request, result.elements.get());
     return 0;
   });

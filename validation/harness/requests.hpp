@@ -36,6 +36,7 @@ struct RunRequest {
   Text against, save;
   Text expect, write_expect, junit;
   bool require_all = false;
+  std::string fail_on = "rounding";
   std::uint64_t seed = 1;
   std::optional<int> jobs;
   std::optional<double> timeout;
@@ -55,6 +56,7 @@ struct EvalRequest {
   BackendSettings settings;
   Text backend;
   int threads = 1;
+  std::optional<double> timeout;
   Text output;
 };
 
@@ -62,6 +64,7 @@ struct VerifyRequest {
   DataRequest data;
   std::string got;
   std::string contract = "strict";
+  std::string fail_on = "rounding";
   int true_value = 255;
 };
 

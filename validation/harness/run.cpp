@@ -20,9 +20,11 @@ RunVerdict verdict_on(const Results& results, const RunRequest& request) {
   bool found_new = false;
   for (const BackendResult& backend : results.backends) {
     all += backend.counts();
-    for (const Finding& finding : backend.findings) found_new = found_new || !finding.expected;
+    for (const Finding& finding : backend.findings) {
+      found_new |= !finding.expected && fails_on(results.request.fail_on, finding.severity);
+    }
   }
-  if (!found_new && all.passed + all.expected == 0) {
+  if (!found_new && all.checked() == 0) {
     return {RunVerdict::cannot_check,
             "nothing could be checked: " + results.backends.front().cells.front().declined};
   }
@@ -47,7 +49,8 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
                    .settings = request.settings.flags(),
                    .timeout = request.timeout.value_or(limits.timeout),
                    .contract = contract.identity(),
-                   .oracle = request.against.value_or("reference")};
+                   .oracle = request.against.value_or("reference"),
+                   .fail_on = parse_severity(request.fail_on).value()};
   selection.describe(recorded);
   SweepPlan plan{.slices = selection.slices(),
                  .cases = {},

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "reference/error.hpp"
 #include "reference/scalar.hpp"
 #include "support/elements.hpp"
 
@@ -113,14 +114,6 @@ void add_integer_properties(const Mismatch& x, Properties& properties) {
   properties.set(Property::other_policy, x.matches(other));
 }
 
-bool has_extreme_scales(const Problem& problem) {
-  const auto [low, high] =
-      std::minmax(problem.a().quantization.scale, problem.b().quantization.scale);
-  const float out = is_quantized(problem.cell.out) ? problem.out.quantization.scale : high;
-  return high / 64 >= std::min(low, out) || std::min(low, out) < 0x1p-24 ||
-         std::max(high, out) > 0x1p24;
-}
-
 void add_quantized_properties(const Mismatch& x, Properties& properties) {
   const Problem& problem = x.problem;
   const Quantization qa = problem.a().quantization;
@@ -164,7 +157,57 @@ bool matches_swapped(const Mismatch& x) {
   return x.matches(other, operands);
 }
 
+bool is_huge_or_tiny(Type type, double value) {
+  if (!is_float(type)) return std::fabs(value) > 0x1p24;
+  const double limit = type == Type::f16 ? 0x1p10 : 0x1p16;
+  return !(std::fabs(value) <= limit && std::fabs(value) >= 1 / limit);  // NaN counts too.
+}
+
+void add_weight_properties(const Mismatch& x, Properties& properties) {
+  const Problem& problem = x.problem;
+  const Cell& cell = problem.cell;
+  const auto any_of = [&](std::initializer_list<Property> list) {
+    return std::ranges::any_of(list, [&](Property property) { return properties.has(property); });
+  };
+  // With equal scales, a comparison of equal codes involves no rounding.
+  const bool plain_comparison =
+      is_comparison(cell.op) && problem.a().quantization.scale == problem.b().quantization.scale;
+  const bool minor = !plain_comparison && any_of({Property::signed_zero, Property::ties,
+                                                  Property::near_ties, Property::slight});
+  const bool float_out = is_float(cell.out);
+  properties.set(Property::minor, minor);
+  properties.set(Property::tiny_gap, minor || (float_out && std::fabs(x.got - x.expected) <=
+                                                                16 * reference::ulp(cell.out, 1)));
+  // An infinity that should not be there is no excuse, so a float's overflow is judged apart.
+  properties.set(Property::unusual,
+                 has_unusual_input(cell, x.element.operands) ||
+                     any_of({Property::zero, Property::subnormal, Property::scales}) ||
+                     (float_out ? x.expected != 0 && is_huge_or_tiny(cell.out, x.expected)
+                                : any_of({Property::overflow, Property::negative})));
+}
+
 }  // namespace
+
+bool has_extreme_scales(const Problem& problem) {
+  if (!is_quantized(problem.cell.a())) return false;
+  const auto [low, high] =
+      std::minmax(problem.a().quantization.scale, problem.b().quantization.scale);
+  const float out = is_quantized(problem.cell.out) ? problem.out.quantization.scale : high;
+  return high / 64 >= std::min(low, out) || std::min(low, out) < 0x1p-24 ||
+         std::max(high, out) > 0x1p24;
+}
+
+bool has_unusual_input(const Cell& cell, const Operands& operands) {
+  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
+    if (is_huge_or_tiny(cell.inputs[i], to_real(cell.inputs[i], operands[i]))) return true;
+  }
+  return false;
+}
+
+Severity severity_of(Properties properties) {
+  if (properties.has(Property::minor)) return Severity::rounding;
+  return properties.has(Property::unusual) ? Severity::edge : Severity::wrong;
+}
 
 Properties properties_of(const Problem& problem, const JudgedElement& sample) {
   const Cell& cell = problem.cell;
@@ -182,6 +225,7 @@ Properties properties_of(const Problem& problem, const JudgedElement& sample) {
   properties.set(Property::equal, compares && !is_quantized(cell.a()) && x.a == x.b);
   const bool by_chance = compares || (cell.op == Op::div && !is_float(cell.a()));
   properties.set(by_chance ? Property::mirrored : Property::swapped, matches_swapped(x));
+  add_weight_properties(x, properties);
   return properties;
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "validation/judge/judge.hpp"
+#include "validation/results/severity.hpp"
 
 namespace ew {
 
@@ -37,6 +38,11 @@ enum class Property : std::uint8_t {
   half_even,
   half_away,
   half_up,
+
+  // These say how much the error matters.
+  minor,     // It is a step, a few ULP or the sign of a zero.
+  tiny_gap,  // It is `minor`, or the two outputs are no further apart than a few ULP of 1.
+  unusual,   // The values or the scales are not those of everyday use.
 };
 
 class Properties {
@@ -60,6 +66,14 @@ class Properties {
 };
 
 Properties properties_of(const Problem& problem, const JudgedElement& sample);
+
+Severity severity_of(Properties properties);
+
+// Whether the problem is quantized, with scales that a calibrated model would not have.
+bool has_extreme_scales(const Problem& problem);
+
+// Whether an input is a float that is NaN, infinite, zero, huge or tiny, or is a huge integer.
+bool has_unusual_input(const Cell& cell, const Operands& operands);
 
 // A symptom's word in the keys of findings; empty for `general`.
 std::string_view key_word(Property symptom);

@@ -61,6 +61,7 @@ void MismatchSummary::add(const Problem& problem, const JudgedElement& sample,
   if (count_ < std::ssize(first_)) first_[static_cast<std::size_t>(count_)] = sample;
   ++count_;
   worst_error_ = std::max(worst_error_, sample.error);
+  severity_ = std::min(severity_, severity_of(properties));
   varied_ |= sample.got != first_[0].got;
   common_.keep_only(properties);
   if (properties.has(Property::ties)) at_ties_.keep_only(properties);
@@ -85,6 +86,7 @@ void MismatchSummary::merge(const MismatchSummary& other) {
   }
   count_ += other.count_;
   worst_error_ = std::max(worst_error_, other.worst_error_);
+  severity_ = std::min(severity_, other.severity_);
   varied_ |= other.varied_ || (other.count_ > 0 && other.first_[0].got != first_[0].got);
   common_.keep_only(other.common_);
   at_ties_.keep_only(other.at_ties_);

@@ -16,6 +16,7 @@ class MismatchSummary {
 
   std::int64_t count() const { return count_; }
   double worst_error() const { return worst_error_; }
+  Severity severity() const { return severity_; }  // That of the worst element.
 
   // The first few elements that were added.
   std::span<const JudgedElement> samples() const {
@@ -40,6 +41,7 @@ class MismatchSummary {
   std::int64_t count_ = 0;
   std::array<JudgedElement, 3> first_ = {};
   double worst_error_ = 0;
+  Severity severity_ = Severity::rounding;
   bool varied_ = false;  // Whether their outputs are not all the same.
   Properties common_ = Properties::all();
   Properties at_ties_ = Properties::all();

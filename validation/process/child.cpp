@@ -1,5 +1,6 @@
 #include "validation/process/child.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -15,43 +16,41 @@
 #include <cstring>
 #include <utility>
 
-#include "validation/memory/guarded_memory.hpp"
+#include "validation/process/fatal_signals.hpp"
+#include "validation/process/relay.hpp"
+#include "validation/process/shared_memory.hpp"
 
 namespace ew {
 namespace {
 
 constexpr std::array kInterrupts = {SIGINT, SIGTERM, SIGHUP};
 
-// A child reports a fatal signal as a shell would, since dying of it makes QEMU print and dump
-// core.
-constexpr int kSignalStatus = 128;
-
 volatile std::sig_atomic_t interrupt_seen = 0;
 
-void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
-  if (signal != SIGSEGV || !GuardedMemory::admit(info->si_addr)) _exit(kSignalStatus + signal);
-}
-
-void isolate(pid_t parent) {
+void isolate(pid_t parent, int output) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
+  setpgid(0, 0);
   const rlimit none{0, 0};
   setrlimit(RLIMIT_CORE, &none);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
+  dup2(output, STDOUT_FILENO);
+  dup2(output, STDERR_FILENO);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);  // A crash would lose what a buffer holds.
   for (const int signal : kInterrupts) std::signal(signal, SIG_IGN);
-  struct sigaction action{};
-  action.sa_sigaction = on_fatal_signal;
-  action.sa_flags = SA_SIGINFO;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP}) {
-    sigaction(signal, &action, nullptr);
-  }
+  // Its group is not the terminal's, and using the terminal must not suspend it.
+  for (const int signal : {SIGTTIN, SIGTTOU}) std::signal(signal, SIG_IGN);
 }
 
-int kill_and_reap(pid_t pid) {
-  int status = 0;
-  kill(pid, SIGKILL);
-  TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
-  return status;
+bool is_readable(const Channel& channel) {
+  pollfd wait{channel.descriptor(), POLLIN, 0};
+  return poll(&wait, 1, 0) > 0;
+}
+
+// A process that it has forked may keep its channel open, so the channel cannot tell.
+bool has_died(pid_t pid) {
+  siginfo_t info{};
+  return waitid(P_PID, static_cast<id_t>(pid), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         info.si_pid != 0;
 }
 
 [[noreturn]] void cannot_start() {
@@ -80,37 +79,80 @@ std::string Channel::receive() const {
   return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }
 
-Child::Child(const std::function<void(const Channel&)>& body) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start();
+Child::Child(const std::function<void(const Channel&)>& body)
+    : shortage_(share_with_forks<std::atomic<Shortage>>()) {
+  fill_standard_descriptors();
+  std::array<int, 2> ends{}, output{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ||
+      pipe2(output.data(), O_CLOEXEC) != 0) {
+    cannot_start();
+  }
   std::fflush(nullptr);  // Or a back end that calls exit would print the parent's text again.
   const pid_t parent = getpid();
   pid_ = fork();
+  for (const auto& pair : {ends, output}) close(pair[pid_ == 0 ? 0 : 1]);
   if (pid_ == 0) {
-    close(ends[0]);
-    isolate(parent);
+    isolate(parent, output[1]);
+    handle_fatal_signals(*shortage_);
     live(body, ends[1]);
   }
-  close(ends[1]);
   if (pid_ < 0) {
-    close(ends[0]);
+    for (const auto& pair : {ends, output}) close(pair[0]);
     cannot_start();
   }
   channel_ = Channel(ends[0]);
+  output_ = Channel(output[0]);
 }
 
 Child::~Child() {
-  if (pid_ > 0) kill_and_reap(pid_);
+  if (pid_ > 0) stop();
   close(channel_.descriptor());
+  close(output_.descriptor());
+}
+
+// It stops after a pipeful, so that a child which prints for ever can still be seen to hang.
+void Child::relay_output() {
+  for (int reads = 0; reads < 16 && is_readable(output_); ++reads) {
+    const std::string text = output_.receive();
+    if (text.empty()) close(std::exchange(output_, Channel(-1)).descriptor());
+    relay_to_stderr(text);
+  }
+}
+
+std::optional<std::string> Child::receive() {
+  const bool dead = has_died(pid_);
+  const bool readable = is_readable(channel_);
+  relay_output();
+  if (readable) return channel_.receive();
+  return dead ? std::optional("") : std::nullopt;
 }
 
 Ending Child::stop() {
-  const int status = kill_and_reap(std::exchange(pid_, 0));
+  // A channel closes a moment before its process has died.
+  const bool ended_itself = has_died(pid_) || is_readable(channel_);
+  const pid_t pid = std::exchange(pid_, 0);
+  for (const pid_t target : {pid, -pid}) kill(target, SIGKILL);
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+  relay_output();
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - kSignalStatus;
-  return {signal <= 0 || signal > SIGSYS ? 0 : signal, WEXITSTATUS(status)};
+  // SIGKILL is how the system ends a process when the machine or its cgroup has no memory left.
+  return {signal <= 0 || signal > SIGSYS ? 0 : signal, WEXITSTATUS(status),
+          signal == SIGKILL && ended_itself ? Shortage::memory : shortage_->load()};
+}
+
+void wait_for(const std::vector<Child*>& children) {
+  std::vector<pollfd> waits;
+  for (const Child* child : children) {
+    waits.push_back({child->channel_.descriptor(), POLLIN, 0});
+    waits.push_back({child->output_.descriptor(), POLLIN, 0});
+  }
+  poll(waits.data(), waits.size(), kPollInterval.count());
 }
 
 std::string Ending::text() const {
+  if (signal == SIGKILL) return "was killed by signal 9, as happens when memory runs out";
+  if (shortage != Shortage::none) return std::string(describe(shortage));
   if (signal == 0) return fmt::format("exited with status {}", status);
   return fmt::format("died of signal {} ({})", signal, strsignal(signal));
 }
@@ -130,11 +172,11 @@ Result<std::string> ask_child(const std::function<std::string(const Channel&)>& 
     if (watchdog.expired(timeout)) {
       return Status(Code::failed, fmt::format("it gave no answer in {} s", timeout));
     }
-    pollfd wait{child.channel().descriptor(), POLLIN, 0};
-    if (poll(&wait, 1, Watchdog::kPollInterval.count()) <= 0) continue;
-    const std::string part = child.channel().receive();
-    if (part.empty()) return Status(Code::failed, "it " + child.stop().text() + " when probed");
-    text += part;
+    wait_for({&child});
+    const std::optional<std::string> part = child.receive();
+    if (!part) continue;
+    if (part->empty()) return Status(Code::failed, "it " + child.stop().text() + " when probed");
+    text += *part;
     watchdog.reset();
   }
   text.pop_back();

@@ -4,20 +4,34 @@
 #include <sys/types.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <cmath>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ew/status.hpp"
+#include "validation/process/shortage.hpp"
 
 namespace ew {
 
 // The seconds for which a child may give no sign of life, unless the user says otherwise.
 inline constexpr double kDefaultTimeout = 20;
 
+// The default timeout for a tensor of this many elements.
+inline double timeout_for(std::int64_t elements) {
+  return kDefaultTimeout * std::max(std::ceil(static_cast<double>(elements) / (1 << 22)), 1.0);
+}
+
 // A short timeout is meant for cases. A driver still needs its time to start.
 constexpr double time_to_open(double timeout) { return std::max(timeout, kDefaultTimeout); }
+
+// How often a parent looks at its children.
+inline constexpr std::chrono::milliseconds kPollInterval{50};
 
 // One end of the connection between a parent and its child.
 class Channel {
@@ -39,13 +53,14 @@ class Channel {
 struct Ending {
   int signal = 0;  // 0 if it exited.
   int status = 0;
+  Shortage shortage = Shortage::none;  // What it lacked, if that is why it ended.
 
   // Such as "died of signal 6 (Aborted)".
   std::string text() const;
 };
 
-// It dies with this object or with its parent, writes no core file, ignores Ctrl-C, and prints to
-// standard error alone.
+// It dies with this object or with its parent, and so do the processes that it starts. It writes no
+// core file and ignores Ctrl-C. What it prints is passed on to the parent's standard error.
 class Child {
  public:
   explicit Child(const std::function<void(const Channel&)>& body);
@@ -53,22 +68,33 @@ class Child {
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  const Channel& channel() const { return channel_; }
+  void send(std::string_view bytes) const { channel_.send(bytes); }
+
+  // Returns at once, with some bytes that it has sent, or with no value if there are none yet. The
+  // text is empty once the child has died.
+  std::optional<std::string> receive();
 
   // Kills it if need be.
   Ending stop();
 
  private:
+  friend void wait_for(const std::vector<Child*>& children);
+
+  void relay_output();
+
   pid_t pid_ = 0;
   Channel channel_{-1};
+  Channel output_{-1};  // The other end is its standard output and standard error.
+  std::shared_ptr<std::atomic<Shortage>> shortage_;
 };
+
+// Waits until one of them has sent or printed something, but no longer than `kPollInterval`.
+void wait_for(const std::vector<Child*>& children);
 
 // Measures how long a child has shown no sign of life. Time for which the whole job was suspended
 // does not count, provided that `expired` is called at least every `kPollInterval`.
 class Watchdog {
  public:
-  static constexpr std::chrono::milliseconds kPollInterval{50};
-
   void reset() { *this = {}; }
   bool expired(double seconds);
 

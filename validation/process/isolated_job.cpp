@@ -1,7 +1,11 @@
 #include "validation/process/isolated_job.hpp"
 
-#include <cstdio>
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cmath>
 #include <string>
+#include <utility>
 
 #include "validation/process/child.hpp"
 #include "validation/process/fixed_text.hpp"
@@ -14,9 +18,20 @@ namespace {
 constexpr char kReturned = 'R';
 constexpr char kThrew = 'T';
 
-FixedText<512>& blamed() {
-  static const auto text = share_with_forks<FixedText<512>>();
-  return *text;
+struct JobStep {
+  FixedText<512> who;
+  std::atomic<Patience> patience;
+  std::atomic<std::uint64_t> number;
+};
+
+JobStep& current_step() {
+  static const auto step = share_with_forks<JobStep>();
+  return *step;
+}
+
+double seconds_allowed(Patience patience, double timeout) {
+  if (patience == Patience::unlimited) return INFINITY;
+  return patience == Patience::starting_up ? time_to_open(timeout) : timeout;
 }
 
 std::string answer_of(const std::function<std::uint8_t()>& job) {
@@ -31,21 +46,34 @@ std::string answer_of(const std::function<std::uint8_t()>& job) {
 
 }  // namespace
 
-void blame(std::string_view who) { blamed().assign(who); }
+void blame(std::string_view who, Patience patience) {
+  JobStep& step = current_step();
+  ++step.number;
+  step.who.assign(who);
+  step.patience = patience;
+}
 
-std::uint8_t run_isolated(std::string_view who, const std::function<std::uint8_t()>& job) {
-  blame(who);
-  Child child([&](const Channel& channel) {
-    const std::string answer = answer_of(job);
-    std::fflush(stdout);
-    channel.send(answer);
-  });
+std::uint8_t run_isolated(std::string_view who, double timeout,
+                          const std::function<std::uint8_t()>& job) {
+  blame(who, Patience::starting_up);
+  Child child([&](const Channel& channel) { channel.send(answer_of(job)); });
+  const JobStep& step = current_step();
+  const auto fail = [&](const std::string& how) {
+    throw Error({Code::failed, fmt::format("{} {}", step.who.view(), how)});
+  };
   std::string answer;
-  for (std::string part; !(part = child.channel().receive()).empty();) answer += part;
-  if (answer.empty()) {
-    const std::string end = child.stop().text();
-    throw Error({Code::failed, std::string(blamed().view()) + " " + end});
+  Watchdog watchdog;
+  for (std::uint64_t last_step = 0;;) {
+    wait_for({&child});
+    const std::optional<std::string> part = child.receive();
+    if (part && part->empty()) break;
+    answer += part.value_or("");
+    const double allowed = seconds_allowed(step.patience, timeout);
+    const std::uint64_t number = step.number;
+    if (std::exchange(last_step, number) != number) watchdog.reset();
+    if (watchdog.expired(allowed)) fail(fmt::format("gave no result in {} s", allowed));
   }
+  if (answer.empty()) fail(child.stop().text());
   if (answer[0] == kThrew) throw Error({Code::failed, answer.substr(1)});
   return static_cast<std::uint8_t>(answer[1]);
 }

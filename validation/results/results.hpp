@@ -13,6 +13,7 @@
 
 #include "support/cpu.hpp"
 #include "support/user_json.hpp"
+#include "validation/results/severity.hpp"
 
 namespace ew {
 
@@ -24,6 +25,7 @@ struct Counts {
   std::int64_t expected = 0;  // Cases that show only known findings. They are not in `failed`.
 
   std::int64_t total() const { return passed + failed + unsupported + skipped + expected; }
+  std::int64_t checked() const { return passed + failed + expected; }
   Counts& operator+=(const Counts& other) {
     passed += other.passed;
     failed += other.failed;
@@ -47,6 +49,14 @@ struct Worst {
   Example example;
 };
 
+// A cell's cases come in named parts. Two runs that have a part with the same name and the same
+// number of cases ran the same cases on the same data there, whatever their seeds and suites.
+struct PartResult {
+  std::int64_t cases = 0;
+  std::int64_t checked = 0;
+  double worst_error = 0;
+};
+
 struct CellResult {
   std::string cell;
   std::set<std::string> kernels = {};
@@ -59,6 +69,11 @@ struct CellResult {
   // The keys of known findings that did not show. A shard that has only some of the cell's cases
   // cannot call a finding gone, so it lists the key in `unseen`, and merging decides.
   std::vector<std::string> gone = {}, unseen = {};
+  std::string skipped_because = {};
+  std::map<std::string, PartResult> parts = {};
+  std::size_t overread_bytes = 0;  // The most that the back end declared for any of the cases.
+  // Says how the cell is less well checked than the file of --expect records. It fails the run.
+  std::string less_checked = {};
 
   double worst_error() const { return worst ? worst->example.error : 0; }
 
@@ -68,18 +83,32 @@ struct CellResult {
 
   // Adds the results of more cases of the cell. The order does not matter, so shards add up to
   // their whole.
-  void add(const CellResult& part) {
-    kernels.insert(part.kernels.begin(), part.kernels.end());
-    counts += part.counts;
-    declined = std::max(declined, part.declined);
-    digest = std::max(digest, part.digest);  // All parts that have a digest have the same one.
-    if (part.worst_error() > worst_error() ||
-        (worst && part.worst_error() == worst_error() && part.worst->case_id < worst->case_id)) {
-      worst = part.worst;
+  void add(const CellResult& other) {
+    kernels.insert(other.kernels.begin(), other.kernels.end());
+    counts += other.counts;
+    declined = std::max(declined, other.declined);
+    skipped_because = std::max(skipped_because, other.skipped_because);
+    less_checked = std::max(less_checked, other.less_checked);
+    overread_bytes = std::max(overread_bytes, other.overread_bytes);
+    for (const auto& [name, more] : other.parts) {
+      PartResult& sum = parts[name];
+      sum = {sum.cases + more.cases, sum.checked + more.checked,
+             std::max(sum.worst_error, more.worst_error)};
     }
-    for (const auto& [at, error] : part.positive) positive[at] = std::max(positive[at], error);
-    for (const auto& [at, error] : part.negative) negative[at] = std::max(negative[at], error);
+    digest = std::max(digest, other.digest);  // All slices that have a digest have the same one.
+    if (other.worst_error() > worst_error() ||
+        (worst && other.worst_error() == worst_error() && other.worst->case_id < worst->case_id)) {
+      worst = other.worst;
+    }
+    for (const auto& [at, error] : other.positive) positive[at] = std::max(positive[at], error);
+    for (const auto& [at, error] : other.negative) negative[at] = std::max(negative[at], error);
   }
+};
+
+// How far a finding reaches in one part of its cell's cases.
+struct Extent {
+  std::int64_t cases = 0;
+  Severity severity = Severity::rounding;
 };
 
 struct Finding {
@@ -99,8 +128,22 @@ struct Finding {
   bool expected = false;
   std::string note = {};
   int slice = 0;  // The first slice of the cell's cases to show it, numbered across all shards.
+  Severity severity = Severity::wrong;
+  // The labels of the other symptoms that proved to have the same cause. Each is a key of it too.
+  std::vector<std::string> joined = {};
+  std::map<std::string, Extent> extent = {};  // By the name of the part.
+  bool intermittent = false;  // It may depend on timing, so its extent can vary between runs.
+  // Says how a known finding has outgrown the file of --expect. It is then not `expected`.
+  std::string grown = {};
 
   std::string label() const { return kind.empty() ? cause : cause + "." + kind; }
+
+  // Its own label, and then those that it joins.
+  std::vector<std::string> labels() const {
+    std::vector<std::string> all = {label()};
+    all.insert(all.end(), joined.begin(), joined.end());
+    return all;
+  }
 };
 
 struct BackendResult {
@@ -123,8 +166,9 @@ struct BackendResult {
   void count_expected();
 
   // The finding's name in expectations and in the gate. It is the same under every seed and shard.
-  std::string key(const Finding& finding) const {
-    return name + "/" + finding.cell + "/" + finding.label();
+  std::string key(const Finding& finding) const { return key(finding.cell, finding.label()); }
+  std::string key(const std::string& cell, const std::string& label) const {
+    return name + "/" + cell + "/" + label;
   }
 };
 
@@ -145,6 +189,8 @@ struct Request {
   double timeout = 0;
   std::string contract = "strict";
   std::string oracle = "reference";
+  Severity fail_on = Severity::rounding;
+  bool flush_to_zero = false;
 };
 
 struct Results {

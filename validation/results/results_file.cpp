@@ -30,6 +30,15 @@ struct TextInAnyEncoding {
   static void read(UserJson json, std::string& text) { text = json.string(); }
 };
 
+struct SeverityName {
+  static Json write(Severity severity) { return name(severity); }
+  static void read(UserJson json, Severity& severity) {
+    const Result<Severity> named = parse_severity(json.string());
+    if (!named) json.fail(named.status().reason());
+    severity = *named;
+  }
+};
+
 // Returns the name of each of `items`, which were read from `list`, and refuses a repeated name.
 template <class Item, class NameOf>
 std::set<std::string> unique_names(UserJson list, const std::vector<Item>& items, NameOf name_of) {
@@ -103,6 +112,8 @@ static void describe(Fields& fields, Request& request) {
   fields.required("timeout", request.timeout);
   fields.required("contract", request.contract);
   fields.required("oracle", request.oracle);
+  fields.optional("fail_on", request.fail_on, SeverityName());
+  fields.optional("flush_to_zero", request.flush_to_zero);
 }
 
 static void describe(Fields& fields, Counts& counts) {
@@ -142,12 +153,27 @@ static void describe_worst_error(Fields& fields, CellResult& cell) {
   cell.worst->example.error = error;
 }
 
+static void describe(Fields& fields, PartResult& part) {
+  fields.required("cases", part.cases);
+  fields.required("checked", part.checked);
+  fields.required("worst_error", part.worst_error, ErrorOrInfinity());
+}
+
+static void describe(Fields& fields, Extent& extent) {
+  fields.required("cases", extent.cases);
+  fields.required("severity", extent.severity, SeverityName());
+}
+
 static void describe(Fields& fields, CellResult& cell) {
   fields.required("cell", cell.cell);
   fields.required("kernels", cell.kernels);
   fields.required("counts", cell.counts);
   describe_worst_error(fields, cell);
   fields.omitted_if_empty("declined", cell.declined);
+  fields.omitted_if_empty("skipped_because", cell.skipped_because);
+  fields.omitted_if_empty("less_checked", cell.less_checked);
+  fields.written_if(cell.overread_bytes > 0, "overread_bytes", cell.overread_bytes);
+  fields.omitted_if_empty("parts", cell.parts);
   fields.omitted_if_empty("digest", cell.digest);
   fields.omitted_if_empty("gone", cell.gone);
   fields.omitted_if_empty("unseen", cell.unseen);
@@ -170,6 +196,24 @@ static void describe(Fields& fields, Finding& finding) {
   fields.required("expected", finding.expected);
   fields.required("note", finding.note);
   fields.optional("slice", finding.slice);
+  if (fields.source()) finding.severity = severity_of_key(finding.cause, finding.kind);
+  fields.optional("severity", finding.severity, SeverityName());
+  fields.omitted_if_empty("extent", finding.extent);
+  fields.written_if(finding.intermittent, "intermittent", finding.intermittent);
+  fields.omitted_if_empty("grown", finding.grown);
+}
+
+// The file has whole keys, so that a user can search it for one. Only their labels are read back.
+static void describe_keys(Fields& fields, const BackendResult& backend, Finding& finding) {
+  fields.write_only("key", backend.key(finding));
+  std::vector<std::string> keys = finding.labels();
+  for (std::string& key : keys) key = backend.key(finding.cell, key);
+  fields.optional("keys", keys);
+  finding.joined.clear();
+  for (const std::string& key : keys) {
+    std::string label = key.substr(key.rfind('/') + 1);
+    if (label != finding.label()) finding.joined.push_back(std::move(label));
+  }
 }
 
 static void describe(Fields& fields, BackendResult& backend) {
@@ -182,7 +226,7 @@ static void describe(Fields& fields, BackendResult& backend) {
   fields.required("cells", backend.cells);
   fields.required("findings", backend.findings, [&](Fields& finding_fields, Finding& finding) {
     describe(finding_fields, finding);
-    finding_fields.write_only("key", backend.key(finding));
+    describe_keys(finding_fields, backend, finding);
   });
   if (fields.source()) check_findings_match_cells(*fields.source(), backend);
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "validation/process/child.hpp"
 
@@ -13,8 +12,6 @@ namespace {
 // A worker holds about this much for each element of a case, with the data, their places, the
 // results and a copy of each tensor.
 constexpr std::int64_t kBytesPerElement = 128;
-// The default timeout is for cases of up to this many elements.
-constexpr double kElementsPerTimeout = 1 << 22;
 
 }  // namespace
 
@@ -24,9 +21,8 @@ Result<SweepLimits> default_limits(std::int64_t elements, std::int64_t ram_bytes
     return invalid(fmt::format("checking {} elements takes {} MiB, and this machine has {} MiB",
                                elements, bytes >> 20, ram_bytes >> 20));
   }
-  const double timeouts = std::ceil(static_cast<double>(elements) / kElementsPerTimeout);
   return SweepLimits{static_cast<int>(std::clamp<std::int64_t>(ram_bytes / 2 / bytes, 1, cores)),
-                     kDefaultTimeout * std::max(timeouts, 1.0)};
+                     timeout_for(elements)};
 }
 
 }  // namespace ew

@@ -1,7 +1,5 @@
 #include "validation/sweep/sweep.hpp"
 
-#include <poll.h>
-
 #include <deque>
 #include <map>
 
@@ -36,14 +34,14 @@ class Scheduler {
 
  private:
   void step() {
-    std::vector<pollfd> waits;
+    std::vector<Child*> busy;
     for (Worker& worker : workers_) {
       if (!worker.slice() && begun_ < plan_.slices.size()) worker.begin(begun_++);
-      waits.push_back({worker.descriptor(), POLLIN, 0});
+      if (worker.slice()) busy.push_back(&worker.child());
     }
-    poll(waits.data(), waits.size(), Watchdog::kPollInterval.count());
-    for (std::size_t i = 0; i < workers_.size(); ++i) {
-      if (workers_[i].slice() && workers_[i].attend(waits[i].revents != 0)) collect(workers_[i]);
+    wait_for(busy);
+    for (Worker& worker : workers_) {
+      if (worker.slice() && worker.attend()) collect(worker);
     }
   }
 

@@ -55,7 +55,7 @@ void Worker::resume() {
     shared_->activity.experiment.assign("");
     child_.emplace([this](const Channel& channel) { serve(channel); });
   }
-  child_->channel().send("go");
+  child_->send("go");
   running_ = true;
   watchdog_.reset();
 }
@@ -114,10 +114,10 @@ void Worker::record_lost_case(const Failure& failure) const {
   tally.record({.failures = {failure}});
 }
 
-bool Worker::attend(bool readable) {
-  if (readable) {
+bool Worker::attend() {
+  if (const std::optional<std::string> answer = child_->receive()) {
     running_ = false;
-    if (!child_->channel().receive().empty()) return true;
+    if (!answer->empty()) return true;
     const Ending ending = child_->stop();
     return recover({{Cause::crash, detail_of_death(ending.signal)}, ending.text()});
   }

@@ -41,14 +41,14 @@ class Worker {
   std::optional<std::size_t> slice() const { return slice_; }
   double fraction_done() const;
 
-  // Becomes readable when the worker has finished its slice, or has died.
-  int descriptor() const { return slice_ ? child_->channel().descriptor() : -1; }
+  // The process that is running the slice in hand.
+  Child& child() { return *child_; }
 
   void begin(std::size_t slice);
 
   // Records a crash or a hang as the current case's result, and goes on from the next case in a new
   // process. True once the slice is over, or has broken too often to be worth finishing.
-  bool attend(bool readable);
+  bool attend();
 
   // Gives up the slice, finished or not, and returns what was found in it.
   SliceResult end();
