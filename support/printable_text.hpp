@@ -10,7 +10,7 @@ namespace ew {
 
 // Spells each control character as \xNN, except those in `kept`. That includes the controls from
 // U+0080 to U+009F, with which some terminals also start an escape sequence.
-inline std::string printable_text(std::string_view text, std::string_view kept = {}) {
+inline std::string printable_text(std::string_view text, std::string_view kept) {
   std::string shown;
   unsigned char before = 0;
   for (const char c : text) {
@@ -25,6 +25,8 @@ inline std::string printable_text(std::string_view text, std::string_view kept =
   }
   return shown;
 }
+
+inline std::string printable_text(std::string_view text) { return printable_text(text, ""); }
 
 // The same for text that may have several lines.
 inline std::string printable_lines(std::string_view text) { return printable_text(text, "\n\t"); }

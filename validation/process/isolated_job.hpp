@@ -22,6 +22,7 @@ enum class Patience {
 
 // A job calls this at the start of each step. It restarts the timeout, and has a death or a hang
 // blamed on `who` from now on.
-void blame(std::string_view who, Patience patience = Patience::timeout);
+void blame(std::string_view who, Patience patience);
+inline void blame(std::string_view who) { blame(who, Patience::timeout); }
 
 }  // namespace ew
