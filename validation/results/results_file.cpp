@@ -112,8 +112,9 @@ static void describe(Fields& fields, Request& request) {
   fields.required("timeout", request.timeout);
   fields.required("contract", request.contract);
   fields.required("oracle", request.oracle);
-  fields.optional("fail_on", request.fail_on, SeverityName());
-  fields.optional("flush_to_zero", request.flush_to_zero);
+  fields.written_if(request.fail_on != Severity::rounding, "fail_on", request.fail_on,
+                    SeverityName());
+  fields.written_if(request.flush_to_zero, "flush_to_zero", request.flush_to_zero);
 }
 
 static void describe(Fields& fields, Counts& counts) {

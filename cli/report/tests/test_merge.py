@@ -87,11 +87,15 @@ def test_back_ends_join_whatever_their_shards(ew):
     assert timeless(merge(ew, 2, "other", 1)) == timeless(whole)
 
 
-def test_the_sample_comes_through_byte_for_byte(ew):
+def test_the_sample_comes_through_whole_and_gains_severities(ew):
     text = CONFORMANCE.read_bytes()
     (ew.folder / "saved.json").write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))
     merge(ew, "saved")
-    assert (ew.folder / "all.json").read_bytes() == text
+    merged = json.loads((ew.folder / "all.json").read_text())
+    for finding in merged["backends"][0]["findings"]:
+        assert finding.pop("severity") in ("unsafe", "wrong", "edge", "rounding")
+        assert finding.pop("keys") == [finding["key"]]
+    assert merged == json.loads(text)
 
 
 def test_a_missing_or_doubled_shard_is_named(ew):

@@ -127,14 +127,14 @@ def start_long_sweep(*arguments):
     return process
 
 
-def living_members(group):
+def living_members(session):
     members = []
     for stat in Path("/proc").glob("[0-9]*/stat"):
         try:
-            state, _, its_group = stat.read_text().rpartition(")")[2].split()[:3]
+            state, _, _, its_session = stat.read_text().rpartition(")")[2].split()[:4]
         except OSError:
             continue
-        if int(its_group) == group and state != "Z":
+        if int(its_session) == session and state != "Z":
             members.append(stat)
     return members
 

@@ -7,6 +7,8 @@
 
 #include "support/random.hpp"
 
+#include "validation/results/json.hpp"
+
 namespace ew::report {
 namespace {
 
@@ -23,7 +25,11 @@ BenchResults sample(const std::string& measure) {
 TEST(Stored, ConformanceOfVersionOneOpensWhole) {
   const auto results = std::get<Results>(read_stored(kConformance).content);
   EXPECT_TRUE(std::isinf(results.backends.at(0).cells.at(0).worst_error()));
-  EXPECT_EQ(write_results(results), read_stored_text(kConformance));
+  Json rewritten = Json::parse(write_results(results));
+  for (Json& finding : rewritten["backends"][0]["findings"]) {
+    EXPECT_EQ(finding.erase("severity") + finding.erase("keys"), 2U);
+  }
+  EXPECT_EQ(rewritten, Json::parse(read_stored_text(kConformance)));
 }
 
 TEST(Stored, TimingsOfVersionOneOpen) {
