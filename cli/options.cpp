@@ -212,6 +212,7 @@ void add_gate(CLI::App& app, GateOptions& options) {
       ->transform(number_from(0.0, 1e6))
       ->type_name("PERCENT");
   add_selection(app, options, "Back ends (default: all)");
+  add_fail_on(app, options.fail_on);
   app.add_flag("--force", options.force, "Compare files of unlike machines, builds or requests");
   app.add_option("--markdown", options.markdown, "Also write the verdict as Markdown")
       ->type_name("FILE");

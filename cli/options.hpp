@@ -49,6 +49,7 @@ struct GateOptions {
   std::string old_file, new_file;
   std::vector<std::string> backends, ops, types;
   std::optional<double> threshold;
+  std::string fail_on = "rounding";
   bool force = false;
   Text markdown;
 };

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "report/gate/text.hpp"
 #include "support/files.hpp"
+#include "support/printable_text.hpp"
 #include "validation/harness/output_paths.hpp"
 #include "validation/harness/selection/cells.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 report::GateRules rules_of(const GateOptions& options) {
   report::GateRules rules{options.threshold, options.force, options.backends};
+  rules.fail_on = parse_severity(options.fail_on).value();
   if (options.ops.empty() && options.types.empty()) return rules;
   for (const Cell& cell :
        select_cells({kCells.begin(), kCells.end()}, options.ops, options.types)) {
@@ -40,7 +42,7 @@ Exit execute(const GateOptions& options) {
   if (options.markdown) write_file(*options.markdown, {report::markdown_verdict(verdict)}).check();
   if (verdict.regressions() > 0) return kDoesNotConform;
   if (!verdict.why_inconclusive.empty())
-    throw Error(invalid("cannot tell: " + verdict.why_inconclusive));
+    throw Error(invalid("cannot tell: " + printable_text(verdict.why_inconclusive)));
   return kConforms;
 }
 

@@ -6,6 +6,7 @@
 #include "report/files/differences.hpp"
 #include "support/lists.hpp"
 #include "support/printable_text.hpp"
+#include "validation/results/like_for_like.hpp"
 
 namespace ew::report {
 namespace {
@@ -126,6 +127,20 @@ std::vector<CellResult> join_cells(const std::vector<const BackendResult*>& part
   return cells;
 }
 
+void add_finding(Finding& whole, const Finding& more) {
+  whole.cases += more.cases;
+  whole.elements += more.elements;
+  whole.severity = std::min(whole.severity, more.severity);
+  add_extents(whole.extent, more.extent);
+  add_absent(whole.joined, more.labels());
+  std::erase(whole.joined, whole.label());
+  whole.intermittent |= more.intermittent;
+  whole.expected = whole.expected && more.expected;
+  whole.grown = std::max(whole.grown, more.grown);
+  if (whole.note.empty()) whole.note = more.note;
+  keep_common(whole.diagnosis, more.diagnosis);
+}
+
 // As in a whole run, a finding takes its place and its example from the first slice that shows it.
 std::vector<Finding> join_findings(const std::vector<const BackendResult*>& parts) {
   std::map<std::tuple<std::size_t, int, std::size_t>, const Finding*> in_order;
@@ -140,13 +155,9 @@ std::vector<Finding> join_findings(const std::vector<const BackendResult*>& part
     const auto [place, fresh] = places.try_emplace(parts.front()->key(*finding), findings.size());
     if (fresh) {
       findings.push_back(*finding);
-      continue;
+    } else {
+      add_finding(findings[place->second], *finding);
     }
-    Finding& whole = findings[place->second];
-    whole.cases += finding->cases;
-    whole.elements += finding->elements;
-    whole.expected = whole.expected && finding->expected;
-    keep_common(whole.diagnosis, finding->diagnosis);
   }
   return findings;
 }

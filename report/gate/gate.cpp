@@ -80,7 +80,9 @@ GateVerdict compare(const StoredFile& before, const StoredFile& after, const Gat
                             : compare_benchmarks(std::get<BenchResults>(before.content),
                                                  std::get<BenchResults>(after.content), rules);
   std::ranges::sort(verdict.changes, {}, [](const Change& change) {
-    return std::tuple(change.kind, -change.size, std::string_view(change.name));
+    const bool is_finding = change.kind <= ChangeKind::grown;
+    return std::tuple(!change.fails(), is_finding ? ChangeKind::new_finding : change.kind,
+                      change.severity, change.kind, -change.size, std::string_view(change.name));
   });
   if (verdict.compared == 0 && verdict.why_inconclusive.empty())
     verdict.why_inconclusive = "nothing was compared";

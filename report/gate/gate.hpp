@@ -11,6 +11,7 @@ struct GateRules {
   // The back ends and cells to compare. An empty list selects all.
   std::vector<std::string> backends = {};
   std::set<std::string> cells = {};
+  Severity fail_on = Severity::rounding;  // It applies to findings and to larger errors.
 
   bool selects(const std::string& backend, const std::string& cell) const {
     return (backends.empty() || std::ranges::count(backends, backend) > 0) &&
@@ -22,6 +23,7 @@ struct GateRules {
 // `not_significant`, which is a rise in time that noise could explain.
 enum class ChangeKind {
   new_finding,
+  grown,
   wrong,
   larger_error,
   gone,
@@ -35,7 +37,12 @@ struct Change {
   std::string name;
   std::string before, after;
   std::string detail = {};
-  double size = 0;  // Among changes of one kind, the largest is listed first.
+  double size = 0;                        // Among changes of one kind, the largest is listed first.
+  std::optional<Severity> severity = {};  // Only findings and larger errors have one.
+  std::string replay = {};
+  bool tolerated = false;  // It is listed, but does not fail the gate.
+
+  bool fails() const { return !tolerated && kind != ChangeKind::not_significant; }
 };
 
 struct GateVerdict {
@@ -44,13 +51,11 @@ struct GateVerdict {
   std::vector<Change> changes = {};
   std::vector<std::string> notes = {};
   std::vector<std::string> causes = {};  // What, other than the kernels, may explain a change.
-  std::string replay = {};               // The command that replays the first new finding.
   // If this is not empty, the gate cannot pass even though it has found no regression.
   std::string why_inconclusive = {};
 
   std::size_t regressions() const {
-    return changes.size() - static_cast<std::size_t>(std::ranges::count(
-                                changes, ChangeKind::not_significant, &Change::kind));
+    return static_cast<std::size_t>(std::ranges::count_if(changes, &Change::fails));
   }
 };
 

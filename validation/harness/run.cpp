@@ -23,6 +23,7 @@ RunVerdict verdict_on(const Results& results, const RunRequest& request) {
     for (const Finding& finding : backend.findings) {
       found_new |= !finding.expected && fails_on(results.request.fail_on, finding.severity);
     }
+    for (const CellResult& cell : backend.cells) found_new |= !cell.less_checked.empty();
   }
   if (!found_new && all.checked() == 0) {
     return {RunVerdict::cannot_check,
@@ -59,7 +60,7 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
                  .timeout = recorded.timeout,
                  .contract = contract};
   Results results = start_results(recorded, request.device);
-  const RunFiles files(request, selection.coverage(results, contract.name));
+  RunFiles files(request, selection.coverage(results, contract.name));
   const auto [backends, oracle] = choose_backends(request, observer);
   if (oracle) plan.oracle = oracle->entry;
   prepare_to_save(request);
@@ -74,14 +75,15 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
           observer.progress(backend.entry.name, recorded, done);
         }));
     add_replays(request, backend.entry, plan, observer, result);
-    files.apply_expectations(result);
+    files.apply_expectations(recorded, result);
     observer.backend_finished(results);
   }
   results.complete = !interrupted();
 
   std::optional<ExpectationChanges> rewritten = files.write(results);
   RunVerdict verdict = verdict_on(results, request);
-  return {std::move(results), files.expected(), std::move(rewritten), std::move(verdict)};
+  return {std::move(results), files.expected(), std::move(rewritten), std::move(verdict),
+          files.matched_by_key_alone()};
 }
 
 }  // namespace ew

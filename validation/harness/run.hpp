@@ -29,7 +29,7 @@ struct ExpectationChanges {
 struct RunVerdict {
   enum Kind {
     conforms,
-    has_findings,         // There is a finding that was not expected.
+    has_findings,         // A finding was not expected, or a cell is less checked.
     has_unchecked_cases,  // Some cases were unsupported or skipped, which --require-all forbids.
     cannot_check,         // The run says nothing either way.
   };
@@ -42,6 +42,7 @@ struct RunOutcome {
   Expectations expected;  // The contents of the file of --expect.
   std::optional<ExpectationChanges> rewritten;
   RunVerdict verdict;
+  std::size_t matched_by_key_alone = 0;  // Known findings that had no extent to compare with.
 };
 
 // Sweeps each back end, and writes the files that the request names. Throws `Error` on bad input.

@@ -81,10 +81,6 @@ def test_a_planted_wrong_result_fails(ew):
         ({f"{CELL}.cell": "later/f8"}, ("gone", "sample/rsqrt/f16")),
         ({f"{CELL}.counts.passed": 39}, ("less checked", "sample/rsqrt/f16")),
         ({f"{CELL}.counts.passed": 0, "request.seed": 2}, ("less checked", "sample/rsqrt/f16")),
-        (
-            {"backends.0.cells.0.counts.skipped": 1, "request.seed": 2},
-            ("less checked", "sample/rsqrt/f32"),
-        ),
         ({"backends.0.findings.0.kind": "nan"}, ("new finding", "sample/rsqrt/f32/inaccurate.nan")),
     ],
 )

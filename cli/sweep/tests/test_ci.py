@@ -111,7 +111,7 @@ def test_rewriting_keeps_notes_comments_and_what_the_run_did_not_cover(ew, job):
     assert path.read_text() == text
     fixed = job("s", WRITE)
     assert f'DROPPED {first.keys("add/f32")[0]}: bug "7" é' in fixed.printed
-    assert "k/add/" not in path.read_text()
+    assert "k/add/f32/" not in path.read_text()
     assert text.endswith(path.read_text().split("[\n", 1)[1])
     assert job("s", EXPECT).findings[json.loads(key)]["note"] == 'bug "7" é'
 
@@ -120,7 +120,8 @@ def test_a_file_of_version_one_opens_whole(ew, job):
     stored = (HERE / "expectations-v1.json").read_text()
     (ew.folder / "known.json").write_text(stored)
     job("", EXPECT, WRITE)
-    assert (ew.folder / "known.json").read_text() == stored
+    findings = stored.removesuffix("\n}\n")
+    assert (ew.folder / "known.json").read_text().startswith(findings + ',\n  "cells": {')
 
 
 def test_entries_may_be_written_by_hand(ew, job):

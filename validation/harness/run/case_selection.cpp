@@ -92,6 +92,7 @@ Coverage CaseSelection::coverage(const Results& results, const std::string& cont
   for (int position = 0; const Part& part : parts_) {
     CellCoverage& cell =
         coverage.try_emplace(name(part.slice.cell), CellCoverage{scope}).first->second;
+    cell.shards.insert(position % shard_.count + 1);
     if (!falls_to(shard_, position++)) cell.whole = false;
     const std::string own = only_ ? request.case_id : own_[part.own].pins_text(" ");
     if (!own.empty()) cell.scope.cases.insert(own);

@@ -23,8 +23,9 @@ RunFiles::RunFiles(const RunRequest& options, Coverage coverage)
   if (options.write_expect) read_for_rewriting();
 }
 
-void RunFiles::apply_expectations(BackendResult& backend) const {
-  if (options_.expect) known_.apply(coverage_, backend);
+void RunFiles::apply_expectations(const Request& request, BackendResult& backend) {
+  if (options_.expect || options_.write_expect) infer_parts(request, backend);
+  if (options_.expect) by_key_alone_ += known_.apply(request, coverage_, backend);
 }
 
 Expectations RunFiles::read_for_rewriting() const {
@@ -34,7 +35,10 @@ Expectations RunFiles::read_for_rewriting() const {
   if (!has_text) return known_;
   Expectations old = read_expectations(path).value();
   const bool same = options_.expect && fs::equivalent(path, *options_.expect, error);
-  if (!same) old.by_key.insert(known_.by_key.begin(), known_.by_key.end());
+  if (same) return old;
+  old.by_key.insert(known_.by_key.begin(), known_.by_key.end());
+  for (const auto& [conditions, records] : known_.cells)
+    old.cells[conditions].insert(records.begin(), records.end());
   return old;
 }
 
@@ -44,7 +48,7 @@ ExpectationChanges RunFiles::rewrite_expectations(const Results& results) const 
   Expectations fresh = old;
   ExpectationChanges changes;
   for (const BackendResult& backend : results.backends) {
-    for (const std::string& key : fresh.update(coverage_, backend)) {
+    for (const std::string& key : fresh.update(results.request, coverage_, backend)) {
       changes.dropped.emplace_back(key, old.by_key.at(key));
     }
   }

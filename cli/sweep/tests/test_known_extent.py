@@ -1,0 +1,69 @@
+"""`--expect` on a kernel that gets worse without getting a new finding."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+HERE = Path(__file__).resolve().parent
+
+
+@pytest.fixture(scope="module")
+def plugin(tmp_path_factory):
+    library = tmp_path_factory.mktemp("plugin") / "drifting.so"
+    include = HERE.parents[2] / "validation" / "plugin" / "include"
+    command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{include}"]
+    subprocess.run([*command, HERE / "drifting.c", "-o", library], check=True)
+    return library
+
+
+@pytest.fixture
+def run(ew, plugin):
+    def with_settings(*options, **settings):
+        environment = {**os.environ, **{name: str(value) for name, value in settings.items()}}
+        return ew.run("run --op add --type f32 --plugin", plugin, *options, env=environment)
+
+    with_settings("--write-expect known.json --json old.json", WRONG_FROM=100)
+    return with_settings
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_same_kernel_passes(ew, run, seed):
+    assert run(f"--expect known.json --json new.json --seed {seed}", WRONG_FROM=100).returncode == 0
+    assert ew.run("gate old.json new.json").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "seed", "line", "change"),
+    [
+        ({"WRONG_FROM": 20}, 1, "GROWN drifting/add/f32/wrong_value", "grown"),
+        (
+            {"WRONG_FROM": 100, "LONGEST": 1},
+            2,
+            "LESS CHECKED drifting/add/f32: from",
+            "less checked",
+        ),
+    ],
+)
+def test_a_worse_kernel_fails(ew, run, settings, seed, line, change):
+    done = run(f"--expect known.json --json new.json --junit new.xml --seed {seed}", **settings)
+    assert done.returncode == 1
+    assert line in done.stdout
+    assert ElementTree.parse(ew.folder / "new.xml").getroot().get("failures") == "1"
+    gate = ew.run("gate old.json new.json")
+    assert gate.returncode == 1
+    assert f"{change}: " in gate.stdout
+    run(f"--write-expect known.json --seed {seed}", **settings)
+    assert run(f"--expect known.json --seed {seed}", **settings).returncode == 0
+
+
+def test_an_entry_with_no_extent_says_that_it_matched_on_its_key(ew, run):
+    path = ew.folder / "known.json"
+    keys = [entry["key"] for entry in json.loads(path.read_text())["findings"]]
+    path.write_text(json.dumps({"findings": keys}))
+    done = run("--expect known.json", WRONG_FROM=20)
+    assert done.returncode == 0
+    assert "matched on the key alone" in done.stdout
