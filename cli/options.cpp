@@ -124,6 +124,7 @@ void add_ci(CLI::App& app, RunOptions& options) {
   };
   add_file("--expect", options.expect, "Known findings, which do not fail the run");
   add_file("--write-expect", options.write_expect, "Write or update such a file from this run");
+  add_file("--write-contract", options.write_contract, "Write the tightest contract that is met");
   add_file("--junit", options.junit, "Write the results as JUnit XML");
   app.add_flag("--require-all", options.require_all, "Fail on unsupported and skipped cases")
       ->group(group);

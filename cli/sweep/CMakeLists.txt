@@ -6,6 +6,7 @@ if(EW_STATIC_GOMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 ew_library(ew_cli_sweep SOURCES findings.cpp list.cpp matrix.cpp progress.cpp run.cpp summary.cpp
+  written_contract.cpp
   LINK ${openmp_runtime} ew_harness)
 target_link_options(ew_cli_sweep INTERFACE LINKER:--as-needed)
 # Printing is never hot.
@@ -13,7 +14,7 @@ target_compile_options(ew_cli_sweep PRIVATE -O0)
 
 ew_pytest(ew_sweep_tests tests/test_run.py)
 if(NOT CMAKE_CROSSCOMPILING)
-  ew_pytest(ew_sweep_file_tests tests/test_ci.py tests/test_known_extent.py
-    tests/test_own_cases.py
+  ew_pytest(ew_sweep_file_tests tests/test_ci.py tests/test_contracts.py
+    tests/test_known_extent.py tests/test_own_cases.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
 endif()

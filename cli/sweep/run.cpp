@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/sweep/progress.hpp"
 #include "cli/sweep/summary.hpp"
+#include "cli/sweep/written_contract.hpp"
 #include "support/printable_text.hpp"
 #include "validation/harness/run.hpp"
 
@@ -79,6 +80,9 @@ Exit execute(const RunOptions& options) {
   const RunOutcome outcome = run_sweep(request, observer);
   if (options.expect) print_expectations(*options.expect, outcome);
   if (outcome.rewritten) print_changes(*options.write_expect, *outcome.rewritten);
+  progress.reset();
+  if (outcome.contract)
+    fmt::print("{}", format_written_contract(*options.write_contract, *outcome.contract));
   return exit_status_for(outcome.verdict);
 }
 

@@ -33,6 +33,7 @@ struct RunRequest {
   std::string suite = "smoke";
   Text case_id, shard, device, json;
   std::string contract = "strict";
+  Text write_contract;
   Text against, save;
   Text expect, write_expect, junit;
   bool require_all = false;

@@ -4,6 +4,7 @@
 
 #include "support/bytes.hpp"
 #include "support/cpu.hpp"
+#include "validation/harness/contract/tightest_contract.hpp"
 #include "validation/harness/run/case_selection.hpp"
 #include "validation/harness/run/choose_backends.hpp"
 #include "validation/harness/run/replay.hpp"
@@ -41,6 +42,8 @@ RunVerdict verdict_on(const Results& results, const RunRequest& request) {
 RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
   const CaseSelection selection(request);
   const Contract contract = load_contract(request.contract).value();
+  selection.check_covered_by(contract).check();
+  check_can_write_contract(request);
   const SweepLimits limits =
       default_limits(selection.largest(), 2 * half_of_ram(), usable_cores()).value();
   Request recorded{.suite = request.suite,
@@ -60,30 +63,34 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
                  .timeout = recorded.timeout,
                  .contract = contract};
   Results results = start_results(recorded, request.device);
-  RunFiles files(request, selection.coverage(results, contract.name));
-  const auto [backends, oracle] = choose_backends(request, observer);
-  if (oracle) plan.oracle = oracle->entry;
+  const RunFiles files(request, selection.coverage(results, contract.name));
+  const ChosenBackends chosen = choose_backends(request, observer);
+  if (chosen.oracle) plan.oracle = chosen.oracle->entry;
   prepare_to_save(request);
 
   catch_interrupts();
-  for (const ChosenBackend& backend : backends) {
-    Capabilities capabilities = capabilities_of(backend.info);
-    if (oracle && !capabilities.rounding) capabilities.rounding = oracle->info.rounding;
-    plan.cases = [&](const Slice& slice) { return selection.cases(slice, capabilities); };
+  for (const ChosenBackend& backend : chosen.backends) {
+    const Capabilities capabilities = chosen.capabilities(backend);
+    plan.cases = [&](const Slice& slice) { return selection.cases(slice, capabilities, contract); };
     BackendResult& result =
         results.backends.emplace_back(sweep(backend.entry, backend.info, plan, [&](double done) {
           observer.progress(backend.entry.name, recorded, done);
         }));
     add_replays(request, backend.entry, plan, observer, result);
-    files.apply_expectations(recorded, result);
+    files.apply_expectations(recorded, observer, result);
     observer.backend_finished(results);
   }
   results.complete = !interrupted();
 
   std::optional<ExpectationChanges> rewritten = files.write(results);
   RunVerdict verdict = verdict_on(results, request);
+  std::optional<WrittenContract> written;
+  if (request.write_contract && results.complete) {
+    written = write_tightest_contract(request, chosen, plan, results, observer);
+    if (interrupted()) verdict = {RunVerdict::cannot_check, "interrupted: no contract was written"};
+  }
   return {std::move(results), files.expected(), std::move(rewritten), std::move(verdict),
-          files.matched_by_key_alone()};
+          std::move(written)};
 }
 
 }  // namespace ew

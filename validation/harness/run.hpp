@@ -26,6 +26,20 @@ struct ExpectationChanges {
   std::vector<std::pair<std::string, Expectation>> dropped;
 };
 
+// A finding that the contract of --write-contract does not excuse.
+struct Inexcusable {
+  std::string key;
+  Severity severity;
+  std::string reason;
+};
+
+// What --write-contract wrote.
+struct WrittenContract {
+  std::size_t cells = 0;              // How many it has found terms for.
+  std::vector<std::string> narrowed;  // The cells in which it leaves some inputs or scales out.
+  std::vector<Inexcusable> inexcusable;
+};
+
 struct RunVerdict {
   enum Kind {
     conforms,
@@ -42,7 +56,7 @@ struct RunOutcome {
   Expectations expected;  // The contents of the file of --expect.
   std::optional<ExpectationChanges> rewritten;
   RunVerdict verdict;
-  std::size_t matched_by_key_alone = 0;  // Known findings that had no extent to compare with.
+  std::optional<WrittenContract> contract = {};
 };
 
 // Sweeps each back end, and writes the files that the request names. Throws `Error` on bad input.

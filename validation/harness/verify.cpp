@@ -4,6 +4,7 @@
 
 #include "core/shapes.hpp"
 #include "validation/harness/data/data_problem.hpp"
+#include "validation/judge/contract_scales.hpp"
 
 namespace ew {
 namespace {
@@ -33,6 +34,7 @@ Verification verify(const VerifyRequest& request) {
   const Contract contract = load_contract(request.contract).value();
   DataProblem data(request.data);
   const Problem& problem = data.problem();
+  check_scales(contract, problem).check();
   TensorSource got("--got", request.got);
   check_got(got, problem, request.data.op_options).check();
 

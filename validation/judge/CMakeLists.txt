@@ -1,4 +1,6 @@
 ew_library(ew_judge
-  SOURCES contract.cpp contract_file.cpp failure.cpp judge.cpp judge_tensor.cpp
-    mismatch_properties.cpp mismatch_summary.cpp
+  SOURCES contract.cpp contract_file.cpp contract_scales.cpp contract_text.cpp failure.cpp
+    judge.cpp judge_tensor.cpp mismatch_properties.cpp mismatch_summary.cpp
   LINK ew_reference ew_results)
+
+ew_test(ew_judge_tests SOURCES tests/contract_test.cpp LINK ew_datasets ew_judge)

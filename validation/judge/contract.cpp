@@ -43,6 +43,18 @@ Bits draw_within(Interval range, Type type, Random random) {
                       random.between(ordinal_of(type, range.low), ordinal_of(type, range.high)));
 }
 
+void move_into(const InputRanges& ranges, const Cell& cell, std::span<Operands> elements) {
+  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
+    const std::optional<Interval>& range = ranges[i];
+    if (!range) continue;
+    for (Operands& operands : elements) {
+      Bits& bits = operands[i];
+      if (!range->holds(to_real(cell.inputs[i], bits)))
+        bits = draw_within(*range, cell.inputs[i], Random(bits));
+    }
+  }
+}
+
 }  // namespace
 
 Result<Contract> builtin_contract(const std::string& name) {
@@ -53,16 +65,27 @@ Result<Contract> builtin_contract(const std::string& name) {
   return contract;
 }
 
-void confine(const Terms& terms, const Cell& cell, std::span<Operands> elements) {
+bool in_ranges(const InputRanges& ranges, const Cell& cell, const Operands& operands) {
   for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
-    const std::optional<Interval>& range = terms.ranges[i];
-    if (!range) continue;
-    for (Operands& operands : elements) {
-      Bits& bits = operands[i];
-      if (!range->holds(to_real(cell.inputs[i], bits)))
-        bits = draw_within(*range, cell.inputs[i], Random(bits));
-    }
+    if (ranges[i] && !ranges[i]->holds(to_real(cell.inputs[i], operands[i]))) return false;
   }
+  return true;
+}
+
+bool covers(const Terms& terms, const Cell& cell, const Operands& operands) {
+  for (std::size_t i = 0; terms.nan_unspecified && i < cell.inputs.size(); ++i) {
+    if (std::isnan(to_real(cell.inputs[i], operands[i]))) return false;
+  }
+  return in_ranges(terms.ranges, cell, operands);
+}
+
+void confine(const Terms& terms, const Cell& cell, std::span<Operands> elements) {
+  move_into(terms.ranges, cell, elements);
+  const auto is_judged = [&](const Operands& operands) { return covers(terms, cell, operands); };
+  if (!terms.nan_unspecified || std::ranges::any_of(elements, is_judged)) return;
+  InputRanges numbers;
+  numbers.fill(Interval{-INFINITY, INFINITY});
+  move_into(numbers, cell, elements);
 }
 
 }  // namespace ew

@@ -5,11 +5,19 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/cells.hpp"
 #include "reference/ops/record.hpp"
 
 namespace ew {
+
+// Bounds that hold only where the inputs are in some ranges. Those that are not set stay as they
+// would be without the band.
+struct Band {
+  InputRanges where = {};
+  std::optional<double> ulp = {}, absolute = {}, relative = {}, steps = {};
+};
 
 // What a contract asks of one cell. The defaults are those of `strict`.
 struct Terms {
@@ -20,8 +28,18 @@ struct Terms {
   bool flush_subnormals = false;
   bool any_zero_sign = false;
   bool consistent = true;
-  InputRanges ranges = {};  // The contract says nothing of inputs outside these.
+  InputRanges ranges = {};       // The contract says nothing of inputs outside these.
+  bool nan_unspecified = false;  // An element with a NaN input may get any result.
+  std::vector<Band> bands = {};  // A later band overrides an earlier one.
+  // The contract says nothing of other quantizations. contract_scales.hpp defines the ratios.
+  std::optional<Interval> scale = {}, scale_ratio = {};
 };
+
+// Whether each operand is in its range, if it has one.
+bool in_ranges(const InputRanges& ranges, const Cell& cell, const Operands& operands);
+
+// Whether the contract speaks of an element with these inputs.
+bool covers(const Terms& terms, const Cell& cell, const Operands& operands);
 
 struct Contract {
   std::string name = "strict";
@@ -39,7 +57,12 @@ Result<Contract> builtin_contract(const std::string& name);
 // A built-in contract by its name, or else the one in that file.
 Result<Contract> load_contract(const std::string& name_or_path);
 
-// Moves each operand that is outside its range into that range. Equal values stay equal.
+// The text of a file that `load_contract` reads as these terms, with `comments` at its top.
+std::string write_contract(const Contract& contract, const std::vector<std::string>& comments);
+
+// Moves each operand that is outside its range into that range. Equal values stay equal. NaNs whose
+// results are unspecified stay, since they must not harm their neighbours, unless that would leave
+// no element to judge.
 void confine(const Terms& terms, const Cell& cell, std::span<Operands> elements);
 
 }  // namespace ew

@@ -4,6 +4,7 @@
 
 #include "reference/error.hpp"
 #include "reference/scalar.hpp"
+#include "validation/judge/contract_scales.hpp"
 
 namespace ew {
 namespace {
@@ -12,6 +13,10 @@ double bound_of(const Cell& cell, const Terms& terms, bool measures) {
   if (is_comparison(cell.op)) return 0;
   if (!is_float(cell.out)) return terms.steps;
   return terms.ulp.value_or(measures ? reference::strict_ulp_bound(cell) : 0);
+}
+
+std::optional<double> error_bound_of(const Cell& cell, const Band& band) {
+  return is_float(cell.out) ? band.ulp : band.steps;
 }
 
 }  // namespace
@@ -43,15 +48,32 @@ Judge::Judge(const Problem& problem, const Terms& terms, int true_value, bool ha
       terms_(terms),
       true_value_(is_comparison(problem.cell.op) ? static_cast<Bits>(true_value) : ~Bits{0}),
       measures_(is_approximate(problem.cell) && !has_oracle),
-      bound_(bound_of(problem.cell, terms, measures_)) {}
+      covers_scales_(covers_scales(terms, problem)),
+      bound_(bound_of(problem.cell, terms, measures_)),
+      least_bound_(bound_) {
+  for (const Band& band : terms.bands)
+    least_bound_ = std::min(least_bound_, error_bound_of(problem.cell, band).value_or(bound_));
+}
+
+Judge::Bounds Judge::bounds_at(const Operands& operands) const {
+  Bounds bounds{bound_, terms_.absolute, terms_.relative};
+  for (const Band& band : terms_.bands) {
+    if (!in_ranges(band.where, problem_.cell, operands)) continue;
+    bounds = {error_bound_of(problem_.cell, band).value_or(bounds.error),
+              band.absolute.value_or(bounds.absolute), band.relative.value_or(bounds.relative)};
+  }
+  return bounds;
+}
+
+bool Judge::leaves_freedom() const {
+  return measures_ || bound_ > 0 || terms_.absolute > 0 || terms_.relative > 0 ||
+         std::ranges::any_of(terms_.bands, [&](const Band& band) {
+           return error_bound_of(problem_.cell, band) > 0 || band.absolute > 0 || band.relative > 0;
+         });
+}
 
 bool Judge::covers(const Operands& operands) const {
-  const Cell& cell = problem_.cell;
-  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
-    const std::optional<Interval>& range = terms_.ranges[i];
-    if (range && !range->holds(to_real(cell.inputs[i], operands[i]))) return false;
-  }
-  return true;
+  return covers_scales_ && ew::covers(terms_, problem_.cell, operands);
 }
 
 Bits Judge::expected(const Operands& operands) const {
@@ -78,32 +100,34 @@ bool Judge::same(Bits x, Bits y) const {
   return plain(x) == plain(y);
 }
 
-bool Judge::is_close(const Operands& operands, Bits expected, Bits got) const {
+bool Judge::is_close(const Operands& operands, Bits expected, Bits got,
+                     const Bounds& bounds) const {
   const Type type = problem_.cell.out;
-  if (error_of(operands, expected, got) <= bound_) return true;
+  if (error_of(operands, expected, got) <= bounds.error) return true;
   if (!is_float(type)) return false;
   const double wanted = to_real(type, expected);
   const double allowed =
-      terms_.absolute + (std::isfinite(wanted) ? terms_.relative * std::fabs(wanted) : 0);
+      bounds.absolute + (std::isfinite(wanted) ? bounds.relative * std::fabs(wanted) : 0);
   if (allowed > 0 && std::fabs(to_real(type, got) - wanted) <= allowed) return true;
   if (canonical(type, got) == canonical(type, expected)) return false;  // A bound under 0.5 ULP.
   // A result within the bound of the smallest normal may have come out subnormal, and been flushed.
   const Bits sign = expected & top_bit(type);
   const bool barely_normal = static_cast<double>(expected ^ sign) <=
-                             std::ldexp(1, static_cast<int>(fraction_width(type))) + bound_;
+                             std::ldexp(1, static_cast<int>(fraction_width(type))) + bounds.error;
   return same(expected, got) ||
          (terms_.flush_subnormals && barely_normal && same(sign, got) && flushed(type, got) == got);
 }
 
 bool Judge::excuses(const Operands& operands, Bits expected, Bits got) const {
-  if (is_close(operands, expected, got)) return true;
+  const Bounds bounds = bounds_at(operands);
+  if (is_close(operands, expected, got, bounds)) return true;
   if (!terms_.flush_subnormals) return false;
   const Operands zeroed = flushed(problem_.cell, operands);
-  return zeroed != operands && is_close(zeroed, this->expected(zeroed), got);
+  return zeroed != operands && is_close(zeroed, this->expected(zeroed), got, bounds);
 }
 
 bool Judge::passes(const Operands& operands, Bits expected, Bits got) const {
-  return !covers(operands) ||
+  return covers(operands) &&
          excuses(operands, measures_ ? this->expected(operands) : expected, got);
 }
 
@@ -111,7 +135,7 @@ bool Judge::passes(const Operands& operands, Bits expected, Bits got) const {
 // excuses it.
 bool Judge::counts_against(JudgedElement sample, Accuracy& accuracy, const Report& report) const {
   if (measures_) sample.expected = expected(sample.operands);
-  if (sample.error > bound_) {
+  if (sample.error > bound_at(sample.operands)) {
     if (excuses(sample.operands, sample.expected, sample.got)) return false;
     report(sample);
   }
@@ -125,16 +149,17 @@ void Judge::judge(const Elements& elements, Accuracy& accuracy, const Report& re
       std::equal(elements.got.begin(), elements.got.end(), elements.expected.begin())) {
     return;
   }
-  const bool has_ranges =
+  const bool has_limits =
+      !covers_scales_ || terms_.nan_unspecified ||
       std::ranges::any_of(terms_.ranges, [](const auto& range) { return range.has_value(); });
   for (std::size_t i = 0; i < elements.got.size(); ++i) {
     const Bits got = elements.got[i];
     if (!measures_ && got == elements.expected[i]) continue;
     const Operands& operands = elements.operands[i];
-    if (has_ranges && !covers(operands)) continue;
+    if (has_limits && !covers(operands)) continue;
     const Bits given = measures_ ? 0 : elements.expected[i];
     const double error = error_of(operands, given, got);
-    if (error > std::min(bound_, accuracy.worst.error)) {
+    if (error > std::min(least_bound_, accuracy.worst.error)) {
       const JudgedElement sample{elements.first_index + static_cast<std::int64_t>(i), operands,
                                  given, got, error};
       if (!counts_against(sample, accuracy, report)) continue;

@@ -57,16 +57,22 @@ class Judge {
   // Whether errors are measured from the true value, and not from an expected output.
   bool measures() const { return measures_; }
 
-  // The largest error that passes.
-  double bound() const { return bound_; }
+  // The largest error that passes on all inputs, and the largest that passes on these.
+  double bound() const { return least_bound_; }
+  double bound_at(const Operands& operands) const { return bounds_at(operands).error; }
 
-  // Whether the contract speaks of these inputs.
+  // Whether the contract's bounds let an element have more than one result. If not, rule 1 implies
+  // rule 3.
+  bool leaves_freedom() const;
+
+  // Whether the contract speaks of these inputs, under the problem's scales.
   bool covers(const Operands& operands) const;
 
   // These two give the reference's results.
   Bits expected(const Operands& operands) const;
   void expect(std::span<const Operands> operands, std::span<Bits> results) const;
 
+  // An element that the contract does not cover has not passed, just as it has not failed.
   bool passes(const Operands& operands, Bits expected, Bits got) const;
 
   // Whether two outputs are the same, as far as the contract tells outputs apart.
@@ -76,16 +82,24 @@ class Judge {
   void judge(const Elements& elements, Accuracy& accuracy, const Report& report) const;
 
  private:
+  struct Bounds {
+    double error;  // In ULP for floats, and otherwise in steps.
+    double absolute, relative;
+  };
+
+  Bounds bounds_at(const Operands& operands) const;
   double error_of(const Operands& operands, Bits expected, Bits got) const;
   bool counts_against(JudgedElement sample, Accuracy& accuracy, const Report& report) const;
   bool excuses(const Operands& operands, Bits expected, Bits got) const;
-  bool is_close(const Operands& operands, Bits expected, Bits got) const;
+  bool is_close(const Operands& operands, Bits expected, Bits got, const Bounds& bounds) const;
 
   const Problem& problem_;
   const Terms& terms_;
   Bits true_value_;
   bool measures_;
-  double bound_;
+  bool covers_scales_;
+  double bound_;  // It holds outside the bands.
+  double least_bound_;
 };
 
 }  // namespace ew

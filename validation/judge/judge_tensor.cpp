@@ -51,7 +51,7 @@ TensorVerdict judge_tensor(const Problem& problem, const Buffers& buffers, Range
   }
   fold_symptoms(verdict.by_symptom);
   verdict.worst = accuracy.worst;
-  verdict.bound = judge.bound();
+  verdict.bound = judge.bound_at(verdict.worst.operands);
   return verdict;
 }
 

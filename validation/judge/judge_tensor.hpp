@@ -13,11 +13,11 @@ struct TensorVerdict {
   static constexpr std::size_t kKept = 10;
 
   std::int64_t mismatches = 0;
-  std::int64_t unjudged = 0;         // Elements whose inputs are outside the contract's ranges.
+  std::int64_t unjudged = 0;         // Elements whose inputs the contract does not cover.
   std::vector<JudgedElement> first;  // The first `kKept` mismatches.
   std::map<Property, MismatchSummary> by_symptom;
   JudgedElement worst;  // Means nothing if its error is 0.
-  double bound = 0;
+  double bound = 0;     // The bound at the worst element.
 };
 
 // Judges `range` of `buffers.out`, which must not be an input, in constant memory. A comparison

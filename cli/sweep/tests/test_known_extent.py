@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
@@ -37,22 +36,13 @@ def test_the_same_kernel_passes(ew, run, seed):
 
 
 @pytest.mark.parametrize(
-    ("settings", "seed", "line", "change"),
-    [
-        ({"WRONG_FROM": 20}, 1, "GROWN drifting/add/f32/wrong_value", "grown"),
-        (
-            {"WRONG_FROM": 100, "LONGEST": 1},
-            2,
-            "LESS CHECKED drifting/add/f32: from",
-            "less checked",
-        ),
-    ],
+    ("settings", "seed", "change"),
+    [({"WRONG_FROM": 20}, 1, "grown"), ({"WRONG_FROM": 100, "LONGEST": 1}, 2, "less checked")],
 )
-def test_a_worse_kernel_fails(ew, run, settings, seed, line, change):
-    done = run(f"--expect known.json --json new.json --junit new.xml --seed {seed}", **settings)
+def test_a_worse_kernel_fails(ew, run, settings, seed, change):
+    done = run(f"--expect known.json --json new.json --seed {seed}", **settings)
     assert done.returncode == 1
-    assert line in done.stdout
-    assert ElementTree.parse(ew.folder / "new.xml").getroot().get("failures") == "1"
+    assert f'"{change.replace(" ", "_")}": "from ' in (ew.folder / "new.json").read_text()
     gate = ew.run("gate old.json new.json")
     assert gate.returncode == 1
     assert f"{change}: " in gate.stdout
@@ -66,4 +56,4 @@ def test_an_entry_with_no_extent_says_that_it_matched_on_its_key(ew, run):
     path.write_text(json.dumps({"findings": keys}))
     done = run("--expect known.json", WRONG_FROM=20)
     assert done.returncode == 0
-    assert "matched on the key alone" in done.stdout
+    assert "matched on the key alone" in done.stderr

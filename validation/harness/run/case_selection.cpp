@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "support/numbers.hpp"
+#include "validation/harness/contract/within_contract.hpp"
 #include "validation/harness/selection/cells.hpp"
 
 namespace ew {
@@ -76,11 +77,24 @@ void CaseSelection::describe(Request& request) const {
   }
 }
 
-CaseList CaseSelection::cases(const Slice& slice, const Capabilities& capabilities) const {
+CaseList CaseSelection::cases(const Slice& slice, const Capabilities& capabilities,
+                              const Contract& contract) const {
   if (only_) return {{*only_}};
   const Part& part = parts_[static_cast<std::size_t>(slice.index)];
-  return make_own_cases(suite_, slice.cell, part.slice.index, own_[part.own].pins, capabilities,
-                        seed_);
+  const Pins& pins = own_[part.own].pins;
+  return within_contract(
+      contract, pins,
+      make_own_cases(suite_, slice.cell, part.slice.index, pins, capabilities, seed_));
+}
+
+Status CaseSelection::check_covered_by(const Contract& contract, std::optional<Cell> cell) const {
+  if (only_) return check_covered(contract, *only_);
+  for (const Part& part : parts_) {
+    if (cell && part.slice.cell != *cell) continue;
+    Status status = check_covered(contract, part.slice.cell, own_[part.own].pins);
+    if (!status) return status;
+  }
+  return {};
 }
 
 Coverage CaseSelection::coverage(const Results& results, const std::string& contract) const {

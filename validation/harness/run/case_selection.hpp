@@ -16,7 +16,12 @@ class CaseSelection {
   void describe(Request& request) const;
 
   const std::vector<Slice>& slices() const { return slices_; }
-  CaseList cases(const Slice& slice, const Capabilities& capabilities) const;
+  CaseList cases(const Slice& slice, const Capabilities& capabilities,
+                 const Contract& contract) const;
+
+  // Refuses a case or scales that the user gave, in one cell or in all, if the contract says
+  // nothing of them.
+  Status check_covered_by(const Contract& contract, std::optional<Cell> cell = {}) const;
 
   // What this shard asks of each of its cells. `contract` is the name without the fingerprint, so
   // that a known finding which an edit of the contract excuses is reported as gone.

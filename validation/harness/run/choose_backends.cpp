@@ -4,6 +4,7 @@
 
 #include "validation/harness/list.hpp"
 #include "validation/plugin/catalogue.hpp"
+#include "validation/sweep/sweep.hpp"
 
 namespace ew {
 namespace {
@@ -34,6 +35,12 @@ std::vector<ChosenBackend> keep_available(const RunRequest& options, const RunOb
 }
 
 }  // namespace
+
+Capabilities ChosenBackends::capabilities(const ChosenBackend& backend) const {
+  Capabilities own = capabilities_of(backend.info);
+  if (oracle && !own.rounding) own.rounding = oracle->info.rounding;
+  return own;
+}
 
 ChosenBackends choose_backends(const RunRequest& options, const RunObserver& observer) {
   std::vector<BackendEntry> known =

@@ -1,6 +1,7 @@
 // Which back ends a run sweeps.
 #pragma once
 
+#include "datasets/suites.hpp"
 #include "validation/harness/run.hpp"
 
 namespace ew {
@@ -13,6 +14,9 @@ struct ChosenBackend {
 struct ChosenBackends {
   std::vector<ChosenBackend> backends;
   std::optional<ChosenBackend> oracle;
+
+  // What suites need to know of one of `backends`.
+  Capabilities capabilities(const ChosenBackend& backend) const;
 };
 
 // Chooses the back ends that were named, or else the default ones that can run here and are not the

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "support/files.hpp"
+#include "validation/harness/contract/within_contract.hpp"
 #include "validation/process/child.hpp"
 #include "validation/sweep/save_case.hpp"
 
@@ -50,6 +51,7 @@ void add_replays(const RunRequest& options, const BackendEntry& backend, const S
                  const RunObserver& observer, BackendResult& result) {
   const std::string command = replay_command(options, plan, backend.name);
   for (Finding& finding : result.findings) {
+    keep_replayable(plan.contract, finding);
     finding.replay = command + finding.case_id;
     if (!options.save || interrupted()) continue;
     std::string name = result.key(finding);

@@ -1,5 +1,7 @@
 #include "validation/harness/run/run_files.hpp"
 
+#include <fmt/core.h>
+
 #include "support/files.hpp"
 #include "validation/harness/output_paths.hpp"
 #include "validation/judge/contract.hpp"
@@ -19,13 +21,21 @@ RunFiles::RunFiles(const RunRequest& options, Coverage coverage)
   check_output(options.junit, taken);
   taken.push_back(options.junit);
   check_output(options.json, taken);
+  taken.push_back(options.json);
+  check_output(options.write_contract, taken);
   if (options.expect) known_ = read_expectations(*options.expect).value();
   if (options.write_expect) read_for_rewriting();
 }
 
-void RunFiles::apply_expectations(const Request& request, BackendResult& backend) {
+void RunFiles::apply_expectations(const Request& request, const RunObserver& observer,
+                                  BackendResult& backend) const {
   if (options_.expect || options_.write_expect) infer_parts(request, backend);
-  if (options_.expect) by_key_alone_ += known_.apply(request, coverage_, backend);
+  if (!options_.expect) return;
+  const std::size_t by_key_alone = known_.apply(request, coverage_, backend);
+  if (by_key_alone == 0) return;
+  observer.warning(
+      fmt::format("{} finding(s) of {} matched on the key alone: {} has no extent for these cases.",
+                  by_key_alone, backend.name, *options_.expect));
 }
 
 Expectations RunFiles::read_for_rewriting() const {

@@ -11,10 +11,8 @@ class RunFiles {
   RunFiles(const RunRequest& options, Coverage coverage);
 
   const Expectations& expected() const { return known_; }
-  void apply_expectations(const Request& request, BackendResult& backend);
-
-  // How many known findings so far had no extent to compare with.
-  std::size_t matched_by_key_alone() const { return by_key_alone_; }
+  void apply_expectations(const Request& request, const RunObserver& observer,
+                          BackendResult& backend) const;
 
   // Writes every file that was asked for. An interrupted run leaves the expectations as they are.
   std::optional<ExpectationChanges> write(const Results& results) const;
@@ -26,7 +24,6 @@ class RunFiles {
   const RunRequest& options_;
   Coverage coverage_;
   Expectations known_;
-  std::size_t by_key_alone_ = 0;
 };
 
 }  // namespace ew
