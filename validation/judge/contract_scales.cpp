@@ -19,6 +19,7 @@ using Scales = std::vector<double>;
 
 Scales scales_of(const Cell& cell, const Quantizations& quantizations) {
   Scales scales;
+  scales.reserve(cell.inputs.size() + 1);
   for (std::size_t i = 0; i < cell.inputs.size(); ++i)
     scales.push_back(quantizations.inputs[i].scale);
   if (is_quantized(cell.out)) scales.push_back(quantizations.out.scale);
@@ -82,14 +83,14 @@ class ScaleFitter {
   std::optional<Scales> run() const {
     for (int distance = 1; distance <= kWidestShift; ++distance) {
       for (const int shift : {-distance, distance}) {
-        if (const Scales scales = shifted(shift); fits(scales)) return scales;
+        if (Scales scales = shifted(shift); fits(scales)) return scales;
       }
     }
     // A very narrow range may hold no ratio of the drawn scales, but hold one of round ones.
     Scales ones = drawn_;
     for (std::size_t i = 0; i < ones.size(); ++i) ones[i] = free_[i] ? 1 : ones[i];
     for (const Scales& start : {drawn_, ones}) {
-      if (const Scales scales = one_by_one(start); fits(scales)) return scales;
+      if (Scales scales = one_by_one(start); fits(scales)) return scales;
     }
     return std::nullopt;
   }

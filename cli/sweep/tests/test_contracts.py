@@ -76,6 +76,15 @@ def test_a_finding_replays_within_the_range_of_scales(ew, plugin):
         assert ew.run("run", plugin, options, "--case", finding["case_id"]).returncode == 1
 
 
+def test_a_relative_bound_may_hold_for_some_inputs_only(ew, plugin):
+    everyday = {"op": "div", "a": [1, 100], "b": [1, 100]}
+    for highest, cells in ((100, set()), (50, {"div/f32"})):
+        band = {"op": "div", "where": {"b": [1, highest]}, "relative": 1e-6}
+        assert (
+            failing(sweep(ew, plugin, "--op div --type f32", contract(ew, everyday, band))) == cells
+        )
+
+
 def test_unspecified_nans_are_not_judged_and_are_not_a_pass(ew, plugin):
     rule = {"op": "max", "any_zero_sign": True, "ulp": 1}
     [finding] = sweep(ew, plugin, "--op max --type f32", contract(ew, rule))["findings"]

@@ -22,6 +22,10 @@ constexpr double kGrowthOfError = 16;
 // two inside the last that passed.
 constexpr std::size_t kScaleMargin = 2;
 
+// Where two inputs together take an inexact kernel to the brink of overflow, few pairs show it.
+// Such ranges are kept this many powers of two inside the last that passed.
+constexpr std::size_t kPairMargin = 4;
+
 // Inputs below 2^3 in size are drawn so often that their worst error is steady.
 constexpr int kNarrowestBand = 3;
 
@@ -156,6 +160,7 @@ class TermSearch {
       return false;
     }
     lower_bound_to(terms_.absolute > 0 ? kUlpBesideAbsolute : 0);
+    const bool inexact_pairs = is_float(cell_.out) && cell_.inputs.size() > 1 && bound() > 0;
     // Each bound now gets room, so that a range ends at a fault and not at an error that is merely
     // a little larger.
     if (terms_.absolute > 0) {
@@ -166,7 +171,7 @@ class TermSearch {
       const double room = is_float(cell_.out) ? kGrowthOfError * std::max(bound(), 1.0) : bound();
       set_bound(terms_, std::min(std::max(room, 1.0), loosest));
     }
-    widen_inputs();
+    widen_inputs(inexact_pairs ? kPairMargin : 0);
     widen_scales(&Terms::scale);
     widen_scales(&Terms::scale_ratio);
     for (bool Terms::* allowance :
@@ -192,24 +197,24 @@ class TermSearch {
     }
   }
 
-  void widen_inputs() {
+  void widen_inputs(std::size_t margin) {
     if (!terms_.ranges[0] || try_to([](Terms& terms) { terms.ranges = {}; })) return;
     const bool several = cell_.inputs.size() > 1;
     // All inputs first go halfway, or the first might take so much room that none is left.
     if (several && is_float(cell_.a())) {
       for (std::size_t i = 0; i < cell_.inputs.size(); ++i)
-        widen_input(i, portable::two_to(FloatFormat(cell_.a()).top / 2));
+        widen_input(i, portable::two_to(FloatFormat(cell_.a()).top / 2), margin);
     }
     for (std::size_t i = 0; i < cell_.inputs.size(); ++i) {
       if (!several || !try_to([&](Terms& terms) { terms.ranges[i].reset(); }))
-        widen_input(i, INFINITY);
+        widen_input(i, INFINITY, margin);
     }
   }
 
-  void widen_input(std::size_t input, double most) {
+  void widen_input(std::size_t input, double most, std::size_t margin) {
     std::vector<double> ends = range_ends(cell_, input);
     std::erase_if(ends, [&](double end) { return std::fabs(end) > most; });
-    widen([&](Terms& terms) -> Interval& { return *terms.ranges[input]; }, ends, 0);
+    widen([&](Terms& terms) -> Interval& { return *terms.ranges[input]; }, ends, margin);
   }
 
   void widen_scales(std::optional<Interval> Terms::* range) {
