@@ -61,7 +61,8 @@ std::string file_text(BenchContext context, const std::vector<Contender>& conten
   for (const Contender& contender : contenders) {
     const BackendInfo info = contender.backend->info();
     context.backends.push_back({contender.name, contender.origin != Origin::builtin, info.version,
-                                info.vector_bytes, info.features, info.device});
+                                info.vector_bytes, info.features, info.device,
+                                contender.baseline_of});
   }
   std::string timer_context;
   std::vector<MeasuredBenchmark> benchmarks;

@@ -8,6 +8,7 @@
 #include "bench/copy.hpp"
 #include "bench/tensors.hpp"
 #include "bench/timer.hpp"
+#include "validation/judge/contract_scales.hpp"
 
 namespace ew::bench {
 namespace {
@@ -19,21 +20,40 @@ Problem problem_for(const Contender& contender, Problem problem) {
   return problem;
 }
 
+// Destroying a kernel runs the back end's code too, at a time when another may have been announced.
+std::shared_ptr<Prepared> announced_on_release(std::unique_ptr<Prepared> kernel,
+                                               const std::string& name, Announce announce) {
+  return {kernel.release(), [name, announce](Prepared* released) {
+            announce(name, Patience::timeout);
+            std::default_delete<Prepared>()(released);
+            announce(name, Patience::unlimited);
+          }};
+}
+
 // Prepares the back end's kernel, checks its output, and adds it to the group. Returns the kernel
 // if it may be measured, and otherwise null.
 std::shared_ptr<Prepared> add_checked_kernel(Group& group, const Contender& contender,
-                                             const Tensors& tensors, int threads,
-                                             Announce announce) {
-  Subject& subject =
-      group.subjects.emplace_back(Subject{benchmark_name(contender.name, group.benchmark, threads),
-                                          contender.name, contender.origin != Origin::builtin});
-  announce(subject.name);
+                                             const Tensors& tensors, const Conditions& conditions) {
+  Subject& subject = group.subjects.emplace_back(
+      Subject{benchmark_name(contender.name, group.benchmark, conditions.threads), contender.name,
+              contender.origin != Origin::builtin});
   const Problem problem = problem_for(contender, group.benchmark.problem);
-  Result<std::unique_ptr<Prepared>> kernel = contender.backend->prepare(problem, {threads});
-  subject.status = kernel.status();
-  if (!kernel) return nullptr;
-  subject.kernel = (*kernel)->kernel_name();
-  const Verdict verdict = tensors.check(**kernel, problem, contender.backend->info().true_value);
+  if (const Status covered = check_scales(conditions.contract, problem); !covered) {
+    subject.status = {Code::unsupported, covered.reason()};  // No output could be checked.
+    return nullptr;
+  }
+  conditions.announce(subject.name, Patience::timeout);
+  Result<std::unique_ptr<Prepared>> prepared =
+      contender.backend->prepare(problem, {conditions.threads});
+  subject.status = prepared.status();
+  if (!prepared) return nullptr;
+  const std::shared_ptr<Prepared> kernel =
+      announced_on_release(std::move(*prepared), subject.name, conditions.announce);
+  subject.kernel = kernel->kernel_name();
+  subject.status = tensors.run_once(*kernel);
+  conditions.announce(subject.name, Patience::unlimited);
+  if (!subject.status) return nullptr;
+  const Verdict verdict = tensors.judge_output(problem, contender.backend->info().true_value);
   subject.status = verdict.status;
   if (subject.peer) {
     subject.inexact = verdict.miss;
@@ -41,7 +61,12 @@ std::shared_ptr<Prepared> add_checked_kernel(Group& group, const Contender& cont
   } else if (subject.status && !verdict.miss.empty()) {
     subject.status = {Code::failed, "wrong " + verdict.miss};
   }
-  return subject.status ? std::move(*kernel) : nullptr;
+  return subject.status ? kernel : nullptr;
+}
+
+Tensors tensors_for(const Benchmark& benchmark, const Conditions& conditions) {
+  conditions.announce("making the inputs", Patience::unlimited);
+  return {benchmark.problem, conditions.contract.of(benchmark.problem.cell)};
 }
 
 // Returns the time of the fastest of 16 calls to `prepare`, or of fewer calls if they are slow.
@@ -61,25 +86,32 @@ double configure_nanoseconds(Backend& backend, const Problem& problem, int threa
 
 // Sets up and checks the benchmark on each back end, and appends to `repeats` a function that runs
 // it.
-Group prepare_timing(const Benchmark& benchmark, const std::vector<Contender>& contenders,
-                     int threads, Announce announce, std::vector<Repeat>& repeats) {
-  const auto tensors = std::make_shared<const Tensors>(benchmark.problem);
+Group prepare_timing(const Benchmark& benchmark, const Conditions& conditions,
+                     std::vector<Repeat>& repeats) {
+  const int threads = conditions.threads;
+  const auto tensors = std::make_shared<const Tensors>(tensors_for(benchmark, conditions));
   Group group{benchmark, Tensors::bytes_for(benchmark.problem)};
-  for (const Contender& contender : contenders) {
+  for (const Contender& contender : conditions.contenders) {
     const std::shared_ptr<Prepared> kernel =
-        add_checked_kernel(group, contender, *tensors, threads, announce);
+        add_checked_kernel(group, contender, *tensors, conditions);
+    Subject& subject = group.subjects.back();
     if (kernel) {
-      group.subjects.back().configure_ns = configure_nanoseconds(
+      conditions.announce(subject.name, Patience::timeout);
+      subject.configure_ns = configure_nanoseconds(
           *contender.backend, problem_for(contender, benchmark.problem), threads);
     }
-    repeats.emplace_back([tensors, kernel, announce, name = group.subjects.back().name,
-                          all = benchmark.problem.all()](std::int64_t times) {
-      announce(name);
-      const Buffers buffers = tensors->buffers();
-      Prepared& prepared = *kernel;
-      while (times-- > 0) prepared.run(buffers, all).status.check();
-    });
+    repeats.emplace_back(
+        [tensors, kernel, name = subject.name, all = benchmark.problem.all()](std::int64_t times) {
+          const Buffers buffers = tensors->buffers();
+          Prepared& prepared = *kernel;
+          while (times-- > 0) {
+            const RunResult result = prepared.run(buffers, all);
+            if (result.status) continue;
+            throw Error({Code::failed, name + " failed while timed: " + result.status.reason()});
+          }
+        });
   }
+  conditions.announce("making the copy", Patience::unlimited);
   group.subjects.push_back({benchmark_name("copy", benchmark, threads), "copy", false, "memcpy"});
   repeats.emplace_back([copy = std::make_shared<Copy>(group.bytes, threads)](std::int64_t times) {
     while (times-- > 0) copy->run();
@@ -89,9 +121,7 @@ Group prepare_timing(const Benchmark& benchmark, const std::vector<Contender>& c
 
 }  // namespace
 
-std::vector<Group> time_batch(std::span<const Benchmark> benchmarks,
-                              const std::vector<Contender>& contenders, int threads,
-                              Announce announce) {
+std::vector<Group> time_batch(std::span<const Benchmark> benchmarks, const Conditions& conditions) {
   std::vector<Group> groups;
   std::vector<Repeat> repeats;
   std::size_t bytes = 0;
@@ -99,23 +129,23 @@ std::vector<Group> time_batch(std::span<const Benchmark> benchmarks,
   for (const Benchmark& benchmark : benchmarks) {
     bytes += Tensors::bytes_for(benchmark.problem);
     if (!groups.empty() && (bytes > kBatchBytes || timed >= kBatchSubjects)) break;
-    groups.push_back(prepare_timing(benchmark, contenders, threads, announce, repeats));
+    groups.push_back(prepare_timing(benchmark, conditions, repeats));
     timed += groups.back().measured();
   }
-  time_subjects(groups, repeats);
+  time_subjects(groups, repeats, conditions.announce);
   return groups;
 }
 
-Group count_group(const Benchmark& benchmark, const std::vector<Contender>& contenders,
-                  Measure measure, Announce announce) {
-  const Tensors tensors(benchmark.problem);
+Group count_group(const Benchmark& benchmark, const Conditions& conditions, Measure measure) {
+  const Tensors tensors = tensors_for(benchmark, conditions);
   Group group{benchmark, Tensors::bytes_for(benchmark.problem)};
-  for (const Contender& contender : contenders) {
+  for (const Contender& contender : conditions.contenders) {
     // The check's run has bound the library's symbols and done whatever else it does once.
     const std::shared_ptr<Prepared> kernel =
-        add_checked_kernel(group, contender, tensors, 1, announce);
+        add_checked_kernel(group, contender, tensors, conditions);
     if (!kernel) continue;
     Subject& subject = group.subjects.back();
+    conditions.announce(subject.name, Patience::timeout);
     Result<Trace> trace = trace_run(*kernel, tensors.buffers(), benchmark.problem.all(),
                                     measure == Measure::modelled);
     subject.status = trace.status();

@@ -7,6 +7,7 @@
 
 #include "bench/workloads.hpp"
 #include "validation/backends/backend.hpp"
+#include "validation/process/isolated_job.hpp"
 #include "validation/results/benchmarks.hpp"
 
 namespace ew::bench {
@@ -16,7 +17,12 @@ struct Contender {
   std::string name;
   std::unique_ptr<Backend> backend;
   Origin origin = Origin::builtin;
+  std::string baseline_of = {};  // The contender of which this is the old build, if any.
 };
+
+// This is called with a subject's name before its code runs, so that a crash or a hang can be
+// reported under that name. It is called with `Patience::unlimited` before our own work.
+using Announce = void (*)(std::string_view who, Patience patience);
 
 // The measurement of one benchmark on one back end, or of the plain copy of as many bytes.
 struct Subject {
@@ -25,7 +31,7 @@ struct Subject {
   bool peer = false;  // An adapter or a plug-in.
   std::string kernel = {};
   Status status = {};        // Why it is not measured.
-  std::string inexact = {};  // How a peer's output misses the strict contract, if it does.
+  std::string inexact = {};  // How a peer's output misses the contract, if it does.
   bool coarse = false;       // It misses the inference contract too.
 
   // The cost of one call: its nanoseconds in the fastest repetition, its instructions or its

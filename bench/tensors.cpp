@@ -30,6 +30,30 @@ Bits draw_element(const BenchmarkInputs& ranges, std::size_t input, const Tensor
   return from_integer(type, code < tensor.quantization.zero_point ? code : code + 1);
 }
 
+// Returns the part of `allowed` that lies in `usual`. If the two do not meet, it returns the
+// nearest part of `allowed` that is no wider than `usual`.
+Interval nearest_part(Interval allowed, Interval usual) {
+  const double width = usual.high - usual.low;
+  if (allowed.low > usual.high) return {allowed.low, std::min(allowed.high, allowed.low + width)};
+  if (allowed.high < usual.low) return {std::max(allowed.low, allowed.high - width), allowed.high};
+  return {std::max(allowed.low, usual.low), std::min(allowed.high, usual.high)};
+}
+
+// The sweep's `confine` does not serve here, because it favours subnormals, which are slow.
+Bits draw_allowed(const BenchmarkInputs& ranges, std::size_t input, const TensorInfo& tensor,
+                  const std::optional<Interval>& allowed, Random& random) {
+  const Type type = tensor.type;
+  const Bits usual = draw_element(ranges, input, tensor, random);
+  if (!allowed || allowed->holds(to_real(type, usual))) return usual;
+  if (!is_float(type)) {
+    return from_integer(type, random.between(static_cast<std::int64_t>(allowed->low),
+                                             static_cast<std::int64_t>(allowed->high)));
+  }
+  const PerInput<Interval>& floats = ranges.floats;
+  const Interval part = nearest_part(*allowed, floats[input]);
+  return from_real(type, random.uniform(part.low, part.high));
+}
+
 std::size_t bytes_of(const TensorInfo& tensor) {
   return static_cast<std::size_t>(span_bytes(tensor));
 }
@@ -37,14 +61,15 @@ std::size_t bytes_of(const TensorInfo& tensor) {
 // Whole pages, with a spare one for a plug-in that declares that it reads past its inputs.
 std::size_t room_for(const TensorInfo& tensor) { return (bytes_of(tensor) + 8191) / 4096 * 4096; }
 
-void draw_tensor(Op op, std::size_t input, const TensorInfo& tensor, std::span<char> bytes) {
+void draw_tensor(Op op, std::size_t input, const TensorInfo& tensor,
+                 const std::optional<Interval>& allowed, std::span<char> bytes) {
   // Data repeat after this many elements, which is more than a branch predictor can learn.
   constexpr std::int64_t kPeriod = 1 << 18;
   Random random(input);
   const std::int64_t drawn = std::min(kPeriod, element_count(tensor.shape));
   for (std::int64_t i = 0; i < drawn; ++i) {
     write_bits(tensor.type, bytes.data(), i,
-               draw_element(record_of(op).benchmark, input, tensor, random));
+               draw_allowed(record_of(op).benchmark, input, tensor, allowed, random));
   }
   const std::size_t period = kPeriod * size_of(tensor.type);
   for (std::size_t start = period; start < bytes.size(); start += period) {
@@ -65,11 +90,21 @@ std::vector<Range> checked_ranges(std::int64_t count) {
 }
 
 // Fails if the output is so far off that timing it would mean nothing. The bounds are far more than
-// any approximation or fixed-point shortcut costs.
-Status check_loosely(const Problem& problem, const Buffers& buffers, Range range, int true_value) {
+// any approximation or fixed-point shortcut costs, and they are never tighter than the contract.
+Status check_loosely(const Problem& problem, const Buffers& buffers, Range range, Terms loose,
+                     int true_value) {
   const Cell& cell = problem.cell;
-  const Terms loose{
-      .absolute = 0.02, .relative = 0.02, .steps = is_quantized(cell.out) ? 2.0 : 0.0};
+  const auto loosen = [&](auto& bounds) {
+    // A band's bound that is not set follows the whole contract's, which is loosened too.
+    const auto raise = [](auto& bound, double least) {
+      if (std::optional<double>(bound).value_or(least) < least) bound = least;
+    };
+    raise(bounds.absolute, 0.02);
+    raise(bounds.relative, 0.02);
+    if (is_quantized(cell.out)) raise(bounds.steps, 2);
+  };
+  loosen(loose);
+  std::ranges::for_each(loose.bands, loosen);
   const TensorVerdict verdict = judge_tensor(problem, buffers, range, loose, true_value);
   // A comparison of quantized inputs that are nearly equal may go either way.
   const std::int64_t excused =
@@ -95,14 +130,15 @@ std::size_t gap_before_output(const Problem& problem) {
 
 }  // namespace
 
-Tensors::Tensors(const Problem& problem)
+Tensors::Tensors(const Problem& problem, const Terms& terms)
     : problem_(problem),
+      terms_(terms),
       memory_(sum_over_tensors(problem, room_for) + gap_before_output(problem)),
       expected_(bytes_of(problem.out)) {
   char* next = memory_.data();
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     const TensorInfo& input = problem.inputs[i];
-    draw_tensor(problem.cell.op, i, input, {next, bytes_of(input)});
+    draw_tensor(problem.cell.op, i, input, terms.ranges[i], {next, bytes_of(input)});
     inputs_[i] = std::exchange(next, next + room_for(input));
   }
   out_ = {next + gap_before_output(problem), bytes_of(problem.out)};
@@ -115,14 +151,18 @@ std::size_t Tensors::bytes_for(const Problem& problem) {
   return sum_over_tensors(problem, bytes_of);
 }
 
-Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value) const {
+Status Tensors::run_once(Prepared& kernel) const {
   // Otherwise the output of the kernel before would pass for this one's.
   std::memset(out_.data(), 0x5A, out_.size());
-  Verdict verdict{kernel.run(buffers(), problem.all()).status};
+  const RunResult result = kernel.run(buffers(), problem_.all());
   set_fp_mode(kDefaultFpMode);
+  return result.status;
+}
+
+Verdict Tensors::judge_output(const Problem& problem, int true_value) const {
+  Verdict verdict;
   const auto element = static_cast<std::int64_t>(size_of(problem.out.type));
   for (const Range range : checked_ranges(problem.all().end)) {
-    if (!verdict.status) return {verdict.status};
     // Under QEMU the reference is most of the cost, so it runs again only for an output that
     // differs.
     const std::int64_t start = range.begin * element;
@@ -131,16 +171,18 @@ Verdict Tensors::check(Prepared& kernel, const Problem& problem, int true_value)
                     static_cast<std::size_t>(range.end * element - start)) == 0) {
       continue;
     }
-    const TensorVerdict strict = judge_tensor(problem, buffers(), range, {}, true_value);
-    if (strict.mismatches == 0) continue;
-    if (verdict.miss.empty()) verdict.miss = sample_text(problem, strict.first.front());
+    const TensorVerdict judged = judge_tensor(problem, buffers(), range, terms_, true_value);
+    if (judged.mismatches == 0) continue;
+    if (verdict.miss.empty()) verdict.miss = sample_text(problem, judged.first.front());
     static const Contract inference = builtin_contract("inference").value();
     const Terms& terms = inference.of(problem.cell);
     if (judge_tensor(problem, buffers(), range, terms, true_value).mismatches > 0)
       verdict.coarse = true;
-    verdict.status = check_loosely(problem, buffers(), range, true_value);
+    if (Status loose = check_loosely(problem, buffers(), range, terms_, true_value); !loose) {
+      return {std::move(loose)};
+    }
   }
-  return verdict.status ? verdict : Verdict{verdict.status};
+  return verdict;
 }
 
 }  // namespace ew::bench

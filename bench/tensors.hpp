@@ -6,30 +6,34 @@
 #include "core/buffers.hpp"
 #include "support/bytes.hpp"
 #include "validation/backends/backend.hpp"
+#include "validation/judge/contract.hpp"
 
 namespace ew::bench {
 
 struct Verdict {
-  Status status;          // The run failed, or its output is plainly wrong.
-  std::string miss = {};  // Otherwise, the first element that misses the strict contract, if any.
+  Status status;          // It is a failure if the output is plainly wrong.
+  std::string miss = {};  // Otherwise, the first element that misses the contract, if any.
   bool coarse = false;    // It misses the inference contract too.
 };
 
 class Tensors {
  public:
-  // The problem must be contiguous. It always gets the same data.
-  explicit Tensors(const Problem& problem);
+  // The problem must be contiguous. It always gets the same data, within the ranges of `terms`.
+  Tensors(const Problem& problem, const Terms& terms);
 
   Buffers buffers() const { return {inputs_, out_.data()}; }
   static std::size_t bytes_for(const Problem& problem);
 
-  // Runs the kernel once and judges its output: all of it up to 2^18 elements, and beyond that 64
-  // stretches of 4096 from the first element to the last. `problem` is the kernel's, which may
-  // round in another mode.
-  Verdict check(Prepared& kernel, const Problem& problem, int true_value) const;
+  // Runs the kernel on an output that holds no earlier result.
+  Status run_once(Prepared& kernel) const;
+
+  // Judges all of the output up to 2^18 elements, and beyond that 64 stretches of 4096 from the
+  // first element to the last. `problem` is the kernel's, which may round in another mode.
+  Verdict judge_output(const Problem& problem, int true_value) const;
 
  private:
   Problem problem_;
+  Terms terms_;
   // One block, because a kernel's cost can depend on how its tensors lie to each other.
   PageAlignedBytes memory_;
   PerInput<const void*> inputs_ = {};

@@ -3,13 +3,14 @@
 
 namespace ew::bench {
 
-void set_up_timer(int /*repetitions*/, double /*min_seconds*/) {
+void set_up_timer(int /*repetitions*/, double /*min_seconds*/, Order /*order*/) {
   throw Error(
       {Code::unavailable, "timing is off: this ewcheck was built without Google Benchmark"});
 }
 
-void time_subjects(std::span<Group> /*groups*/, const std::vector<Repeat>& /*repeats*/) {
-  set_up_timer(0, 0);
+void time_subjects(std::span<Group> /*groups*/, const std::vector<Repeat>& /*repeats*/,
+                   Announce /*announce*/) {
+  set_up_timer(0, 0, Order::shuffled);
 }
 
 }  // namespace ew::bench

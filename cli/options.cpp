@@ -190,10 +190,16 @@ void add_bench(CLI::App& app, BenchOptions& options) {
       ->type_name("FILE")
       ->group(arm);
   add_threads(app, options.threads);
-  app.add_option("--repetitions", options.repetitions, "Timings of each benchmark (default: 30)")
+  app.add_option("--repetitions", options.repetitions,
+                 "Timings of each benchmark (default: 30, or 100 with --baseline)")
       ->transform(number_from(1, 1000));
   app.add_option("--min-time", options.min_time, "Least seconds in one timing (default: 0.0004)")
       ->transform(number_from(1e-6, 60.0));
+  app.add_option("--baseline", options.baseline,
+                 "An old build of the plug-in, to measure in turns with the new one")
+      ->type_name("LIB");
+  add_contract(app, options.contract);
+  add_timeout(app, options.timeout);
   add_results(app, options);
   add_settings(app, options.settings);
 }
@@ -207,7 +213,8 @@ void add_merge(CLI::App& app, MergeOptions& options) {
 
 void add_gate(CLI::App& app, GateOptions& options) {
   app.add_option("old", options.old_file, "The baseline, from run, bench or merge")->required();
-  app.add_option("new", options.new_file, "The results to judge")->required();
+  app.add_option("new", options.new_file,
+                 "The results to judge (none if the first file is from bench --baseline)");
   app.add_option("--threshold", options.threshold,
                  "The slowdown to allow (default: 10 if timed, otherwise 2)")
       ->transform(number_from(0.0, 1e6))

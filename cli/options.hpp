@@ -35,8 +35,11 @@ struct BenchOptions {
   Text cpus, model, qemu_cpu, arm_ewcheck;
   std::optional<int> sve_bits;
   int threads = 1;
-  int repetitions = 30;
+  std::optional<int> repetitions;
   double min_time = 0.0004;
+  std::string contract = "strict";
+  std::optional<double> timeout;
+  Text baseline;
   Text device, json;
 };
 
@@ -46,7 +49,8 @@ struct MergeOptions {
 };
 
 struct GateOptions {
-  std::string old_file, new_file;
+  std::string old_file;
+  Text new_file;  // Without it, the one file holds both sides.
   std::vector<std::string> backends, ops, types;
   std::optional<double> threshold;
   std::string fail_on = "rounding";

@@ -21,9 +21,13 @@ void require(bool done, std::string_view what) {
 
 MemoryFile::MemoryFile(std::string_view contents)
     : descriptor_(memfd_create("ewcheck", MFD_CLOEXEC)) {
-  require(descriptor_ >= 0 &&
-              (contents.empty() ||
-               pwrite(descriptor_, contents.data(), contents.size(), 0) == std::ssize(contents)),
+  require(descriptor_ >= 0, "make a file in memory");
+  write(contents);
+}
+
+void MemoryFile::write(std::string_view contents) const {
+  require(contents.empty() ||
+              pwrite(descriptor_, contents.data(), contents.size(), 0) == std::ssize(contents),
           "write a file in memory");
 }
 

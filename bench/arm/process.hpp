@@ -15,6 +15,7 @@ class MemoryFile {
   MemoryFile& operator=(const MemoryFile&) = delete;
 
   int descriptor() const { return descriptor_; }
+  void write(std::string_view contents) const;  // The file must be empty.
   std::string contents() const;
 
  private:

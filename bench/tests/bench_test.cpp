@@ -44,17 +44,28 @@ Benchmark on(const Cell& cell, const char* workload) {
   return benchmarks_on({cell}, {workload}).at(0);
 }
 
-void ignore(std::string_view /*name*/) {}
+void ignore(std::string_view /*name*/, Patience /*patience*/) {}
+
+// The names of the subjects whose code has run, without immediate repeats.
+std::vector<std::string>& turns() {
+  static std::vector<std::string> names;
+  return names;
+}
+
+void note_turn(std::string_view name, Patience patience) {
+  if (patience == Patience::unlimited) return;
+  if (turns().empty() || turns().back() != name) turns().emplace_back(name);
+}
 
 TEST(Bench, AWrongKernelIsNotTimedEvenAfterARightOne) {
   std::vector<Contender> contenders;
   contenders.push_back({"right", std::make_unique<ShortBackend>(0)});
   contenders.push_back({"wrong", std::make_unique<ShortBackend>(1), Origin::plugin});
-  set_up_timer(1, 1e-5);
+  set_up_timer(1, 1e-5, Order::shuffled);
   // The larger one is checked in stretches.
   for (const auto& [workload, last] :
        {std::pair("l1", "[1343]"), {"bert.ffn_bias", "[0,127,3071]"}}) {
-    const Group group = time_batch(std::array{on({}, workload)}, contenders, 1, ignore).at(0);
+    const Group group = time_batch(std::array{on({}, workload)}, {contenders, {}, ignore}).at(0);
     EXPECT_GT(group.subjects[0].cost, 0);
     EXPECT_EQ(group.subjects[1].cost, 0);
     EXPECT_TRUE(group.subjects[1].status.reason().starts_with(std::string("wrong at ") + last));
@@ -65,17 +76,45 @@ TEST(Bench, AWrongKernelIsNotTimedEvenAfterARightOne) {
 TEST(Bench, TheRepetitionsOfABatchAreShuffledTogether) {
   std::vector<Contender> contenders;
   contenders.push_back({"right", std::make_unique<ShortBackend>(0)});
-  set_up_timer(20, 1e-7);
-  static std::vector<std::string> turns;
-  const auto note = [](std::string_view name) {
-    if (turns.empty() || turns.back() != name) turns.emplace_back(name);
-  };
+  set_up_timer(20, 1e-7, Order::shuffled);
+  turns().clear();
   const std::array benchmarks = {on({}, "tiny"), on({}, "l1"), on({}, "dram")};
-  const std::vector<Group> groups = time_batch(benchmarks, contenders, 1, note);
+  const std::vector<Group> groups = time_batch(benchmarks, {contenders, {}, note_turn});
   ASSERT_EQ(groups.size(), 2U);  // The third is too large to share a batch.
   for (const Group& group : groups) EXPECT_GT(group.subjects[0].cost, 0);
-  // One after the other, there would be two turns to check them and two to time them.
-  EXPECT_GT(turns.size(), 4U);
+  // One after the other, each kernel would have a turn to be checked, timed and released, and each
+  // copy a turn to be timed.
+  EXPECT_GT(turns().size(), 8U);
+}
+
+TEST(Bench, RoundsKeepNeighboursTogetherAndSwapWhichGoesFirst) {
+  std::vector<Contender> contenders;
+  for (const char* name : {"old", "new"}) {
+    contenders.push_back({name, std::make_unique<ShortBackend>(0)});
+  }
+  set_up_timer(3, 1e-7, Order::rounds);
+  turns().clear();
+  time_batch(std::array{on({}, "tiny")}, {contenders, {}, note_turn});
+  std::string initials;
+  for (const std::string& name : turns()) initials += name[0];
+  // After the two checks come the rounds onc, cno and onc, where a repeated letter is one turn.
+  EXPECT_TRUE(initials.starts_with("ononcnonc")) << initials;
+}
+
+TEST(Bench, InputsStayWithinTheContractsRanges) {
+  for (const Interval range : {Interval{0.5, 1}, {1000, 1e30}, {-1e30, -1000}}) {
+    const Problem problem = on({}, "l1").problem;
+    Terms terms;
+    terms.ranges[0] = range;
+    const Tensors tensors(problem, terms);
+    std::set<double> values;
+    for (std::int64_t i = 0; i < problem.all().end; ++i) {
+      values.insert(read_real(problem.a().type, tensors.buffers().inputs[0], i));
+    }
+    EXPECT_TRUE(range.holds(*values.begin()) && range.holds(*values.rbegin()));
+    EXPECT_GT(values.size(), 1000U);
+    EXPECT_LT(*values.rbegin() - *values.begin(), 1000);
+  }
 }
 
 TEST(Bench, WorkloadsHaveTheirSizes) {
@@ -105,7 +144,7 @@ TEST(Bench, NamesAreUnique) {
 TEST(Bench, ResultsAreFiniteAndVaried) {
   for (const Cell& cell : kCells) {
     const Problem problem = on(cell, "l1").problem;
-    const Tensors tensors(problem);
+    const Tensors tensors(problem, {});
     ASSERT_TRUE(reference::run(problem, tensors.buffers()));
     std::set<double> results;
     for (std::int64_t i = 0; i < problem.all().end; ++i) {

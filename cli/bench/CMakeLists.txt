@@ -1,4 +1,5 @@
-ew_library(ew_cli_bench SOURCES bench.cpp plan.cpp table.cpp LINK ew_bench ew_cli_common)
+ew_library(ew_cli_bench SOURCES bench.cpp contenders.cpp plan.cpp table.cpp
+  LINK ew_bench ew_cli_common)
 target_compile_options(ew_cli_bench PRIVATE -O0)
 
 # A process is slow to start under QEMU, and these tests are the same on any architecture.

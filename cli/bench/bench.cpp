@@ -1,23 +1,25 @@
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "bench/arm/model.hpp"
+#include "bench/arm/process.hpp"
 #include "bench/arm/trace.hpp"
 #include "bench/cores.hpp"
 #include "bench/file.hpp"
 #include "bench/group.hpp"
 #include "bench/timer.hpp"
+#include "cli/bench/contenders.hpp"
 #include "cli/bench/plan.hpp"
 #include "cli/bench/table.hpp"
 #include "cli/commands.hpp"
 #include "cli/common/worker.hpp"
 #include "core/names.hpp"
 #include "support/files.hpp"
-#include "support/lists.hpp"
-#include "support/printable_text.hpp"
 #include "validation/harness/output_paths.hpp"
-#include "validation/plugin/catalogue.hpp"
+#include "validation/process/child.hpp"
 
 namespace ew::cli {
 namespace {
@@ -47,37 +49,32 @@ bench::CoreModel chosen_model(const BenchOptions& options) {
       .value();
 }
 
-std::vector<Contender> open_contenders(const BenchOptions& options) {
-  const std::vector<BackendEntry> entries = all_backends(options.settings).value();
-  for (const std::string& wanted : options.backends) find_backend(entries, wanted).status().check();
-  std::vector<Contender> contenders;
-  for (const BackendEntry& entry : entries) {
-    if (contains(options.backends, entry.name)) {
-      contenders.push_back({entry.name, open_backend(entry), entry.origin});
-    } else if (options.backends.empty() && entry.name != "reference" && entry.name != "opencl") {
-      if (auto backend = entry.open()) {
-        contenders.push_back({entry.name, std::move(*backend), entry.origin});
-      } else if (entry.origin == Origin::plugin) {
-        fmt::print(stderr, "{} is unavailable: {}\n", entry.name, backend.status().reason());
-      }
-    }
+bool is_standard_output(const std::string& path) {
+  struct stat named = {}, output = {};
+  return stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+         named.st_dev == output.st_dev && named.st_ino == output.st_ino;
+}
+
+double default_timeout(const BenchPlan& plan, Measure measure) {
+  constexpr double kTracingSlowdown = 10;
+  std::int64_t elements = 0;
+  for (const Benchmark& benchmark : plan.benchmarks) {
+    elements = std::max(elements, benchmark.problem.all().end);
   }
-  if (contenders.empty()) {
-    throw Error(
-        {Code::unavailable, "this CPU has no vector back end; name another with --backend"});
-  }
-  return contenders;
+  return timeout_for(elements) * (measure == Measure::timed ? 1 : kTracingSlowdown);
 }
 
 // One run of the command, in its worker.
 class BenchRun {
  public:
-  BenchRun(const BenchOptions& options, Measure measure, const BenchPlan& plan)
+  BenchRun(const BenchOptions& options, Measure measure, const BenchPlan& plan,
+           std::vector<Contender> contenders, std::FILE* output)
       : options_(options),
         benchmarks_(plan.benchmarks),
-        contenders_(open_contenders(options)),
+        contenders_(std::move(contenders)),
+        conditions_{contenders_, plan.contract, blame, options.threads},
         context_(bench::start_context(measure, plan.request, options.device)),
-        table_{measure, 0} {
+        table_{output, measure, 0} {
     for (const Contender& contender : contenders_) {
       for (const Benchmark& benchmark : benchmarks_) {
         table_.width = std::max(table_.width,
@@ -92,13 +89,14 @@ class BenchRun {
       case Measure::counted: count(); break;
       case Measure::modelled: model(); break;
     }
-    print_peer_summary(groups_);
+    table_.print_peer_summary(groups_);
     return conclude();
   }
 
+  std::string file_text() const { return bench::file_text(context_, contenders_, groups_); }
+
  private:
   void warn(const std::string& warning) {
-    std::fflush(stdout);
     fmt::print(stderr, "warning: {}\n", context_.warnings.emplace_back(warning));
   }
 
@@ -114,15 +112,16 @@ class BenchRun {
   }
 
   void time() {
-    bench::set_up_timer(options_.repetitions, options_.min_time);
-    fmt::print("Timed on {}\n", printable_text(context_.device.label));
+    bench::set_up_timer(context_.request.repetitions, options_.min_time,
+                        options_.baseline ? bench::Order::rounds : bench::Order::shuffled);
+    table_.print_line("Timed on " + context_.device.label);
     warn_of_machine();
     table_.print_heading();
     bench::ClockWatch clock;
     clock.sample();
     while (groups_.size() < benchmarks_.size()) {
       const auto rest = std::span(benchmarks_).subspan(groups_.size());
-      for (Group& group : time_batch(rest, contenders_, options_.threads, blame)) {
+      for (Group& group : time_batch(rest, conditions_)) {
         table_.print_rows(groups_.emplace_back(std::move(group)));
       }
       clock.sample();
@@ -134,12 +133,13 @@ class BenchRun {
 
   void count() {
     const Device& device = context_.device;
-    fmt::print("Counted, not timed: Arm instructions under QEMU, on {} with {}-bit vectors\n",
-               printable_text(device.label), device.vector_bytes * 8);
+    table_.print_line(
+        fmt::format("Counted, not timed: Arm instructions under QEMU, on {} with {}-bit vectors",
+                    device.label, device.vector_bytes * 8));
     table_.print_heading();
     for (const Benchmark& benchmark : benchmarks_) {
       table_.print_rows(
-          groups_.emplace_back(count_group(benchmark, contenders_, Measure::counted, blame)));
+          groups_.emplace_back(count_group(benchmark, conditions_, Measure::counted)));
     }
   }
 
@@ -148,16 +148,18 @@ class BenchRun {
     context_.model = chosen_model(options_).name;
     context_.modeller = bench::modeller_version();
     context_.device.label = options_.device.value_or(context_.model);
-    fmt::print("Modelled, not timed: cycles on {} by llvm-mca, with no cache or branch misses\n",
-               context_.model);
+    table_.print_line(
+        fmt::format("Modelled, not timed: cycles on {} by llvm-mca, with no cache or branch misses",
+                    context_.model));
     table_.print_heading();
     std::size_t shown = 0;
     std::size_t waiting = 0;
     for (const Benchmark& benchmark : benchmarks_) {
-      groups_.push_back(count_group(benchmark, contenders_, Measure::modelled, blame));
+      groups_.push_back(count_group(benchmark, conditions_, Measure::modelled));
       for (const bench::Subject& subject : groups_.back().subjects)
         waiting += subject.stream.size();
       if (waiting < kBatch && groups_.size() < benchmarks_.size()) continue;
+      blame("modelling", Patience::unlimited);
       bench::model_cycles(std::span(groups_).subspan(shown), context_.model);
       for (; shown < groups_.size(); ++shown) table_.print_rows(groups_[shown]);
       waiting = 0;
@@ -168,7 +170,9 @@ class BenchRun {
     int measured = 0;
     int failed = 0;
     for (std::size_t i = 0; i < contenders_.size(); ++i) {
-      // An adapter that the user did not name is only there for comparison, so it cannot fail.
+      // A baseline, or an adapter that the user did not name, is only there for comparison, so it
+      // cannot fail.
+      if (!contenders_[i].baseline_of.empty()) continue;
       if (contenders_[i].origin == Origin::adapter && options_.backends.empty()) continue;
       for (const Group& group : groups_) {
         const Code code = group.subjects[i].status.code();
@@ -179,17 +183,15 @@ class BenchRun {
       throw Error(
           {Code::unsupported, fmt::format("nothing could be {}", measure_name(context_.measure))});
     }
-    if (options_.json) {
-      write_file(*options_.json, {file_text(context_, contenders_, groups_)}).check();
-    }
     if (failed == 0) return kConforms;
-    fmt::print("{} of {} benchmarks FAILED\n", failed, measured + failed);
+    table_.print_line(fmt::format("{} of {} benchmarks FAILED", failed, measured + failed));
     return kDoesNotConform;
   }
 
   const BenchOptions& options_;
   const std::vector<Benchmark>& benchmarks_;
   std::vector<Contender> contenders_;
+  bench::Conditions conditions_;
   BenchContext context_;
   BenchTable table_;
   std::vector<Group> groups_;
@@ -201,7 +203,8 @@ Exit execute(const BenchOptions& options) {
   const Measure measure = find_named("measure", options.measure, kMeasures, measure_name).value();
   refuse_stray_options(options, measure);
   std::vector<Text> inputs(options.settings.plugins.begin(), options.settings.plugins.end());
-  inputs.insert(inputs.end(), {options.own.file, options.arm_ewcheck});
+  inputs.insert(inputs.end(), {options.own.file, options.arm_ewcheck, options.baseline});
+  if (!builtin_contract(options.contract)) inputs.emplace_back(options.contract);
   check_output(options.json, inputs);
   if (measure == Measure::timed) {
     bench::pin_to_cores(options.cpus, options.threads);
@@ -210,8 +213,21 @@ Exit execute(const BenchOptions& options) {
                        options.sve_bits.value_or(128), options.arm_ewcheck});
   }
   const BenchPlan plan = plan_bench(options, measure == Measure::timed ? "l2" : "l1");
-  return run_in_worker("opening the back ends",
-                       [&] { return BenchRun(options, measure, plan).run(); });
+  const double timeout = options.timeout.value_or(default_timeout(plan, measure));
+  const bool json_is_output = options.json && is_standard_output(*options.json);
+  // In the worker, a path such as /dev/stdout leads to the relay, so the file is written here.
+  const bench::MemoryFile json;
+  const Exit exit = run_in_worker("opening the back ends", timeout, [&](std::FILE* output) {
+    std::vector<Contender> contenders = open_contenders(options, timeout);
+    blame("describing the machine", Patience::unlimited);
+    BenchRun run(options, measure, plan, std::move(contenders), json_is_output ? stderr : output);
+    const Exit verdict = run.run();
+    if (options.json) json.write(run.file_text());
+    blame("closing the back ends", Patience::starting_up);
+    return verdict;
+  });
+  if (options.json) write_file(*options.json, {json.contents()}).check();
+  return exit;
 }
 
 }  // namespace ew::cli

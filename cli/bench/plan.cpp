@@ -26,12 +26,20 @@ BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) 
   if (options.own.shape && !options.workloads.empty()) {
     throw Error(invalid("give --shape or --workload, not both"));
   }
+  if (options.baseline && options.settings.plugins.size() != 1) {
+    throw Error(invalid("--baseline needs exactly one --plugin, which is the new build"));
+  }
+  // A busy machine spoils some rounds, and the gate needs enough of the others.
+  const int repetitions = options.repetitions.value_or(options.baseline ? 100 : 30);
+  const Contract contract = load_contract(options.contract).value();
   BenchPlan plan{{.ops = options.ops,
                   .types = options.types,
                   .workloads = options.workloads,
                   .threads = options.threads,
-                  .repetitions = options.repetitions,
-                  .min_time = options.min_time}};
+                  .repetitions = repetitions,
+                  .min_time = options.min_time,
+                  .contract = contract.identity()},
+                 contract};
   if (plan.request.workloads.empty()) plan.request.workloads = {default_workload};
   // Files with different settings cannot be compared, and two builds of a plug-in must be. So the
   // plug-ins' paths are left out of the settings.

@@ -3,12 +3,14 @@
 
 #include "bench/workloads.hpp"
 #include "cli/options.hpp"
+#include "validation/judge/contract.hpp"
 #include "validation/results/benchmarks.hpp"
 
 namespace ew::cli {
 
 struct BenchPlan {
   BenchRequest request;
+  Contract contract;
   std::vector<bench::Benchmark> benchmarks = {};  // At least one, and no two of one name.
 };
 

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <map>
 
+#include "support/printable_text.hpp"
+
 namespace ew::cli {
 namespace {
 
@@ -58,49 +60,57 @@ const Subject* peer_to_compare(const Group& group, const Subject& subject) {
 
 }  // namespace
 
+void BenchTable::print_line(const std::string& text) const {
+  blame("printing the table", Patience::unlimited);  // A reader may take its time.
+  fmt::print(stream, "{}\n", printable_text(text));
+  std::fflush(stream);
+}
+
 void BenchTable::print_heading() const {
-  fmt::print("{:{}} {}  {:18} kernel\n", "benchmark", width, figures_heading(measure),
-             "over best peer");
+  print_line(fmt::format("{:{}} {}  {:18} kernel", "benchmark", width, figures_heading(measure),
+                         "over best peer"));
 }
 
 void BenchTable::print_rows(const Group& group) const {
   for (const Subject& subject : group.subjects) {
     if (!subject.status) {
-      fmt::print("{:{}} {}: {}\n", subject.name, width,
-                 subject.status.code() == Code::unsupported ? "unsupported" : "FAILED",
-                 subject.status.reason());
+      print_line(fmt::format("{:{}} {}: {}", subject.name, width,
+                             subject.status.code() == Code::unsupported ? "unsupported" : "FAILED",
+                             subject.status.reason()));
       continue;
     }
     const Subject* peer = peer_to_compare(group, subject);
-    fmt::print("{:{}} {}  {:18} {}{}\n", subject.name, width, figures(measure, group, subject),
-               peer ? fmt::format("{:5.2f}x {}", peer->cost / subject.cost, peer->backend) : "",
-               subject.kernel, accuracy_note(subject));
+    print_line(fmt::format(
+        "{:{}} {}  {:18} {}{}", subject.name, width, figures(measure, group, subject),
+        peer ? fmt::format("{:5.2f}x {}", peer->cost / subject.cost, peer->backend) : "",
+        subject.kernel, accuracy_note(subject)));
   }
-  std::fflush(stdout);
 }
 
-void print_peer_summary(const std::vector<Group>& groups) {
+void BenchTable::print_peer_summary(const std::vector<Group>& groups) const {
   using Ratio = std::pair<double, const Group*>;
   std::map<std::pair<std::string, std::string>, std::vector<Ratio>> rows;
-  std::size_t width = 20;
+  std::size_t key_width = 20;
   for (const Group& group : groups) {
     for (const Subject& subject : group.subjects) {
       const Subject* peer = peer_to_compare(group, subject);
       if (peer == nullptr) continue;
       rows[{subject.backend, group.benchmark.workload}].emplace_back(peer->cost / subject.cost,
                                                                      &group);
-      width = std::max(width, subject.backend.size() + 1 + group.benchmark.workload.size());
+      key_width = std::max(key_width, subject.backend.size() + 1 + group.benchmark.workload.size());
     }
   }
   if (rows.empty()) return;
-  fmt::print("\n{:{}} cells  geometric mean  lowest\n", "over the best peer", width);
+  print_line("");
+  print_line(fmt::format("{:{}} cells  geometric mean  lowest", "over the best peer", key_width));
   for (const auto& [key, ratios] : rows) {
     double logs = 0;
     for (const Ratio& ratio : ratios) logs += std::log(ratio.first);
     const Ratio lowest = *std::min_element(ratios.begin(), ratios.end());
-    fmt::print("{:{}} {:5} {:14.2f}x {:6.2f}x {}\n", key.first + " " + key.second, width,
-               ratios.size(), std::exp(logs / static_cast<double>(ratios.size())), lowest.first,
-               name(lowest.second->benchmark.problem.cell));
+    print_line(fmt::format("{:{}} {:5} {:14.2f}x {:6.2f}x {}", key.first + " " + key.second,
+                           key_width, ratios.size(),
+                           std::exp(logs / static_cast<double>(ratios.size())), lowest.first,
+                           name(lowest.second->benchmark.problem.cell)));
   }
 }
 

@@ -19,7 +19,8 @@ if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 if(TARGET ew_faults)
-  ew_pytest(ew_gate_command_tests tests/test_gate.py tests/test_gate_parts.py tests/test_merge.py
+  ew_pytest(ew_gate_command_tests tests/test_gate.py tests/test_gate_parts.py tests/test_gate_timed.py
+    tests/test_merge.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER} EW_FAULTS=$<TARGET_FILE:ew_faults>)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "report/gate/baseline.hpp"
 #include "report/gate/text.hpp"
 #include "support/files.hpp"
 #include "support/printable_text.hpp"
@@ -36,8 +37,9 @@ Exit execute(const GateOptions& options) {
   check_output(options.markdown, {options.old_file, options.new_file});
   const report::GateRules rules = rules_of(options);
   const report::StoredFile before = whole_file(options.old_file);
-  const report::StoredFile after = whole_file(options.new_file);
-  const report::GateVerdict verdict = report::compare(before, after, rules);
+  const report::GateVerdict verdict =
+      options.new_file ? report::compare(before, whole_file(*options.new_file), rules)
+                       : report::compare_with_baseline(before, rules);
   fmt::print("{}", report::terminal_verdict(verdict));
   if (options.markdown) write_file(*options.markdown, {report::markdown_verdict(verdict)}).check();
   if (verdict.regressions() > 0) return kDoesNotConform;

@@ -24,6 +24,7 @@ void Differences::check_measuring(const BenchResults& x, const BenchResults& y) 
   check("vector length", 8 * x.device.vector_bytes, 8 * y.device.vector_bytes);
   check("emulation", x.device.emulated, y.device.emulated);
   check("options", x.request.settings, y.request.settings);
+  check("contract", x.request.contract, y.request.contract);
   const auto cores = [](const BenchResults& results) {
     std::vector<std::string> numbers(results.cores.size());
     std::ranges::transform(results.cores, numbers.begin(),

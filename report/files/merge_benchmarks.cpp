@@ -18,6 +18,8 @@ void check_alike(const StoredFile& first, const StoredFile& second) {
   found.check("--threads", x.request.threads, y.request.threads);
   if (x.measure == Measure::timed) found.check("compiler", x.compiler, y.compiler);
   found.check_measuring(x, y);
+  // The gate pairs repetitions by their order, which a run without the baseline would upset.
+  if (x.baselines() != y.baselines()) found.phrases.emplace_back("--baseline");
   for (const BenchBackend& ours : x.backends) {
     const auto theirs = std::ranges::find(y.backends, ours.name, &BenchBackend::name);
     if (theirs != y.backends.end())

@@ -18,7 +18,7 @@ std::string percent_text(double ratio) { return fmt::format("{:+.1f}%", 100 * (r
 
 bool is_copy(const BenchmarkResult& benchmark) { return benchmark.backend == "copy"; }
 
-// Returns 0 if a kernel meets the strict contract, 1 if it meets only `inference`, and 2 otherwise.
+// Returns 0 if a kernel meets its contract, 1 if it meets only `inference`, and 2 otherwise.
 std::size_t inexactness(const BenchmarkResult& benchmark) {
   return benchmark.coarse ? 2 : benchmark.inexact ? 1 : 0;
 }
@@ -43,7 +43,11 @@ class BenchmarkGate {
   GateVerdict run(const BenchResults& before, const BenchResults& after) {
     const std::vector<Pair> pairs = pair_up(before, after);
     if (measure_ == Measure::timed) {
-      compare_times(pairs);
+      if (rules_.in_rounds) {
+        compare_rounds(pairs);
+      } else {
+        compare_times(pairs);
+      }
       std::set<std::string> kinds;  // Merged runs repeat a warning, with only its numbers changed.
       for (const std::string& warning : after.warnings) {
         if (!kinds.insert(warning.substr(0, warning.find_first_of("0123456789"))).second) continue;
@@ -74,10 +78,15 @@ class BenchmarkGate {
   // Records every change other than one of cost. Returns the benchmarks that both files measured.
   std::vector<Pair> pair_up(const BenchResults& before, const BenchResults& after) {
     std::map<std::string_view, const BenchmarkResult*> unpaired;
-    for (const BenchmarkResult& is : after.benchmarks) unpaired[is.name] = &is;
+    // A file's own baseline is not the build that the file is about.
+    const auto old_baselines = before.baselines();
+    const auto new_baselines = after.baselines();
+    for (const BenchmarkResult& is : after.benchmarks) {
+      if (!new_baselines.contains(is.backend)) unpaired[is.name] = &is;
+    }
     std::vector<Pair> pairs;
     for (const BenchmarkResult& was : before.benchmarks) {
-      if (!was.measured() && was.unsupported) continue;
+      if (old_baselines.contains(was.backend) || (!was.measured() && was.unsupported)) continue;
       const auto found = unpaired.extract(was.name);
       const BenchmarkResult* is = found ? found.mapped() : nullptr;
       if (!was.measured() || !(is_copy(was) || rules_.selects(was.backend, was.cell))) continue;
@@ -126,6 +135,30 @@ class BenchmarkGate {
          cost_text(change.before), cost_text(change.after), detail, change.ratio()});
   }
 
+  void compare_rounds(const std::vector<Pair>& pairs) {
+    std::vector<double> noises;
+    for (const auto& [was, is] : pairs) {
+      if (was.costs.size() != is.costs.size()) {
+        verdict_.why_inconclusive = "the old and the new build have different numbers of rounds";
+      } else if (const std::size_t needed = fewest_rounds(pairs.size()); is.costs.size() < needed) {
+        verdict_.why_inconclusive =
+            fmt::format("there are too few repetitions; {} benchmark(s) need {} or more each",
+                        pairs.size(), needed);
+      } else {
+        const TimeChange change = find_change_in_rounds(was.costs, is.costs, pairs.size());
+        judge(was.name, change);
+        noises.push_back(change.noise);
+      }
+    }
+    note_usual_noise(noises);
+  }
+
+  void note_usual_noise(const std::vector<double>& noises) {
+    if (noises.empty()) return;
+    verdict_.notes.push_back(fmt::format("Noise explains up to {} in the median benchmark.",
+                                         percent_text(quantile(noises, 0.5))));
+  }
+
   void compare_times(const std::vector<Pair>& pairs) {
     std::vector<const BenchmarkResult*> tested;
     std::vector<Timings> all;
@@ -161,19 +194,17 @@ class BenchmarkGate {
         by_run = by_run && all[i].by_run;
       }
     }
-    if (noises.empty()) return;
-    verdict_.notes.push_back(fmt::format("Noise explains up to {} in the median benchmark.",
-                                         percent_text(quantile(noises, 0.5))));
+    note_usual_noise(noises);
     const double copies = copy_ratios.empty() ? 1 : quantile(copy_ratios, 0.5);
     if (100 * (copies - 1) > std::max(threshold_ / 2, 2.0)) {
       verdict_.causes.push_back(
           fmt::format("the machine, since plain copies took {} too", percent_text(copies)));
     }
     if (by_run) return;
-    verdict_.causes.push_back(fmt::format(
-        "a busy moment, which under {} runs cannot tell from a slowdown; on a shared machine, time "
-        "each build about 30 times in turn, and join its files with ewcheck merge",
-        kFewestRuns));
+    verdict_.notes.push_back(fmt::format(
+        "With under {} runs a side, a rise of up to {} is uncertain. To settle it, time both "
+        "builds in one run with bench --baseline, or merge many runs of each.",
+        kFewestRuns, percent_text(kNoiseOfSingleRuns)));
   }
 
   Measure measure_;

@@ -12,6 +12,7 @@ struct GateRules {
   std::vector<std::string> backends = {};
   std::set<std::string> cells = {};
   Severity fail_on = Severity::rounding;  // It applies to findings and to larger errors.
+  bool in_rounds = false;  // The Nth repetitions of the old and the new side ran back to back.
 
   bool selects(const std::string& backend, const std::string& cell) const {
     return (backends.empty() || std::ranges::count(backends, backend) > 0) &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace ew::report {
@@ -12,6 +13,9 @@ namespace {
 constexpr double kMostPooledFreedom = 16;
 // Separate runs are taken to differ by at least this, as a standard deviation of the logarithm.
 constexpr double kLeastDrift = 0.02;
+// Two copies of the same code lie at different addresses, which can change their times by this
+// ratio in every round.
+constexpr double kPlacementNoise = 1.02;
 // Turns a median absolute deviation into a standard deviation, for normal noise.
 constexpr double kDeviationsPerMad = 1.4826;
 
@@ -50,7 +54,40 @@ double drift_between_runs(std::vector<double> copy_changes) {
   return std::max(kLeastDrift, kDeviationsPerMad * quantile(copy_changes, 0.5));
 }
 
+// Returns the largest count such that a fair coin, in this many tosses, shows no more heads than
+// that with at most this chance. It returns 0 if there is no such count.
+std::size_t most_heads_by(double chance, std::size_t tosses) {
+  const auto n = static_cast<double>(tosses);
+  double log_chance_of_heads = -n * std::numbers::ln2;
+  double sum = std::exp(log_chance_of_heads);
+  for (std::size_t heads = 0;; ++heads) {
+    const auto k = static_cast<double>(heads);
+    log_chance_of_heads += std::log((n - k) / (k + 1));
+    sum += std::exp(log_chance_of_heads);
+    if (sum > chance) return heads;
+  }
+}
+
 }  // namespace
+
+std::size_t fewest_rounds(std::size_t benchmarks) {
+  return static_cast<std::size_t>(
+      std::ceil(std::log2(static_cast<double>(benchmarks) / kFalseAlarmChance)));
+}
+
+TimeChange find_change_in_rounds(const std::vector<double>& before,
+                                 const std::vector<double>& after, std::size_t benchmarks) {
+  std::vector<TimeChange> rounds(before.size());
+  for (std::size_t i = 0; i < rounds.size(); ++i) rounds[i] = {before[i], after[i]};
+  std::ranges::sort(rounds, {}, &TimeChange::ratio);
+  // Each round's ratio is as likely to lie below the true median as above it. So the true median is
+  // at least this, except with the chance that this benchmark is allowed.
+  const double chance = kFalseAlarmChance / static_cast<double>(benchmarks);
+  const double least = rounds[most_heads_by(chance, rounds.size())].ratio();
+  TimeChange median = rounds[(rounds.size() - 1) / 2];
+  median.noise = median.ratio() / least * kPlacementNoise;
+  return median;
+}
 
 // The chance of exceeding t is at most (1 + t^2 / freedom)^(-freedom / 2) / 2. This solves that
 // for t, which gives about 15% more than the exact quantile at the gate's usual settings.
@@ -91,6 +128,7 @@ std::vector<TimeChange> find_time_changes(const std::vector<Timings>& all) {
     if (!all[i].by_run) variance += drift * drift;
     const double limit = student_limit(freedom, kFalseAlarmChance / tests);
     changes[i].noise = std::exp(limit * std::sqrt(variance));
+    if (!all[i].by_run) changes[i].noise = std::max(changes[i].noise, kNoiseOfSingleRuns);
   }
   return changes;
 }

@@ -1,5 +1,6 @@
-// Whether timings differ by more than their noise. There is one test: Student's t, on the
-// logarithms of each side's few fastest samples. docs/ci.md gives the reasons.
+// Whether timings differ by more than their noise. Separate runs get Student's t-test on the
+// logarithms of each side's few fastest samples, and rounds get the sign test. docs/ci.md gives the
+// reasons.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +12,9 @@ inline constexpr std::size_t kFewestRuns = 3;
 inline constexpr std::size_t kFewestRepetitions = 5;
 // The chance that noise alone fails a gate. All its benchmarks share this equally.
 inline constexpr double kFalseAlarmChance = 0.01;
+// A neighbour on the same physical core can slow a kernel by nearly this ratio for a whole run, and
+// so evenly that neither its repetitions nor the copies show it.
+inline constexpr double kNoiseOfSingleRuns = 1.9;
 
 // The times of one benchmark in two files. Each side has at least `kFewestRuns` samples.
 struct Timings {
@@ -31,6 +35,14 @@ struct TimeChange {
 // Returns one change for each of `all`. Copies only show how noisy the machine is, so they take no
 // share of `kFalseAlarmChance`.
 std::vector<TimeChange> find_time_changes(const std::vector<Timings>& all);
+
+// The fewest rounds in which the sign test can show a change in one of this many benchmarks.
+std::size_t fewest_rounds(std::size_t benchmarks);
+
+// The change in one of `benchmarks` benchmarks, whose Nth times on the two sides were taken back to
+// back. It is that of the round with the median ratio. There must be `fewest_rounds` or more.
+TimeChange find_change_in_rounds(const std::vector<double>& before,
+                                 const std::vector<double>& after, std::size_t benchmarks);
 
 // A value that Student's t, with that many degrees of freedom, exceeds with at most that chance.
 double student_limit(double freedom, double chance);

@@ -14,7 +14,7 @@ using Row = std::vector<std::string>;
 
 std::string change_kind_text(ChangeKind kind) {
   constexpr std::array kWords = {"new finding", "grown",        "wrong",  "larger error",
-                                 "gone",        "less checked", "slower", "not significant"};
+                                 "gone",        "less checked", "slower", "uncertain"};
   return kWords[static_cast<std::size_t>(kind)];
 }
 
@@ -46,8 +46,9 @@ std::string headline(const GateVerdict& verdict, std::string (*escape)(std::stri
     const auto within_noise =
         std::ranges::count(verdict.changes, ChangeKind::not_significant, &Change::kind);
     return "PASS: no regression in " + verdict.subject +
-           (within_noise == 0 ? ""
-                              : fmt::format("; {} over it, but within the noise", within_noise));
+           (within_noise == 0
+                ? ""
+                : fmt::format("; {} uncertain, since noise could explain the rise", within_noise));
   }
   std::map<ChangeKind, std::size_t> counts;
   for (const Change& change : verdict.changes) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -48,6 +49,13 @@ bool is_backend_name(std::string_view text) {
          std::all_of(text.begin(), text.end(), [](unsigned char c) {
            return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
          });
+}
+
+// A library that is loaded apart has a C library of its own, whose buffers nobody would flush.
+void stop_buffering_output(void* library) {
+  const auto set_buffer = reinterpret_cast<decltype(&std::setvbuf)>(dlsym(library, "setvbuf"));
+  auto* const stream = static_cast<std::FILE**>(dlsym(library, "stdout"));
+  if (set_buffer != nullptr && stream != nullptr) set_buffer(*stream, nullptr, _IONBF, 0);
 }
 
 }  // namespace
@@ -103,6 +111,7 @@ Result<std::vector<const ew_backend*>> load_library(const std::string& path, boo
     const std::string error = dlerror();
     return invalid(error.starts_with(file + ": ") ? error.substr(file.size() + 2) : error);
   }
+  if (apart) stop_buffering_output(library);
   const auto backend_at =
       reinterpret_cast<decltype(&ew_plugin_backend)>(dlsym(library, "ew_plugin_backend"));
   if (backend_at == nullptr) {

@@ -31,6 +31,9 @@ struct BenchBackend {
   std::size_t vector_bytes = 0;
   std::string features = {};
   std::string device = {};
+  // If it comes from `--baseline`, this names the back end of which it is the old build. The two
+  // were timed in rounds, so their Nth repetitions ran back to back.
+  std::string baseline_of = {};
 };
 
 struct BenchRequest {
@@ -40,6 +43,7 @@ struct BenchRequest {
   int threads = 1;
   int repetitions = 1;
   double min_time = 0;
+  std::string contract = "strict";  // The outputs were checked against it.
 };
 
 // What all the benchmarks of a file have in common.
@@ -55,6 +59,15 @@ struct BenchContext {
   std::string model = {};     // The core that was modelled.
   std::string modeller = {};  // The version of llvm-mca that modelled it.
   std::vector<BenchBackend> backends = {};
+
+  // Maps the name of each back end from `--baseline` to the name of its new build.
+  std::map<std::string, std::string> baselines() const {
+    std::map<std::string, std::string> names;
+    for (const BenchBackend& backend : backends) {
+      if (!backend.baseline_of.empty()) names[backend.name] = backend.baseline_of;
+    }
+    return names;
+  }
 };
 
 // One record of the file: a repetition, a count, or the reason why there is neither.
@@ -76,7 +89,7 @@ struct BenchmarkFacts {
   // The scale and the zero point of each quantized tensor, by its name, such as "a" or "out".
   std::map<std::string, std::pair<float, std::int32_t>> quantization = {};
   std::string rounding = {};
-  std::optional<std::string> inexact = {};  // How a peer's output misses the strict contract.
+  std::optional<std::string> inexact = {};  // How a peer's output misses the contract.
   bool coarse = false;                      // The output misses the inference contract too.
   double configure_ns = 0;
 };

@@ -61,6 +61,7 @@ static void describe(Fields& fields, BenchBackend& backend) {
   fields.required("vector_bytes", backend.vector_bytes);
   fields.required("features", backend.features);
   fields.required("device", backend.device);
+  fields.omitted_if_empty("baseline_of", backend.baseline_of);
 }
 
 static void describe(Fields& fields, BenchRequest& request, Measure measure) {
@@ -69,6 +70,7 @@ static void describe(Fields& fields, BenchRequest& request, Measure measure) {
   fields.write_only("workloads", request.workloads);
   fields.write_only("own_cases", request.own_cases);
   fields.required("settings", request.settings);
+  fields.optional("contract", request.contract);
   fields.required("threads", request.threads, WholeNumber{1});
   if (measure != Measure::timed) return;
   fields.write_only("repetitions", request.repetitions);

@@ -10,6 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
 QUICK = "bench --backend reference --repetitions 2 --min-time 0.0001"
+MINE = "bench --backend mine --plugin k.so --op add --type f32 --workload tiny --min-time 1e-6"
+SUM = "x[i]+y[i]"
 
 
 def test_the_table_and_the_file(ew):
@@ -50,11 +52,15 @@ def test_policies_widening_forms_and_threads_have_their_own_names(ew):
     assert len(set(names)) == len(names)
 
 
-def build_plugin(ew, total):
+def build_plugin(ew, total, *flags, output="k.so"):
     plugin = ROOT / "validation/plugin"
     command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{plugin}/include"]
-    command += [f"-DSUM={total}", plugin / "tests/variant.c", "-o", ew.folder / "k.so"]
+    command += [f"-DSUM={total}", plugin / "tests/variant.c", *flags, "-o", ew.folder / output]
     subprocess.run(command, check=True)
+
+
+def first_records(results):
+    return {row["name"]: row for row in reversed(results["benchmarks"])}
 
 
 def test_a_crash_names_its_benchmark(ew):
@@ -62,6 +68,103 @@ def test_a_crash_names_its_benchmark(ew):
     done = ew.run(QUICK, "--backend mine --plugin k.so --op add --type f32 --workload tiny,l1,l2")
     assert done.returncode == 2
     assert "mine/add/f32/l1 " in done.stderr
+
+
+@pytest.mark.parametrize("good_calls", [0, 3], ids=["checked", "timed"])
+def test_a_hang_names_its_benchmark(ew, good_calls):
+    build_plugin(ew, f"({{static int n; while (n >= 16 * {good_calls}) pause(); ++n; {SUM};}})")
+    done = ew.run(MINE, "--timeout 0.3 --json b.json")
+    assert done.returncode == 2
+    assert "mine/add/f32/tiny gave no result in 0.3 s" in done.stderr
+    assert not (ew.folder / "b.json").exists()
+
+
+@pytest.mark.parametrize("json_option", ["", "--json /dev/stdout"])
+def test_what_a_plugin_prints_goes_to_stderr_as_text(ew, json_option):
+    for side in ("k", "old"):
+        said = f'({{static int n; if (!n++) printf("\\033[2J{side} says"); {SUM};}})'
+        build_plugin(ew, said, output=f"{side}.so")
+    done = ew.run(MINE, "--baseline old.so --repetitions 2", json_option)
+    assert done.returncode == 0, done.stderr
+    assert "\\x1b[2Jk says" in done.stderr and "\\x1b[2Jold says" in done.stderr
+    assert "says" not in done.stdout and "\x1b" not in done.stderr
+    assert "Timed on" in (done.stderr if json_option else done.stdout)
+    if json_option:
+        assert "mine/add/f32/tiny" in first_records(json.loads(done.stdout))
+
+
+def test_a_reason_cannot_drive_the_terminal(ew):
+    build_plugin(ew, f'({{job->reason = "\\033[2J"; return EW_FAILED; {SUM};}})')
+    done = ew.run(MINE)
+    assert done.returncode == 1
+    assert "\\x1b[2J" in done.stdout and "\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("total", "rule", "strictly", "by_contract"),
+    [
+        (f"({SUM})*1.0000002f", {"ulp": 4}, "inexact", "exact"),
+        (f"({SUM})*1.001f", {"ulp": 4}, "inexact", "inexact"),
+        (f"{SUM}+0.5f", {"absolute": 0.6}, "wrong", "exact"),
+        (f"{SUM}+5", {"absolute": 0.6}, "wrong", "wrong"),
+        (f"x[i]<100?0:{SUM}", {"a": [100, 200]}, "wrong", "exact"),
+        (f"({SUM})*1.001f", {"where": {"a": [-1e9, 1e9]}, "relative": 1e-9}, "inexact", "inexact"),
+        ("0", {"a": [100, 200]}, "wrong", "wrong"),
+    ],
+)
+def test_the_contract_decides_the_check_and_is_recorded(ew, total, rule, strictly, by_contract):
+    build_plugin(ew, total)
+    rules = [{"op": "add", "type": "f32", **rule}]
+    contract = {"format": "ewcheck-contract", "version": 1, "name": "ours", "rules": rules}
+    (ew.folder / "c.json").write_text(json.dumps(contract))
+    for option, name, outcome in (
+        ("", "strict", strictly),
+        ("--contract c.json", "ours", by_contract),
+    ):
+        done = ew.run(MINE, "--repetitions 1 --json /dev/stdout", option)
+        assert done.returncode == (outcome == "wrong"), done.stderr
+        results = json.loads(done.stdout)
+        assert results["context"]["request"]["contract"].split("#")[0] == name
+        assert ("inexact" in first_records(results)["mine/add/f32/tiny"]) == (outcome == "inexact")
+
+
+def test_scales_outside_the_contract_are_not_measured(ew):
+    contract = {"format": "ewcheck-contract", "version": 1, "rules": [{"scale": [100, 200]}]}
+    (ew.folder / "c.json").write_text(json.dumps(contract))
+    done = ew.run(QUICK, "--op add --type qasymm8 --workload tiny --contract c.json")
+    assert done.returncode == 2 and "nothing could be timed" in done.stderr
+    assert re.search(r"^reference/add/qasymm8/tiny +unsupported: .*scale", done.stdout, re.M)
+
+
+@pytest.mark.parametrize("old_name", ["mine", "renamed"])
+def test_a_baseline_is_timed_in_rounds_with_its_own_dependencies(ew, old_name):
+    for side, sign, name in (("old", "+", old_name), ("new", "-", "mine")):
+        folder = ew.folder / side
+        folder.mkdir()
+        (folder / "h.c").write_text(f"float helper(float x, float y) {{ return x {sign} y; }}")
+        compiler = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC"]
+        subprocess.run([*compiler, folder / "h.c", "-o", folder / "libh.so"], check=True)
+        flags = [f'-DCHANGE=it.backend.name="{name}"', f"-L{folder}", "-lh", "-Wl,-rpath,$ORIGIN"]
+        build_plugin(ew, "helper(x[i],y[i])", *flags, output=f"{side}/k.so")
+    options = "--op add --type f32 --workload tiny --min-time 1e-6 --json b.json"
+    assert ew.run("bench --plugin new/k.so --baseline old/k.so", options).returncode == 1
+    results = json.loads((ew.folder / "b.json").read_text())
+    backends = [(row["name"], row.get("baseline_of")) for row in results["context"]["backends"]]
+    assert backends == [("mine@old", "mine"), ("mine", None)]
+    old = [row for row in results["benchmarks"] if row["name"] == "mine@old/add/f32/tiny"]
+    assert [row["repetition_index"] for row in old] == list(range(100))
+    gate = ew.run("gate b.json")
+    assert gate.returncode == 1
+    assert re.search(r"^wrong +mine/add/f32/tiny ", gate.stdout, re.MULTILINE)
+
+    mended = ew.run("bench --plugin old/k.so --baseline new/k.so --repetitions 2", options)
+    assert mended.returncode == 0, "a wrong baseline is no fault of the new build"
+
+
+def test_a_baseline_that_cannot_be_loaded_is_named(ew):
+    build_plugin(ew, SUM)
+    assert "cannot load the baseline 'gone.so'" in ew.refusal(MINE, "--baseline gone.so")
+    assert "names no back end of the baseline" in ew.refusal(QUICK, "--plugin k.so --baseline k.so")
 
 
 @pytest.mark.parametrize(("factor", "note"), [(1 + 2**-23, "inexact"), (1.001, "inexact, coarse")])
@@ -77,7 +180,7 @@ def test_an_inexact_peer_is_timed_and_marked(ew, factor, note):
 
     results = json.loads((ew.folder / "b.json").read_text())
     assert [core["cpu"] for core in results["context"]["cores"]] == [cpu]
-    rows = {row["name"]: row for row in reversed(results["benchmarks"])}
+    rows = first_records(results)
     assert rows["mine/add/f32/tiny"]["inexact"].startswith("at [0]")
     assert rows["mine/add/f32/tiny"]["coarse"] == ("coarse" in note)
     assert "inexact" not in rows["reference/add/f32/tiny"]
@@ -150,6 +253,11 @@ def test_targets_are_judged_from_a_file(ew):
         ("--measure counted --threads 2", "--threads is for --measure timed"),
         ("--measure counted --sve-bits 200", "multiple of 128"),
         ("--measure counted --sve-bits 0", "from 128 to 2048"),
+        ("--baseline old.so", "exactly one --plugin"),
+        ("--plugin k.so --baseline old.so --json old.so", "two purposes"),
+        ("--contract c.json --json c.json", "two purposes"),
+        ("--contract inferense", "inferense"),
+        ("--timeout 0", "--timeout"),
         ("--min-time nan", "--min-time"),
         ("--cases c.json --json c.json", "two purposes"),
         ("--plugin k.so --json ./k.so", "two purposes"),

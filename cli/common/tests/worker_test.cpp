@@ -10,7 +10,7 @@ namespace {
 
 std::string failure_of(const std::function<Exit()>& job) {
   try {
-    run_in_worker("job", job);
+    run_in_worker("job", 20, [&](std::FILE* /*output*/) { return job(); });
   } catch (const Error& error) {
     return error.what();
   }
@@ -19,11 +19,11 @@ std::string failure_of(const std::function<Exit()>& job) {
 
 TEST(RunInWorker, HandsBackTheVerdictAndNothingElse) {
   bool ran_here = false;
-  const auto job = [&] {
+  const auto job = [&](std::FILE* /*output*/) {
     ran_here = true;
     return kDoesNotConform;
   };
-  EXPECT_EQ(run_in_worker("job", job), kDoesNotConform);
+  EXPECT_EQ(run_in_worker("job", 20, job), kDoesNotConform);
   EXPECT_FALSE(ran_here);
 }
 

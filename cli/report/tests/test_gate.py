@@ -1,8 +1,7 @@
-"""`ewcheck gate`. Timings here are drawn from a seed; ci/gate-experiment takes real ones."""
+"""`ewcheck gate` on sweeps and counts. test_gate_timed.py has the timings."""
 
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 from planted import build_planted
 from samples import load, sample, sample_path, save
@@ -31,25 +30,6 @@ def counted(**instructions):
         for op, count in instructions.items()
     ]
     return sample("counted", {"benchmarks": records})
-
-
-def timed(times, copies=None):
-    """Both are indexed by benchmark, run and repetition."""
-    records = [
-        {"name": f"{backend}/add/f32/w{index}", "elements": 8, "run": run + 1}
-        | {"real_time": float(time), "time_unit": "ns"}
-        for backend, table in (("k", times), ("copy", copies))
-        if table is not None
-        for (index, run, _), time in np.ndenumerate(table)
-    ]
-    return sample("timed", {"benchmarks": records})
-
-
-def draw(random, shape, drift=0.0, busy=0.0):
-    """About 1 us. A run drifts as a whole, and with the chance `busy` takes 1.8 times as long."""
-    runs = (*shape[:2], 1)
-    level = np.exp(random.normal(0, drift, runs)) * np.where(random.random(runs) < busy, 1.8, 1)
-    return 1000 * level * (1 + random.exponential(0.01, shape))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -160,57 +140,6 @@ def test_counts_have_a_threshold_and_the_worst_come_first(ew):
     ]
     gate(ew, old, new, "--op add,sub --threshold 3", status=0)
     gate(ew, old, new, "--op add --threshold 1.9", status=1)
-
-
-def test_a_slowdown_must_pass_the_threshold_and_the_noise(ew):
-    random = np.random.default_rng(1)
-    old, new = (draw(random, (1, 1, 10)) for _ in range(2))
-    gate(ew, timed(old), timed(1.2 * new), status=1)
-    gate(ew, timed(old), timed(1.2 * new), "--threshold 25", status=0)
-    scattered = 1.2 * new * np.geomspace(0.9, 3, 10)
-    assert rows(gate(ew, timed(old), timed(scattered), status=0))[0][0] == "not significant"
-
-
-def test_more_benchmarks_need_more_evidence(ew):
-    old = np.tile(1000 * np.geomspace(1, 1.2, 5)[:, None], (200, 1, 1))
-    new = old.copy()
-    new[0] *= 1.2
-    gate(ew, timed(old[:10]), timed(new[:10]), status=1)
-    gate(ew, timed(old), timed(new), status=0)
-
-
-def test_too_few_repetitions_is_not_a_pass(ew):
-    times = draw(np.random.default_rng(1), (3, 1, 5))
-    gate(ew, timed(times), timed(times), status=0)
-    for new in (times[..., :4], 2 * times[..., :4]):
-        assert "too few repetitions" in gate(ew, timed(times), timed(new), status=2)
-
-
-def test_copies_do_not_hide_a_slowdown_of_everything(ew):
-    random = np.random.default_rng(1)
-    old, copies, new, new_copies = (draw(random, (30, 1, 10), drift=0.01) for _ in range(4))
-    printed = gate(ew, timed(old, copies), timed(1.2 * new, 1.2 * new_copies), status=1)
-    assert "30 regression(s)" in printed and "10 more are not shown" in printed
-    assert "Possible cause: the machine" in printed
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_merged_runs_see_through_drift_and_busy_moments(ew, seed):
-    random = np.random.default_rng(seed)
-    old, new = (draw(random, (50, 15, 2), drift=0.03, busy=0.3) for _ in range(2))
-    gate(ew, timed(old), timed(new), status=0)
-    new[7] *= 1.2
-    assert rows(gate(ew, timed(old), timed(new), status=1))[0] == ("slower", "k/add/f32/w7")
-
-
-def test_merged_runs_see_through_a_machine_that_is_mostly_at_half_speed(ew):
-    random = np.random.default_rng(1)
-    old, new = (draw(random, (20, 30, 2), drift=0.03, busy=0) for _ in range(2))
-    old[:, 7:] *= 2
-    new[:, 5:] *= 2
-    gate(ew, timed(old), timed(new), status=0)
-    new[7] *= 1.2
-    assert rows(gate(ew, timed(old), timed(new), status=1))[0] == ("slower", "k/add/f32/w7")
 
 
 def test_text_from_a_file_stays_text(ew):
