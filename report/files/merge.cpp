@@ -1,7 +1,5 @@
 #include "report/files/merge.hpp"
 
-#include <tuple>
-
 #include "core/cells.hpp"
 #include "report/files/differences.hpp"
 #include "support/lists.hpp"
@@ -141,24 +139,64 @@ void add_finding(Finding& whole, const Finding& more) {
   keep_common(whole.diagnosis, more.diagnosis);
 }
 
-// As in a whole run, a finding takes its place and its example from the first slice that shows it.
+// A finding, with the shards that have some of it, and its place among its cell's findings there.
+struct Share {
+  Finding finding;
+  std::set<std::size_t> shards;
+  std::size_t place = 0;
+
+  void add(const Share& other) {
+    add_finding(finding, other.finding);
+    shards.insert(other.shards.begin(), other.shards.end());
+  }
+
+  // One shard may have seen only a symptom that another has traced to its cause. Findings that one
+  // shard has told apart stay apart.
+  bool has_symptom(const Share& other) const {
+    return contains(finding.joined, other.finding.label()) &&
+           std::ranges::find_first_of(shards, other.shards) == shards.end();
+  }
+};
+
+// As in a whole run, a finding takes its example from the first slice that shows it.
+void join_findings_of_cell(std::vector<Share> shares, std::vector<Finding>& findings) {
+  std::ranges::stable_sort(shares, {}, [](const Share& share) { return share.finding.slice; });
+  std::vector<Share> sums;
+  for (Share& share : shares) {
+    const auto same = std::ranges::find(sums, share.finding.label(),
+                                        [](const Share& sum) { return sum.finding.label(); });
+    if (same == sums.end()) {
+      sums.push_back(std::move(share));
+    } else {
+      same->add(share);
+    }
+  }
+  for (auto symptom = sums.begin(); symptom != sums.end();) {
+    const auto cause =
+        std::ranges::find_if(sums, [&](const Share& sum) { return sum.has_symptom(*symptom); });
+    if (cause != sums.end()) cause->add(*symptom);
+    symptom = cause == sums.end() ? std::next(symptom) : sums.erase(symptom);
+  }
+  const bool divided = std::ranges::any_of(sums, [&](const Share& sum) {
+    return sum.shards.size() > 1 || sum.shards != sums.front().shards;
+  });
+  std::ranges::stable_sort(sums, {}, [&](const Share& sum) {
+    return std::pair(divided ? sum.finding.severity : Severity(), sum.place);
+  });
+  for (Share& sum : sums) findings.push_back(std::move(sum.finding));
+}
+
 std::vector<Finding> join_findings(const std::vector<const BackendResult*>& parts) {
-  std::map<std::tuple<std::size_t, int, std::size_t>, const Finding*> in_order;
-  for (const BackendResult* part : parts) {
-    for (const Finding& finding : part->findings) {
-      in_order.insert({{cell_rank(finding.cell), finding.slice, in_order.size()}, &finding});
+  std::map<std::pair<std::size_t, std::string>, std::vector<Share>> by_cell;
+  for (std::size_t shard = 0; shard < parts.size(); ++shard) {
+    std::map<std::string, std::size_t> seen;
+    for (const Finding& finding : parts[shard]->findings) {
+      by_cell[{cell_rank(finding.cell), finding.cell}].push_back(
+          {finding, {shard}, seen[finding.cell]++});
     }
   }
   std::vector<Finding> findings;
-  std::map<std::string, std::size_t> places;
-  for (const auto& [order, finding] : in_order) {
-    const auto [place, fresh] = places.try_emplace(parts.front()->key(*finding), findings.size());
-    if (fresh) {
-      findings.push_back(*finding);
-    } else {
-      add_finding(findings[place->second], *finding);
-    }
-  }
+  for (auto& [cell, shares] : by_cell) join_findings_of_cell(std::move(shares), findings);
   return findings;
 }
 

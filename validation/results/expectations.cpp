@@ -54,8 +54,13 @@ Baseline find_baseline(const Expectations& known, const Request& request,
 
 std::string why_less_checked(const Baseline& baseline, const CellResult& cell) {
   if (baseline.record == nullptr) return {};
-  std::optional<Worsening> change;
-  if (baseline.same_share) change = fewer_checked(baseline.record->parts, cell, baseline.parts);
+  Parts before = baseline.record->parts;
+  const std::set<std::string> comparable = comparable_parts(before, cell.parts);
+  // The whole cell's other parts may be of quite other layers than this shard's.
+  if (!baseline.same_share) {
+    std::erase_if(before, [&](const auto& part) { return !comparable.contains(part.first); });
+  }
+  std::optional<Worsening> change = fewer_checked(before, cell, comparable);
   if (!change) change = larger_overread(baseline.record->overread_bytes, cell);
   return change ? change->text() : "";
 }

@@ -162,3 +162,17 @@ def test_shards_add_up_so_that_the_gate_sees_their_growth(ew):
     for field in ("severity", "keys", "intermittent", "grown"):
         assert finding[field] == worse[f"{FINDING}.{field}"]
     assert "10 case(s)  11 case(s)" in gate(ew, files["same"], files["more"], status=1)
+
+
+def test_a_symptom_in_one_shard_joins_its_cause_in_another(ew):
+    def merged_keys(first, second):
+        for index, file in enumerate((first, second), 1):
+            file["request"]["shard"] = {"index": index, "count": 2}
+        save(ew, a=first, b=second)
+        assert ew.run("merge a.json b.json -o all.json").returncode == 0
+        return [(f["key"], f["cases"]) for f in load(ew, "all")["backends"][0]["findings"]]
+
+    traced = {f"{FINDING}.kind": "tail", f"{FINDING}.keys": [KEY]}
+    assert merged_keys(swept(), swept(traced)) == [(f"{NAME}/inaccurate.tail", 18)]
+    both = with_finding(swept(traced), "inaccurate.zero", "wrong")
+    assert merged_keys(swept(), both) == [(KEY, 18), (f"{NAME}/inaccurate.tail", 9)]

@@ -198,6 +198,8 @@ TEST(Expectations, ShardsWriteWhatTheirWholeWould) {
   Sweep within = Sweep(150).as_shard(2);
   EXPECT_TRUE(within.against(known).finding().expected);
   EXPECT_EQ(within.cell().less_checked, "");
+  within.cell().parts["sample, seed 1"] = {100, 99};
+  EXPECT_THAT(within.against(known).cell().less_checked, HasSubstr("to 99 of 100"));
   EXPECT_FALSE(Sweep(151).as_shard(2).against(known).finding().expected);
 }
 
