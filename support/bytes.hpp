@@ -1,17 +1,18 @@
 // Memory for a tensor.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <new>
 
+#include "support/cgroup.hpp"
+
 namespace ew {
 
-// How many bytes a command takes at most, unless it is told otherwise.
-inline std::int64_t half_of_ram() { return sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE); }
+// How many bytes a command takes at most, unless it is told otherwise. It is half of the machine's
+// memory, or of the cgroup's limit if that is less.
+std::int64_t half_of_ram(const CgroupLimits& limits = read_cgroup_limits());
 
 // Uninitialised bytes at the start of a page, so that timings do not depend on the allocator. A
 // spare page follows them, for a plug-in that declares that it reads past its inputs.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <fstream>
 #include <sstream>
 
@@ -142,6 +143,9 @@ std::vector<Core> allowed_cores() {
   return cores;
 }
 
-int usable_cores() { return std::max(1, static_cast<int>(allowed_core_numbers().size())); }
+int usable_cores(const CgroupLimits& limits) {
+  const auto allowed = static_cast<double>(allowed_core_numbers().size());
+  return std::max(1, static_cast<int>(std::min(allowed, std::ceil(limits.cores))));
+}
 
 }  // namespace ew

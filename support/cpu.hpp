@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ew/status.hpp"
+#include "support/cgroup.hpp"
 
 namespace ew {
 
@@ -46,7 +47,8 @@ Status check_cpu_features(std::string needed);
 // The cores that this process may run on.
 std::vector<Core> allowed_cores();
 
-// The number of those cores, and at least 1.
-int usable_cores();
+// The number of those cores, or the cgroup's share of CPU time rounded up if that is less. It is at
+// least 1.
+int usable_cores(const CgroupLimits& limits = read_cgroup_limits());
 
 }  // namespace ew
