@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstdint>
 #include <numeric>
 
 #include "core/op_signatures.hpp"
@@ -14,19 +15,46 @@ namespace {
 constexpr std::array<std::string_view, 2> kOverflowNames = {"wrap", "saturate"};
 constexpr std::array<std::string_view, 3> kRoundingNames = {"half_even", "half_away", "half_up"};
 
-// Levenshtein distance, blind to case.
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+// How many letters must be added, dropped, replaced or swapped with a neighbour to turn a into b.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replace = diagonal + (lower(letter) == lower(b[j - 1]) ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
+  std::vector rows(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  std::iota(rows[0].begin(), rows[0].end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    rows[i][0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = rows[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      rows[i][j] = std::min({replace, rows[i - 1][j] + 1, rows[i][j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        rows[i][j] = std::min(rows[i][j], rows[i - 2][j - 2] + 1);
+      }
     }
   }
-  return row.back();
+  return rows.back().back();
+}
+
+// Returns the known name of which `text` is most likely a slip or a short form, or null if it is
+// near none. A name of one letter is near every other, and so a slip must leave some letter right.
+const std::string* nearest_name(std::string_view text, const std::vector<std::string>& known) {
+  const std::string typed = lower_case(text);
+  const std::size_t slips_allowed = typed.size() < 8 ? 1 : 2;
+  const std::string* nearest = nullptr;
+  std::size_t least = SIZE_MAX;
+  for (const std::string& candidate : known) {
+    const std::string meant = lower_case(candidate);
+    const std::size_t distance = edit_distance(typed, meant);
+    const bool slip = distance <= slips_allowed && distance < std::max(typed.size(), meant.size());
+    const bool short_form = typed.size() >= 3 && meant.starts_with(typed);
+    if (distance >= least || (!slip && !short_form)) continue;
+    nearest = &candidate;
+    least = distance;
+  }
+  return nearest;
 }
 
 // The enumerator, of the first `count`, that is called `text`.
@@ -42,16 +70,13 @@ Result<Enum> parse_enum(std::string_view kind, std::string_view text, std::size_
 Status unknown_name(std::string_view kind, std::string_view text,
                     const std::vector<std::string>& known) {
   constexpr std::size_t kLongestQuoted = 100;
-  constexpr std::size_t kLongestList = 24;
+  constexpr std::size_t kLongestList = 40;
   text = text.substr(0, kLongestQuoted);
   std::string reason = "unknown " + std::string(kind) + " '" + std::string(text) + "'";
-  if (known.empty()) return invalid(reason);
-  const auto nearest = std::min_element(known.begin(), known.end(), [&](auto& x, auto& y) {
-    return edit_distance(text, x) < edit_distance(text, y);
-  });
-  reason += "; did you mean '" + *nearest + "'?";
-  if (known.size() <= kLongestList) {
-    reason += " Known:";
+  const std::string* nearest = nearest_name(text, known);
+  if (nearest != nullptr) reason += "; did you mean '" + *nearest + "'?";
+  if (!known.empty() && known.size() <= kLongestList) {
+    reason += nearest != nullptr ? " Known:" : ". Known:";
     for (const std::string& candidate : known) reason.append(" ").append(candidate);
   }
   return invalid(reason);

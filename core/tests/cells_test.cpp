@@ -68,6 +68,24 @@ TEST(Names, TheTablesAreInTheOrderOfTheEnumerators) {
   EXPECT_EQ(parse_rounding("half_up").value(), Rounding::half_up);
 }
 
+TEST(Names, OnlyANearOneIsSuggested) {
+  const auto reason = [](const char* text) {
+    return unknown_name("op", text, {"a", "sin", "pow", "greater", "greater_equal"}).reason();
+  };
+  for (const std::string far : {"b", "cos", "foo", "gelu", "sigmoid", "gr"}) {
+    EXPECT_EQ(reason(far.c_str()),
+              "unknown op '" + far + "'. Known: a sin pow greater greater_equal");
+  }
+  for (const auto& [typed, meant] : {std::pair{"sni", "sin"},
+                                     {"POW", "pow"},
+                                     {"A", "a"},
+                                     {"great", "greater"},
+                                     {"greaterequl", "greater_equal"}}) {
+    EXPECT_NE(reason(typed).find(std::string("did you mean '") + meant + "'?"), std::string::npos)
+        << typed;
+  }
+}
+
 TEST(Names, AnUnknownOneGetsTheNearest) {
   EXPECT_TRUE(parse_op("SQRT").status().reason().starts_with(
       "unknown op 'SQRT'; did you mean 'rsqrt'? Known: add sub"));
