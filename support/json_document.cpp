@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <tuple>
+#include <utility>
 
 namespace ew {
 namespace {
@@ -85,6 +85,8 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
 
  private:
   using Kind = UserJson::Kind;
+  // The size of a key, which settles most comparisons, and the token of its value.
+  using Key = std::pair<std::uint32_t, std::uint32_t>;
 
   // The line of the last token. The parser has read one character past a number.
   std::uint32_t line() {
@@ -130,14 +132,20 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
     keys_.clear();
     for (std::uint32_t i = document_.first_child(object); i < document_.last_token(object);
          i = document_.next_child(object, i)) {
-      const std::string_view key = document_.text(i - 1);
-      keys_.emplace_back(key.size(), key, i);
+      keys_.emplace_back(static_cast<std::uint32_t>(document_.text(i - 1).size()), i);
     }
-    std::sort(keys_.begin(), keys_.end());
+    const auto text_of = [&](const Key& key) {
+      return std::string_view(document_.strings)
+          .substr(document_.tokens[key.second - 1].link, key.first);
+    };
+    std::sort(keys_.begin(), keys_.end(), [&](const Key& x, const Key& y) {
+      if (x.first != y.first) return x.first < y.first;
+      return std::pair(text_of(x), x.second) < std::pair(text_of(y), y.second);
+    });
     for (std::size_t i = 1; i < keys_.size(); ++i) {
-      const auto& [size, key, index] = keys_[i];
-      if (key != std::get<1>(keys_[i - 1])) continue;
-      fail(document_.tokens[index].line, fmt::format("the key '{:.100}' is given twice", key));
+      if (text_of(keys_[i]) != text_of(keys_[i - 1])) continue;
+      fail(document_.tokens[keys_[i].second].line,
+           fmt::format("the key '{:.100}' is given twice", text_of(keys_[i])));
     }
   }
 
@@ -147,8 +155,7 @@ class DocumentBuilder final : public nlohmann::json::json_sax_t {
   const char* read_ = text_.begin();
   JsonDocument& document_;
   std::vector<std::uint32_t> open_;  // The brackets that are not closed yet.
-  // The size, the text and the value's token of each key. The size settles most comparisons.
-  std::vector<std::tuple<std::size_t, std::string_view, std::uint32_t>> keys_;
+  std::vector<Key> keys_;
   LineCounter lines_{text_};
 };
 
@@ -185,6 +192,8 @@ JsonDocument parse_document(std::string_view text, const std::string& name) {
   document.tokens.reserve(static_cast<std::size_t>(std::ranges::count_if(text, is_mark)) + 1);
   document.strings.reserve(text.size() + 1);
   DocumentBuilder(text, document).parse();
+  document.bytes_claimed =
+      text.size() + document.tokens.size() * sizeof(JsonDocument::Token) + document.strings.size();
   return document;
 }
 

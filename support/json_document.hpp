@@ -27,6 +27,8 @@ struct JsonDocument {
   std::string_view source;
   std::vector<Token> tokens;  // In the order of the file.
   std::string strings;
+  // The memory of all the above, and of what readers have made of it.
+  mutable std::size_t bytes_claimed = 0;
 
   UserJson::Kind kind(std::uint32_t index) const {
     return static_cast<UserJson::Kind>(tokens[index].kind);

@@ -67,6 +67,22 @@ void UserJson::for_each_item(const std::function<void(UserJson)>& visit) const {
   for_each_child(visit);
 }
 
+void UserJson::for_each_member(const std::function<void(UserJson)>& visit) const {
+  require(Kind::object);
+  for_each_child(visit);
+}
+
+void UserJson::claim_memory(std::size_t bytes) const {
+  constexpr std::size_t kTimesItsSize = 9;
+  constexpr std::size_t kForAnyFile = std::size_t{4} << 20U;
+  document_->bytes_claimed += bytes;
+  if (document_->bytes_claimed <= kTimesItsSize * document_->source.size() + kForAnyFile) return;
+  fail(
+      fmt::format("the file has so many small values that they would take over {} times its size "
+                  "in memory",
+                  kTimesItsSize));
+}
+
 std::vector<UserJson> UserJson::children(Kind wanted) const {
   require(wanted);
   std::vector<UserJson> list;

@@ -54,15 +54,20 @@ class UserJson {
   // The members of an object, in the file's order, and the key of such a member.
   std::vector<UserJson> members() const;
   std::string key() const;
+  void for_each_member(const std::function<void(UserJson)>& visit) const;
 
   std::optional<UserJson> find(std::string_view key) const;
   UserJson at(std::string_view key) const;
-  // Refuses any key of the object that is not in `known`, and suggests the nearest that is.
+  // Refuses any key of the object that is not in `known`, and suggests a near one that is.
   void allow_keys(const std::vector<std::string>& known) const;
 
   // Returns the "version", from 1 to `newest`, of a file whose "format" is `format`. A file written
   // by hand may leave out either key, and is then of version 1.
   int check_format(std::string_view format, int newest) const;
+
+  // Notes that the reader is about to keep so many bytes for this value. It fails if reading would
+  // then take over nine times the file's size, as a list of millions of empty strings would.
+  void claim_memory(std::size_t bytes) const;
 
   [[noreturn]] void fail(std::string_view reason) const;
 

@@ -21,7 +21,10 @@ Exit execute(const MergeOptions& options) {
       texts.push_back(std::move(text));
   }
   if (std::holds_alternative<Results>(files.front().content)) {
-    write_file(options.output, {write_results(report::merge_results(files))}).check();
+    Results merged = report::merge_results(files);
+    // Writing takes much memory, and nothing below needs the back ends of each file.
+    for (report::StoredFile& file : files) std::get<Results>(file.content).backends.clear();
+    write_file(options.output, {write_results(std::move(merged))}).check();
   } else {
     report::check_benchmarks_merge(files);
     write_file(options.output, {join_benchmark_files(texts)}).check();

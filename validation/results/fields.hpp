@@ -153,20 +153,34 @@ class Fields {
     return json;
   }
 
+  // What a map or a set takes for each item, beyond the item itself.
+  static constexpr std::size_t kNodeBytes = 48;
+
+  template <class List>
+  static void make_room(UserJson json, List& list) {
+    constexpr bool kIsVector = requires { list.reserve(0); };
+    std::size_t count = 0;
+    json.for_each_item([&](UserJson) { ++count; });
+    json.claim_memory(count * (sizeof(typename List::value_type) + (kIsVector ? 0 : kNodeBytes)));
+    if constexpr (kIsVector) list.reserve(count);
+  }
+
   template <class Value, class Encoding>
   static void read(UserJson json, Value& value, const Encoding& encoding) {
     if constexpr (kIsOptional<Value>) {
       read(json, value.emplace(), encoding);
     } else if constexpr (kIsMap<Value>) {
-      for (const UserJson member : json.members()) {
+      json.for_each_member([&](UserJson member) {
+        member.claim_memory(kNodeBytes + sizeof(typename Value::value_type));
         if constexpr (std::integral<typename Value::key_type>) {
           read(member, value[parse_whole_number<std::int16_t>(member, member.key())], encoding);
         } else {
           read(member, value[member.key()], encoding);
         }
-      }
+      });
     } else if constexpr (kIsList<Value>) {
       value.clear();
+      make_room(json, value);
       json.for_each_item([&](UserJson item_json) {
         typename Value::value_type item{};
         read(item_json, item, encoding);

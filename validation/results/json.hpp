@@ -10,13 +10,25 @@ namespace ew {
 
 using Json = nlohmann::ordered_json;
 
-inline std::string json_text(const Json& json) {
-  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+// The library escapes only the controls below U+0020, but a terminal also obeys U+007F to U+009F.
+inline std::string dump_json(const Json& json, int indent) {
+  std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  if (text.find_first_of("\x7F\xC2") == std::string::npos) return text;
+  std::string escaped;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\xC2' && static_cast<unsigned char>(text[i + 1]) < 0xA0) {
+      escaped += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
+    } else if (text[i] == '\x7F') {
+      escaped += "\\u007f";
+    } else {
+      escaped += text[i];
+    }
+  }
+  return escaped;
 }
 
-inline std::string json_line(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+inline std::string json_text(const Json& json) { return dump_json(json, 1) + "\n"; }
+inline std::string json_line(const Json& json) { return dump_json(json, -1); }
 
 // JSON and XML hold only UTF-8. Text in another encoding keeps its bytes, as \xNN.
 inline std::string as_utf8(const std::string& text) {

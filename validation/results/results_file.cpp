@@ -247,6 +247,7 @@ std::string write_results(Results results) {
   Json json;
   Fields fields(json);
   describe(fields, results);
+  results.backends.clear();  // The text can then take their memory.
   return json_text(json);
 }
 
