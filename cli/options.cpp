@@ -6,6 +6,7 @@
 
 #include "core/names.hpp"
 #include "support/numbers.hpp"
+#include "support/printable_text.hpp"
 
 namespace ew::cli {
 namespace {
@@ -113,7 +114,10 @@ void add_threads(CLI::App& app, int& threads) {
 }
 
 void add_list(CLI::App& app, ListOptions& options) {
-  app.add_flag("--json", options.json, "Print JSON");
+  app.add_option("--json", options.json, "Print JSON, or write it to this file")
+      ->type_name("[FILE]")
+      ->expected(0, 1)
+      ->default_str("/dev/stdout");
   add_settings(app, options.settings);
 }
 
@@ -167,6 +171,7 @@ void add_verify(CLI::App& app, VerifyOptions& options) {
   add_data(app, options.data);
   app.add_option("--got", options.got, "The output to judge: a .npy file or a list")->required();
   add_contract(app, options.contract);
+  add_fail_on(app, options.fail_on);
   app.add_option("--true-value", options.true_value, "What a true comparison is (default: 255)")
       ->check(CLI::IsMember({1, 255}));
 }
@@ -256,7 +261,7 @@ Command parse_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "ewcheck " EW_VERSION);
   app.require_subcommand(1);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    return fmt::format("ewcheck: {}; see --help\n", error.what());
+    return fmt::format("ewcheck: {}; see --help\n", printable_text(error.what()));
   });
 
   Command command;

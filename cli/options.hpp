@@ -15,7 +15,7 @@ enum Exit { kConforms = 0, kDoesNotConform = 1, kCannotCheck = 2 };
 
 struct ListOptions {
   BackendSettings settings;
-  bool json = false;
+  Text json;
 };
 
 struct RunOptions : RunRequest {

@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -26,21 +27,31 @@ bool write_parts(const fs::path& path, std::initializer_list<std::string_view> p
   return file.good();
 }
 
-// Returns stdout or stderr if `path` leads to the same file, as /dev/stdout does, and otherwise
-// null.
+// /dev/null is left out, because nothing that is written there gets mixed with anything.
+bool leads_to(const fs::path& path, int descriptor) {
+  struct stat named = {};
+  struct stat opened = {};
+  if (stat(path.c_str(), &named) != 0 || fstat(descriptor, &opened) != 0) return false;
+  return named.st_dev == opened.st_dev && named.st_ino == opened.st_ino &&
+         (!S_ISCHR(opened.st_mode) || isatty(descriptor) != 0);
+}
+
+// Returns stdout or stderr if `path` leads to the same file, and otherwise null.
 std::FILE* stream_at(const fs::path& path) {
-  std::error_code error;
-  if (fs::equivalent(path, "/dev/stdout", error)) return stdout;
-  return fs::equivalent(path, "/dev/stderr", error) ? stderr : nullptr;
+  if (is_standard_output(path)) return stdout;
+  return leads_to(path, STDERR_FILENO) ? stderr : nullptr;
 }
 
 }  // namespace
+
+bool is_standard_output(const fs::path& path) { return leads_to(path, STDOUT_FILENO); }
 
 Result<std::string> read_file(const fs::path& path, std::size_t limit) {
   std::error_code error;
   std::uintmax_t size = fs::is_regular_file(path, error) ? fs::file_size(path, error) : 0;
   std::ifstream file(path, std::ios::binary);
   std::string text;
+  if (size <= limit) text.reserve(size);
   std::array<char, 1 << 16> block{};
   while (file && size <= limit) {
     file.read(block.data(), block.size());

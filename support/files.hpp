@@ -13,6 +13,10 @@ namespace ew {
 // number of MiB, which is how the message gives it.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
 
+// Whether the path leads where standard output does, as /dev/stdout does. A command that writes a
+// file there must print nothing else there.
+bool is_standard_output(const std::filesystem::path& path);
+
 // Whether `write_file` could succeed, so that long work is not done for nothing.
 Status check_writable(const std::filesystem::path& path);
 

@@ -12,7 +12,8 @@ endif()
 # A process is slow to start under QEMU, so a cross build tests only what the native one cannot.
 if(NOT CMAKE_CROSSCOMPILING)
   string(PREPEND backends reference,)
-  ew_pytest(ew_data_tests tests/test_eval.py tests/test_npy.py tests/test_verify.py)
+  ew_pytest(ew_data_tests
+    tests/test_eval.py tests/test_npy.py tests/test_typed_input.py tests/test_verify.py)
 endif()
 
 add_executable(ew_batch tests/batch.cpp)

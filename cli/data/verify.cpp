@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "core/shapes.hpp"
+#include "support/printable_text.hpp"
 #include "validation/harness/verify.hpp"
 
 namespace ew::cli {
@@ -14,14 +15,16 @@ std::string error_text(double error) {
 }
 
 void print_diagnoses(const Problem& problem, const TensorVerdict& verdict) {
-  for (const auto& [symptom, mismatches] : verdict.by_symptom) {
-    const std::vector<std::string> phrases = mismatches.describe(problem.cell, 0);
-    if (phrases.empty() && verdict.by_symptom.size() == 1) return;
-    fmt::print(
-        "diagnosis of {}: {}\n  such as {}\n",
-        mismatches.count() == verdict.mismatches ? "all" : std::to_string(mismatches.count()),
-        phrases.empty() ? "no pattern" : fmt::to_string(fmt::join(phrases, "; ")),
-        sample_text(problem, mismatches.samples().front()));
+  std::multimap<Severity, const MismatchSummary*> by_severity;
+  for (const auto& [symptom, group] : verdict.by_symptom) {
+    by_severity.emplace(group.severity(), &group);
+  }
+  for (const auto& [severity, group] : by_severity) {
+    const std::vector<std::string> phrases = group->describe(problem.cell, 0);
+    fmt::print("diagnosis of {}: {} (severity {})\n  such as {}\n",
+               group->count() == verdict.mismatches ? "all" : std::to_string(group->count()),
+               phrases.empty() ? "no pattern" : fmt::to_string(fmt::join(phrases, "; ")),
+               name(severity), sample_text(problem, group->samples().front()));
   }
 }
 
@@ -52,9 +55,12 @@ void print_verdict(const Problem& problem, const std::string& contract,
 }  // namespace
 
 Exit execute(const VerifyOptions& options) {
-  const auto [problem, contract, verdict] = verify(options);
-  print_verdict(problem, contract, verdict);
-  return verdict.mismatches == 0 ? kConforms : kDoesNotConform;
+  const auto [problem, contract, verdict, fails] = verify(options);
+  print_verdict(problem, printable_text(contract), verdict);
+  if (verdict.mismatches > 0 && !fails) {
+    fmt::print("Every mismatch is below --fail-on {}, so this does not fail.\n", options.fail_on);
+  }
+  return fails ? kDoesNotConform : kConforms;
 }
 
 }  // namespace ew::cli

@@ -1,39 +1,52 @@
-#include <fmt/core.h>
-
-#include "cli/commands.hpp"
-#include "cli/sweep/matrix.hpp"
 #include "validation/harness/list.hpp"
+#include "cli/commands.hpp"
+#include "cli/sweep/lines.hpp"
+#include "cli/sweep/matrix.hpp"
+#include "support/files.hpp"
+#include "validation/harness/output_paths.hpp"
+#include "validation/results/ranking.hpp"
 
 namespace ew::cli {
 namespace {
 
-void print_listing(const BackendListing& listing) {
+std::string format_listing(const BackendListing& listing) {
   if (listing.unavailable) {
-    fmt::print("{}: unavailable: {}\n", listing.name, *listing.unavailable);
-    return;
+    return format_paragraph(listing.name + ": unavailable: " + *listing.unavailable);
   }
   const BackendInfo& info = listing.info;
-  fmt::print("{}\n", backend_heading(listing.name, info.vector_bytes, info.features, info.device));
-  if (!info.version.empty()) fmt::print("  version {}\n", info.version);
-  if (!info.library.empty()) fmt::print("  from {}\n", info.library);
-  for (const std::string& device : info.devices) fmt::print("  device {}\n", device);
+  std::string text = format_line(
+      "{}", backend_heading(listing.name, info.vector_bytes, info.features, info.device));
+  if (!info.version.empty()) text += format_line("  version {}", info.version);
+  if (!info.library.empty()) text += format_line("  from {}", info.library);
+  for (const std::string& device : info.devices) text += format_line("  device {}", device);
+  return text;
 }
 
-void print_kernels(const BackendListing& listing) {
+std::string format_kernels(const BackendListing& listing) {
+  std::vector<std::string> refusals;
+  for (const CellListing& cell : listing.cells) {
+    if (!cell.refusal.empty()) refusals.push_back(cell.refusal);
+  }
+  const std::string unoffered = unoffered_text(refusals);
   std::map<std::string, MatrixEntry> entries;
   for (const CellListing& cell : listing.cells) {
-    entries[cell.cell] =
-        cell.refusal.empty() ? MatrixEntry{"", cell.kernel} : MatrixEntry{"n/a", cell.refusal};
+    if (cell.refusal.empty()) {
+      entries[cell.cell] = {"", cell.kernel};
+    } else if (unoffered.empty()) {
+      entries[cell.cell] = {"n/a", cell.refusal};
+    }
   }
-  fmt::print("Kernels of {}:\n\n{}", listing.name, format_matrix(entries));
+  return format_line("Kernels of {}:", listing.name) + '\n' + format_matrix(entries) +
+         (unoffered.empty() ? "" : format_line("  {}", unoffered) + '\n');
 }
 
 }  // namespace
 
 Exit execute(const ListOptions& options) {
+  check_output(options.json, {options.settings.plugins.begin(), options.settings.plugins.end()});
   const std::vector<BackendListing> listings = list_backends(options.settings);
   if (options.json) {
-    fmt::print("{}", write_listings(listings));
+    write_file(*options.json, {write_listings(listings)}).check();
     return kConforms;
   }
   for (const BackendListing& listing : listings) {
@@ -41,9 +54,11 @@ Exit execute(const ListOptions& options) {
     const bool alone =
         std::count_if(listings.begin(), listings.end(),
                       [](const BackendListing& other) { return !other.unavailable; }) == 1;
-    if (!listing.unavailable && (alone || listing.name != "reference")) print_kernels(listing);
+    if (!listing.unavailable && (alone || listing.name != "reference")) {
+      fmt::print("{}", format_kernels(listing));
+    }
   }
-  for (const BackendListing& listing : listings) print_listing(listing);
+  for (const BackendListing& listing : listings) fmt::print("{}", format_listing(listing));
   return kConforms;
 }
 

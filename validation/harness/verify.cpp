@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/shapes.hpp"
 #include "validation/harness/data/data_problem.hpp"
 #include "validation/judge/contract_scales.hpp"
@@ -13,7 +15,7 @@ bool is_bool(const TensorSource& source) { return source.dtype() && source.dtype
 
 Status check_got(const TensorSource& got, const Problem& problem, const OpOptions& options) {
   const TensorInfo& out = problem.out;
-  const bool flat_list = !got.dtype() && got.shape() == Shape{problem.all().end};
+  const bool flat_list = got.is_list() && got.shape() == Shape{problem.all().end};
   if (got.shape() != out.shape && !flat_list) {
     return invalid(fmt::format("{} has shape {}, but the output has shape {}", got.label(),
                                to_string(got.shape()), to_string(out.shape)));
@@ -32,6 +34,7 @@ Status check_got(const TensorSource& got, const Problem& problem, const OpOption
 
 Verification verify(const VerifyRequest& request) {
   const Contract contract = load_contract(request.contract).value();
+  const Severity fail_on = parse_severity(request.fail_on).value();
   DataProblem data(request.data);
   const Problem& problem = data.problem();
   check_scales(contract, problem).check();
@@ -47,7 +50,10 @@ Verification verify(const VerifyRequest& request) {
     throw Error(invalid(fmt::format(
         "nothing could be checked: every input is outside the ranges of {}", contract.name)));
   }
-  return {problem, contract.name, std::move(verdict)};
+  const bool fails = std::ranges::any_of(verdict.by_symptom, [&](const auto& group) {
+    return fails_on(fail_on, group.second.severity());
+  });
+  return {problem, contract.name, std::move(verdict), fails};
 }
 
 }  // namespace ew

@@ -10,6 +10,7 @@ struct Verification {
   Problem problem;
   std::string contract;  // The contract's name.
   TensorVerdict verdict;
+  bool fails = false;  // Whether some mismatch is as severe as the request's `fail_on`.
 };
 
 // Throws `Error` on bad input, and if the contract covers none of the elements.

@@ -64,7 +64,7 @@ def test_where_types_come_from(ew):
         ("neg -a 1,two", '"two" is not a number'),
         ("neg -a 1,,2", '"" is not a number'),
         ("neg -a [[1],[2,3]]", "rows differ"),
-        ("neg -a [1,2", "not a number"),
+        ("neg -a [1,2", "a ']' is missing"),
         ("neg -a [[[[[[[[[1]]]]]]]]]", "limit of 8"),
         ("neg -a 1e39", "1e39 at [0] does not fit f32"),
         ("neg --type f16 -a 65520", "does not fit f16"),

@@ -1,5 +1,6 @@
 """`ewcheck verify` on outputs that NumPy computed."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -71,6 +72,7 @@ def test_a_named_type_converts_the_output_too(ew):
         (A.astype("f2"), "", "holds float16, but the output of abs/f32 is f32"),
         (A > 0, "--type f32", "holds bool"),
         (A, "--contract strikt", "did you mean 'strict'"),
+        (A, "--fail-on egde", "did you mean 'edge'"),
         (A, "--true-value 2", "--true-value"),
     ],
 )
@@ -176,3 +178,25 @@ def test_diagnoses(ew, arguments, diagnoses):
     found = [line for line in lines if line.startswith("diagnosis")]
     assert len(found) == len(diagnoses), lines
     assert all(text in line for text, line in zip(diagnoses, found, strict=True)), found
+
+
+def test_diagnoses_come_worst_first(ew):
+    printed = ew.run("verify max -a 0,1e-40 -b -0,0 --got -0,0").stdout
+    assert re.findall(r"severity (\w+)", printed) == ["edge", "rounding"]
+
+
+@pytest.mark.parametrize(
+    ("got", "failing"),
+    [
+        ("0,nan,3", []),
+        ("-0,nan,3", ["rounding"]),
+        ("-0,1,3", ["edge", "rounding"]),
+        ("0,nan,7", ["wrong", "edge", "rounding"]),
+    ],
+)
+def test_a_mismatch_below_fail_on_is_shown_and_does_not_fail(ew, got, failing):
+    for least in ("unsafe", "wrong", "edge", "rounding"):
+        done = ew.run(f"verify max -a 0,1,2 -b -0,nan,3 --got {got} --fail-on {least}")
+        assert done.returncode == (least in failing)
+        assert ("does not conform" in done.stdout) == bool(failing)
+        assert ("does not fail" in done.stdout) == (bool(failing) and least not in failing)

@@ -1,10 +1,11 @@
-// Tensors as text: "1,-2.5,nan", or "[[1,2],[3,4]]" for other ranks.
+// Tensors as text: "1,-2.5,nan", "[[1,2],[3,4]]" for other ranks, or what NumPy and PyTorch print.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "ew/operation.hpp"
+#include "datasets/npy/header.hpp"
 
 namespace ew {
 
@@ -12,11 +13,12 @@ namespace ew {
 struct NumberList {
   Shape shape;
   std::vector<std::string> items;
+  std::optional<npy::Dtype> dtype;  // It is set if the text names a dtype for which we have a type.
 };
 
 Result<NumberList> parse_number_list(std::string_view text);
 
-// Floats round to the type but may not overflow it. Integers and codes must fit exactly.
+// Reads each item with `parse_element`.
 Status store_number_list(const NumberList& list, Type type, void* elements);
 
 }  // namespace ew

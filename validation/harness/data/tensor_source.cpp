@@ -18,7 +18,7 @@ TensorSource::TensorSource(std::string flag, const std::string& text) : label_(s
 }
 
 std::optional<npy::Dtype> TensorSource::dtype() const {
-  return file_ ? std::optional(file_->header().dtype) : std::nullopt;
+  return file_ ? std::optional(file_->header().dtype) : list_.dtype;
 }
 
 PageAlignedBytes TensorSource::load(Type type) {

@@ -19,7 +19,8 @@ class TensorSource {
   // The path of a file, or the flag of a list.
   const std::string& label() const { return label_; }
   const Shape& shape() const { return file_ ? file_->header().shape : list_.shape; }
-  // A list has none.
+  bool is_list() const { return !file_; }
+  // A list has one only if it names it, as NumPy's and PyTorch's prints may.
   std::optional<npy::Dtype> dtype() const;
 
   // The elements in row-major order. May be called once.

@@ -2,25 +2,27 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-#include <cstdlib>
-
-#include "core/type_info.hpp"
-#include "ew/status.hpp"
+#include "support/elements.hpp"
+#include "support/numbers.hpp"
+#include "validation/harness/data/number_list.hpp"
 
 namespace ew {
 
 Quantization quantization_option(const char* flag, const std::string& text) {
-  Quantization quantization;
-  char* rest = nullptr;
-  quantization.scale = std::strtof(text.c_str(), &rest);
-  const char* const end = text.c_str() + text.size();
-  if (rest != text.c_str() && *rest == ',') {
-    const auto [stop, error] = std::from_chars(rest + 1, end, quantization.zero_point);
-    if (stop == end && error == std::errc()) return quantization;
+  const Result<NumberList> list = parse_number_list(text);
+  const std::optional<std::int32_t> zero_point =
+      list && list->shape == Shape{2} ? parse_number(list->items[1], INT32_MIN, INT32_MAX)
+                                      : std::nullopt;
+  if (!zero_point) {
+    throw Error(invalid(fmt::format(
+        "{} takes a scale and a whole zero point, such as 0.05,128, not {:?}", flag, text)));
   }
-  throw Error(invalid(fmt::format(
-      "{} takes a scale and a whole zero point, such as 0.05,128, not {:?}", flag, text)));
+  const Result<Bits> scale = parse_element(Type::f32, list->items[0]);
+  if (!scale) {
+    throw Error(
+        invalid(fmt::format("{}: the scale {} {}", flag, list->items[0], scale.status().reason())));
+  }
+  return {static_cast<float>(to_real(Type::f32, *scale)), *zero_point};
 }
 
 std::optional<Type> quantized_form_of(Type type) {
