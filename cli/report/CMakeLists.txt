@@ -5,7 +5,7 @@ target_compile_options(ew_cli_report PRIVATE -O0)
 
 # The same on any architecture, and slow under QEMU.
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
-  set(report_tests tests/test_report.py)
+  set(report_tests tests/test_memory.py tests/test_report.py)
   find_program(EW_CHROMIUM chromium-headless-shell)
   if(EW_CHROMIUM AND EXISTS "${EW_CHART_JS}" AND TARGET ew_bench_tests)
     list(APPEND report_tests tests/test_page.py)

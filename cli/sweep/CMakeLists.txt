@@ -17,4 +17,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   ew_pytest(ew_sweep_file_tests tests/test_ci.py tests/test_contracts.py
     tests/test_known_extent.py tests/test_own_cases.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
+  ew_pytest(ew_sweep_output_tests tests/test_output.py
+    ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
+  ew_test(ew_summary_tests SOURCES tests/summary_test.cpp LINK ew_cli_sweep)
 endif()

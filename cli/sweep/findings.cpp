@@ -1,9 +1,8 @@
 #include "cli/sweep/findings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <span>
+
+#include "cli/sweep/lines.hpp"
 
 namespace ew::cli {
 namespace {
@@ -11,70 +10,70 @@ namespace {
 constexpr std::size_t kGroupsInFull = 7;
 constexpr std::size_t kGroupsWithCase = 16;
 constexpr std::size_t kGroupsWithLine = 40;
-constexpr std::size_t kListWidth = 60;
 
-using FindingGroup = std::vector<const Finding*>;
+using FindingGroup = std::vector<RankedFinding>;
 
-// What harms a program comes first, then functions that are far off, then wrong values, and last
-// small differences.
-int gravity(const Finding& finding) {
-  const auto is = [&](const char* symptom) { return finding.kind.starts_with(symptom); };
-  if (finding.cause == "inconsistent" || is("slight") || is("signed_zero")) return 3;
-  if (finding.cause == "wrong_value") return 2;
-  return finding.cause == "inaccurate" ? 1 : 0;
+std::vector<RankedFinding> unexpected_findings(const BackendResult& result,
+                                               const Request& request) {
+  std::vector<RankedFinding> findings = rank_findings(result, request);
+  std::erase_if(findings, [](const RankedFinding& finding) { return finding->expected; });
+  return findings;
 }
 
-std::vector<FindingGroup> group_findings(const BackendResult& result, bool each_apart) {
+// Findings that grew in different ways stay apart, so that each says how.
+std::vector<FindingGroup> group_findings(const std::vector<RankedFinding>& findings,
+                                         bool each_apart) {
   std::vector<FindingGroup> groups;
-  for (const Finding& finding : result.findings) {
+  for (const RankedFinding& finding : findings) {
     const auto known = std::find_if(groups.begin(), groups.end(), [&](const FindingGroup& group) {
-      return !each_apart && group[0]->label() == finding.label();
+      return !each_apart && group[0]->label() == finding->label() &&
+             group[0]->severity == finding->severity && group[0]->grown == finding->grown;
     });
-    if (known != groups.end()) {
-      known->push_back(&finding);
-      continue;
-    }
-    const auto milder = std::find_if(groups.begin(), groups.end(), [&](const FindingGroup& group) {
-      return gravity(*group[0]) > gravity(finding);
-    });
-    groups.insert(milder, FindingGroup{&finding});
+    (known == groups.end() ? groups.emplace_back() : *known).push_back(finding);
   }
   return groups;
 }
 
-// "add/f32,f16 sub/f32 and 7 more", in about `width` letters.
-std::string list_cells(std::span<const Finding* const> group, std::size_t width) {
-  std::string text;
-  std::string op;
-  for (std::size_t i = 0; i < group.size(); ++i) {
-    if (text.size() > width) return fmt::format("{} and {} more", text, group.size() - i);
-    const std::string& cell = group[i]->cell;
-    const bool same_op = i > 0 && cell.starts_with(op);
-    op = cell.substr(0, cell.find('/') + 1);
-    text += same_op ? "," + cell.substr(op.size()) : (i > 0 ? " " : "") + cell;
-  }
-  return text;
+std::vector<std::string> cells_of(std::span<const RankedFinding> group) {
+  std::vector<std::string> cells;
+  for (const RankedFinding& finding : group) cells.push_back(finding->cell);
+  return cells;
 }
 
 std::string counted(std::int64_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+const char* first_word(Outcome outcome) {
+  return outcome == Outcome::failed ? "FAIL" : "TOLERATED";
+}
+
+std::string format_growth(const Finding& finding) {
+  return finding.grown.empty() ? "" : format_line("  known, but it has grown: {}", finding.grown);
+}
+
 std::string format_in_full(const BackendResult& result, const FindingGroup& group) {
-  const Finding& first = *group[0];
+  constexpr std::size_t kListWidth = 120;
+  const Finding& first = *group[0].finding;
   std::string text =
-      fmt::format("FAIL {} in {}\n", result.key(first), counted(first.cases, "case"));
-  if (!first.diagnosis.empty())
-    text += fmt::format("  diagnosis: {}\n", fmt::join(first.diagnosis, "; "));
-  text += fmt::format("  smallest case: {}\n", first.detail);
-  for (const Example& example : first.examples) {
-    text += fmt::format("  [{}] {}\n", example.index, format_example(example));
+      format_line("{} {} in {} (severity {})", first_word(group[0].outcome), result.key(first),
+                  counted(first.cases, "case"), name(first.severity));
+  text += format_growth(first);
+  if (!first.diagnosis.empty()) {
+    text += format_line("  diagnosis: {}", fmt::join(first.diagnosis, "; "));
   }
-  text += fmt::format("  replay: {}\n", first.replay);
-  if (!first.files.empty()) text += fmt::format("  files: {}\n", first.files);
+  text += format_paragraph("  smallest case: " + first.detail);
+  for (const Example& example : first.examples) {
+    text += format_line("  [{}] {}", example.index, format_example(example));
+  }
+  text += format_line("  replay: {}", first.replay);
+  if (!first.files.empty()) text += format_line("  files: {}", first.files);
+  if (!first.joined.empty()) {
+    text += format_line("  other keys: {}", fmt::join(joined_keys(result, first), ", "));
+  }
   if (group.size() > 1) {
-    text += fmt::format("  the same kind in {}\n",
-                        list_cells(std::span(group).subspan(1), 2 * kListWidth));
+    text += format_line("  the same kind in {}",
+                        list_cells(cells_of(std::span(group).subspan(1)), kListWidth));
   }
   return text + '\n';
 }
@@ -82,24 +81,44 @@ std::string format_in_full(const BackendResult& result, const FindingGroup& grou
 std::string without_bits(const std::string& value) { return value.substr(0, value.find(' ')); }
 
 std::string format_headline(const FindingGroup& group) {
-  const Finding& first = *group[0];
+  const Finding& first = *group[0].finding;
   std::vector<std::string> shared = first.diagnosis;
-  for (const Finding* other : group) {
+  for (const RankedFinding& other : group) {
     std::erase_if(shared, [&](const std::string& phrase) {
       return std::count(other->diagnosis.begin(), other->diagnosis.end(), phrase) == 0;
     });
   }
-  return fmt::format("FAIL {} in {}{}{}\n", first.label(), list_cells(group, kListWidth),
-                     shared.empty() ? "" : ": ", fmt::join(shared, "; "));
+  return format_line("{} {} in {} (severity {}){}{}", first_word(group[0].outcome), first.label(),
+                     list_cells(cells_of(group)), name(first.severity), shared.empty() ? "" : ": ",
+                     fmt::join(shared, "; ")) +
+         format_growth(first);
 }
 
 std::string format_case(const Finding& finding) {
-  return fmt::format(
-      "  {}: {}\n", finding.case_id,
+  return format_line(
+      "  {}: {}", finding.case_id,
       finding.examples.empty()
           ? finding.detail.substr(0, finding.detail.find('\n'))
           : fmt::format("expected {}, got {}", without_bits(finding.examples[0].expected),
                         without_bits(finding.examples[0].got)));
+}
+
+std::string format_in_brief(const std::vector<FindingGroup>& groups) {
+  std::string text;
+  std::map<std::pair<Severity, Outcome>, std::vector<std::string>> rest;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const RankedFinding& first = groups[i][0];
+    if (i < kGroupsWithLine) {
+      text += format_headline(groups[i]) + (i < kGroupsWithCase ? format_case(*first.finding) : "");
+    } else {
+      rest[{first->severity, first.outcome}].push_back(first->label());
+    }
+  }
+  for (const auto& [rank, labels] : rest) {
+    text += format_line("{} also {} (severity {})", first_word(rank.second),
+                        fmt::join(labels, ", "), name(rank.first));
+  }
+  return text + '\n';
 }
 
 }  // namespace
@@ -110,31 +129,41 @@ std::string format_example(const Example& example) {
                      example.error);
 }
 
-bool has_many_findings(const BackendResult& result) {
-  return group_findings(result, false).size() > kGroupsInFull;
+std::string list_cells(std::span<const std::string> cells, std::size_t width) {
+  std::string text;
+  std::string op;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (text.size() > width) return fmt::format("{} and {} more", text, cells.size() - i);
+    const std::string& cell = cells[i];
+    const bool same_op = i > 0 && cell.starts_with(op);
+    op = cell.substr(0, cell.find('/') + 1);
+    text += same_op ? "," + cell.substr(op.size()) : (i > 0 ? " " : "") + cell;
+  }
+  return text;
 }
 
-std::string format_findings(const BackendResult& result, bool each_apart) {
-  const std::vector<FindingGroup> groups = group_findings(result, each_apart);
+bool has_many_findings(const BackendResult& result, const Request& request) {
+  return group_findings(unexpected_findings(result, request), false).size() > kGroupsInFull;
+}
+
+std::string format_findings(const BackendResult& result, const Request& request, bool each_apart) {
+  const std::vector<RankedFinding> findings = unexpected_findings(result, request);
+  const std::vector<FindingGroup> groups = group_findings(findings, each_apart);
   std::string text;
   if (each_apart || groups.size() <= kGroupsInFull) {
     for (const FindingGroup& group : groups) text += format_in_full(result, group);
-    return text;
+  } else {
+    const std::string& replay = findings[0]->replay;
+    text = format_in_brief(groups) +
+           format_line("{} of {} ({}); --all-findings prints each in full.",
+                       counted(std::ssize(findings), "finding"),
+                       counted(std::ssize(groups), "kind"), tally_severities(findings)) +
+           format_line("replay: {} ID", replay.substr(0, replay.rfind(' ')));
   }
-  std::vector<std::string> rest;
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    if (i < kGroupsWithLine) {
-      text += format_headline(groups[i]) + (i < kGroupsWithCase ? format_case(*groups[i][0]) : "");
-    } else {
-      rest.push_back(groups[i][0]->label());
-    }
-  }
-  if (!rest.empty()) text += fmt::format("FAIL also {}\n", fmt::join(rest, ", "));
-  const std::string& replay = result.findings[0].replay;
-  return text + fmt::format("\n{} of {}; --all-findings prints each in full.\nreplay: {} ID\n",
-                            counted(std::ssize(result.findings), "finding"),
-                            counted(std::ssize(groups), "kind"),
-                            replay.substr(0, replay.rfind(' ')));
+  const auto tolerated = std::ranges::count(findings, Outcome::tolerated, &RankedFinding::outcome);
+  if (tolerated == 0) return text;
+  return text + format_line("What is below --fail-on {} does not fail the run: {}.",
+                            name(request.fail_on), counted(tolerated, "finding"));
 }
 
 }  // namespace ew::cli

@@ -3,17 +3,21 @@
 
 #include <string>
 
-#include "validation/results/results.hpp"
+#include "validation/results/ranking.hpp"
 
 namespace ew::cli {
 
 // "a = 1, b = 2: expected 3, got 4, error 1".
 std::string format_example(const Example& example);
 
-// Whether there are so many kinds of findings that `format_findings` gives each only two lines.
-bool has_many_findings(const BackendResult& result);
+// "add/f32,f16 sub/f32 and 7 more", in about `width` letters.
+std::string list_cells(std::span<const std::string> cells, std::size_t width = 60);
 
-// Findings of one kind are printed once, with their cells, unless `each_apart`.
-std::string format_findings(const BackendResult& result, bool each_apart);
+// Whether there are so many kinds of findings that `format_findings` gives each only two lines.
+bool has_many_findings(const BackendResult& result, const Request& request);
+
+// Gives the findings that are not expected, worst first. Those of one kind and one severity are
+// printed once, with their cells, unless `each_apart`.
+std::string format_findings(const BackendResult& result, const Request& request, bool each_apart);
 
 }  // namespace ew::cli

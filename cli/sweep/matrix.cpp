@@ -1,11 +1,11 @@
 #include "cli/sweep/matrix.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <vector>
 
+#include "cli/sweep/lines.hpp"
 #include "core/cells.hpp"
+#include "validation/results/ranking.hpp"
 
 namespace ew::cli {
 namespace {
@@ -75,15 +75,16 @@ std::string format_matrix(const std::map<std::string, MatrixEntry>& entries) {
   std::string text = format_table(entries, false, notes);
   text += format_table(entries, true, notes);
   for (std::size_t i = 0; i < notes.size(); ++i) {
-    text += fmt::format("  {}: {}\n", letters(i), notes[i]);
+    text += format_line("  {}: {}", letters(i), notes[i]);
   }
   return notes.empty() ? text : text + '\n';
 }
 
 std::string backend_heading(const std::string& name, std::size_t vector_bytes,
                             const std::string& features, const std::string& device) {
-  return fmt::format("{}: {}{}{}-bit vectors{}{}", name, device, device.empty() ? "" : ", ",
-                     8 * vector_bytes, features.empty() ? "" : ", ", features);
+  Labels facts = {device, vectors_text(name, vector_bytes), features};
+  std::erase(facts, "");
+  return facts.empty() ? name : fmt::format("{}: {}", name, fmt::join(facts, ", "));
 }
 
 }  // namespace ew::cli

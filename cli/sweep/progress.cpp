@@ -6,6 +6,8 @@
 #include <cmath>
 #include <iostream>
 
+#include "support/printable_text.hpp"
+
 namespace ew::cli {
 namespace {
 
@@ -13,8 +15,8 @@ constexpr const char* kClearLine = "\r\033[K";
 
 }  // namespace
 
-Progress::Progress(std::string title)
-    : title_(std::move(title)), terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(const std::string& title)
+    : title_(printable_text(title)), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
   if (terminal_ && last_shown_ > 0) std::cerr << kClearLine;

@@ -10,7 +10,7 @@ namespace ew::cli {
 // then.
 class Progress {
  public:
-  explicit Progress(std::string title);
+  explicit Progress(const std::string& title);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;

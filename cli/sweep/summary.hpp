@@ -9,6 +9,6 @@ namespace ew::cli {
 
 // The matrix, the new findings and a last line of totals. Unless `all_findings`, it keeps to about
 // 100 lines however much has failed.
-std::string format_summary(BackendResult result, const Request& request, bool all_findings);
+std::string format_summary(const BackendResult& result, const Request& request, bool all_findings);
 
 }  // namespace ew::cli

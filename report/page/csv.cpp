@@ -4,17 +4,18 @@
 #include "report/page/formats.hpp"
 #include "report/page/speed.hpp"
 #include "report/page/verdicts.hpp"
+#include "support/printable_text.hpp"
 
 namespace ew::report {
 namespace {
 
 // Each measure has a column of its own, so that no sum or chart mixes two.
 constexpr auto kColumns = std::to_array<std::string_view>(
-    {"device",   "hardware",  "emulated",    "kind",         "run",     "scope",
-     "backend",  "cell",      "workload",    "kernel",       "outcome", "reason",
-     "passed",   "failed",    "expected",    "unsupported",  "skipped", "worst_error",
-     "elements", "bytes",     "nanoseconds", "instructions", "cycles",  "peer",
-     "ratio",    "ratio_low", "ratio_high",  "file"});
+    {"device",   "hardware",  "emulated",    "kind",         "run",      "scope",
+     "backend",  "cell",      "workload",    "kernel",       "outcome",  "reason",
+     "passed",   "failed",    "expected",    "unsupported",  "skipped",  "worst_error",
+     "elements", "bytes",     "nanoseconds", "instructions", "cycles",   "peer",
+     "ratio",    "ratio_low", "ratio_high",  "file",         "severity", "findings"});
 
 class Record {
  public:
@@ -24,14 +25,7 @@ class Record {
     const bool formula =
         first != value.npos && std::string_view("=+-@").find(value[first]) != value.npos;
     std::string& field = at(column) = formula ? "\"'" : "\"";
-    for (const char byte : value) {
-      const auto code = static_cast<unsigned char>(byte);
-      if (code < ' ' && byte != '\t' && byte != '\r' && byte != '\n') {
-        field += fmt::format("\\x{:02x}", code);
-      } else {
-        field.append(byte == '"' ? 2 : 1, byte);
-      }
-    }
+    for (const char byte : printable_text(value, "\t\r\n")) field.append(byte == '"' ? 2 : 1, byte);
     field += '"';
     return *this;
   }
@@ -52,21 +46,42 @@ class Record {
   std::array<std::string, kColumns.size()> fields_;
 };
 
+// "KEY (edge, failed)", followed by what else there is to say of the finding.
+std::string finding_text(const BackendResult& backend, const RankedFinding& ranked) {
+  std::string text = fmt::format("{} ({}, {})", backend.key(*ranked.finding),
+                                 name(ranked->severity), outcome_name(ranked.outcome));
+  for (const std::string& key : joined_keys(backend, *ranked.finding)) text += ", also " + key;
+  return ranked->grown.empty() ? text : text + ", grown: " + ranked->grown;
+}
+
+void add_findings(const BackendResult& backend, const RankedCell& cell, Record& record) {
+  std::vector<std::string> keys;
+  std::vector<std::string> findings;
+  for (const RankedFinding& ranked : cell.findings) {
+    keys.push_back(backend.key(*ranked.finding));
+    findings.push_back(finding_text(backend, ranked));
+  }
+  std::vector reasons = {fmt::to_string(fmt::join(keys, " ")), cell->less_checked,
+                         cell->skipped_because};
+  std::erase(reasons, "");
+  record.text("reason",
+              reasons.empty() ? cell->declined : fmt::to_string(fmt::join(reasons, "; ")));
+  if (findings.empty()) return;
+  record.text("severity", name(cell.findings[0]->severity));
+  record.text("findings", fmt::to_string(fmt::join(findings, "; ")));
+}
+
 std::string sweep_lines(Record shared, const Sweep& sweep) {
   shared.text("kind", "conformance").text("run", sweep.name).text("scope", scope_line(sweep));
   shared.text("backend", sweep.backend.name).text("file", sweep.path);
-  std::map<std::string, std::vector<std::string>> keys;
-  for (const Finding& finding : sweep.backend.findings) {
-    keys[finding.cell].push_back(sweep.backend.key(finding));
-  }
   std::string lines;
-  for (const CellResult& cell : sweep.backend.cells) {
+  for (const RankedCell& ranked : sweep.cells()) {
+    const CellResult& cell = *ranked.cell;
     const Counts& counts = cell.counts;
-    const std::string findings = fmt::to_string(fmt::join(keys[cell.cell], " "));
     Record record = shared;
     record.text("cell", cell.cell).text("kernel", fmt::to_string(fmt::join(cell.kernels, ", ")));
-    record.text("outcome", outcome_name(outcome_of(cell)));
-    record.text("reason", findings.empty() ? cell.declined : findings);
+    record.text("outcome", outcome_name(ranked.outcome));
+    add_findings(sweep.backend, ranked, record);
     record.number("passed", counts.passed).number("failed", counts.failed);
     record.number("expected", counts.expected).number("unsupported", counts.unsupported);
     record.number("skipped", counts.skipped);

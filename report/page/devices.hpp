@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/files/stored.hpp"
+#include "validation/results/ranking.hpp"
 
 namespace ew::report {
 
@@ -15,6 +16,9 @@ struct Sweep {
   std::string path;
   Results run;  // Its list of back ends is left empty.
   BackendResult backend;
+
+  std::vector<RankedCell> cells() const { return rank_cells(backend, run.request); }
+  std::vector<RankedFinding> findings() const { return rank_findings(backend, run.request); }
 };
 
 // Benchmarks that are shown together. Files join one set if they were measured in the same way,

@@ -26,14 +26,14 @@ Facts stated(Facts facts) {
   return facts;
 }
 
-std::string vectors_text(std::size_t bytes) {
-  return bytes == 0 ? "" : fmt::format("{}-bit vectors", 8 * bytes);
+std::string vectors_of(const Device& device) {
+  return device.vector_bytes == 0 ? "" : fmt::format("{}-bit vectors", 8 * device.vector_bytes);
 }
 
 template <class Backend>
 std::string backend_text(const Backend& backend) {
   return listed({listed({backend.name, backend.version}, " "), backend.device,
-                 vectors_text(backend.vector_bytes), backend.features});
+                 vectors_text(backend.name, backend.vector_bytes), backend.features});
 }
 
 std::string cache_text(const Cache& cache) {
@@ -64,7 +64,7 @@ std::string program_text(const Run& run) {
 
 Facts facts_of(const Device& device) {
   return stated({{"CPU", device.cpu},
-                 {"Architecture", listed({device.architecture, vectors_text(device.vector_bytes)})},
+                 {"Architecture", listed({device.architecture, vectors_of(device)})},
                  {"Runs on", device.emulated ? "an emulator" : "hardware"},
                  {"Features", listed(device.features)},
                  {"Caches", each_listed(device.caches, cache_text)}});
@@ -106,20 +106,36 @@ Facts facts_of(const BenchSet& set) {
 }
 
 std::string hardware_line(const Device& device) {
-  return listed({device.cpu, device.architecture, vectors_text(device.vector_bytes),
-                 device.emulated ? "emulated" : ""});
+  return listed(
+      {device.cpu, device.architecture, vectors_of(device), device.emulated ? "emulated" : ""});
 }
 
 std::string scope_line(const Sweep& sweep) {
   const Request& request = sweep.run.request;
   const Request usual;
   const std::string selection = selection_text(request);
-  return listed({sweep.run.complete ? "" : "interrupted", request.suite,
-                 request.contract == usual.contract ? "" : "contract " + request.contract,
-                 request.oracle == usual.oracle ? "" : "against " + request.oracle,
-                 request.own_cases.empty() ? "" : "own cases", listed(request.settings, " "),
-                 sweep.backend.device.empty() ? "" : "on " + sweep.backend.device,
-                 selection.empty() ? "" : "only " + selection});
+  return listed(
+      {sweep.run.complete ? "" : "interrupted", request.suite,
+       request.contract == usual.contract ? "" : "contract " + request.contract,
+       request.oracle == usual.oracle ? "" : "against " + request.oracle,
+       request.fail_on == usual.fail_on ? "" : fmt::format("--fail-on {}", name(request.fail_on)),
+       request.flush_to_zero ? "flush to zero" : "", request.own_cases.empty() ? "" : "own cases",
+       listed(request.settings, " "),
+       sweep.backend.device.empty() ? "" : "on " + sweep.backend.device,
+       selection.empty() ? "" : "only " + selection});
+}
+
+std::vector<std::pair<std::string, std::string>> shortfalls_of(const Sweep& sweep) {
+  std::vector<std::pair<std::string, std::string>> shortfalls;
+  for (const CellResult& cell : sweep.backend.cells) {
+    if (!cell.less_checked.empty()) {
+      shortfalls.emplace_back(cell.cell, "It is less checked than before: " + cell.less_checked);
+    }
+    if (cell.counts.skipped > 0 && sweep.run.complete) {
+      shortfalls.emplace_back(cell.cell, skipped_text(cell));
+    }
+  }
+  return shortfalls;
 }
 
 std::vector<std::string> warnings_of(const BenchSet& set) {

@@ -22,6 +22,10 @@ std::string hardware_line(const Device& device);
 // The suite, and whatever else limits what a pass means: "smoke, contract inference, only add".
 std::string scope_line(const Sweep& sweep);
 
+// The cells that were checked less than they should have been, each with a sentence on how. The
+// cells that an interrupted run did not reach are left out.
+std::vector<std::pair<std::string, std::string>> shortfalls_of(const Sweep& sweep);
+
 // What a reader has to know before trusting the figures.
 std::vector<std::string> warnings_of(const BenchSet& set);
 

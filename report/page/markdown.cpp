@@ -37,45 +37,88 @@ std::string verdict_word(Verdict verdict) {
   return verdict == Verdict::failed ? "FAILED" : verdict_name(verdict);
 }
 
+std::string peer_speed_table(const std::vector<DeviceReport>& reports) {
+  constexpr std::array kUnits = {"GB/s", "bytes per instruction", "bytes per cycle"};
+  std::vector<TableRow> rows;
+  for (const DeviceReport& report : reports) {
+    for (const BenchSet& set : report.benches) {
+      const char* const unit = kUnits[static_cast<std::size_t>(set.results.measure)];
+      for (const PeerSpeed& speed : peer_speeds(set.results)) {
+        rows.push_back({report.name, speed.backend, set.name, std::to_string(speed.count),
+                        fmt::format("{:.3g} {}", speed.rate, unit),
+                        speed.ratio > 0 ? fmt::format("{:.2f}", speed.ratio) : ""});
+      }
+    }
+  }
+  return table_of(
+      {"Device", "Back end", "Measure", "Benchmarks", "Speed", "Over the fastest other back end"},
+      rows);
+}
+
 std::string overview_section(const std::vector<DeviceReport>& reports) {
   std::vector<TableRow> rows;
   for (const DeviceReport& report : reports) {
     for (const Sweep& sweep : report.sweeps) {
       rows.push_back({report.name, sweep.name, verdict_word(verdict_of(sweep)), tally_cells(sweep),
-                      scope_line(sweep)});
+                      scope_line(sweep), tally_severities(sweep.findings())});
     }
-    if (report.sweeps.empty()) rows.push_back({report.name, "", "not swept", "", ""});
+    if (report.sweeps.empty()) rows.push_back({report.name, "", "not swept", "", "", ""});
     for (const BenchSet& set : report.benches) {
       const std::size_t wrong = wrong_kernels(set.results).size();
       if (wrong == 0) continue;
       rows.push_back(
-          {report.name, "benchmarks", "FAILED", fmt::format("{} wrong", wrong), set.name});
+          {report.name, "benchmarks", "FAILED", fmt::format("{} wrong", wrong), set.name, ""});
     }
   }
-  return fmt::format("# ewcheck report\n\n{}.\n\n{}", tally_devices(reports),
-                     table_of({"Device", "Back end", "Verdict", "Cells", "Scope"}, rows));
+  return fmt::format(
+      "# ewcheck report\n\n{}.\n\n{}{}", tally_devices(reports),
+      table_of({"Device", "Back end", "Verdict", "Cells", "Scope", "Findings"}, rows),
+      peer_speed_table(reports));
+}
+
+std::string outcome_text(const RankedFinding& ranked) {
+  if (ranked.outcome == Outcome::expected) return "expected " + ranked->note;
+  const std::string word = ranked.outcome == Outcome::failed
+                               ? "FAILED"
+                               : "tolerated: below --fail-on, so it does not fail";
+  return ranked->grown.empty() ? word : word + "; known, but it has grown: " + ranked->grown;
+}
+
+std::string findings_table(const Sweep& sweep) {
+  std::vector<TableRow> rows;
+  for (const RankedFinding& ranked : sweep.findings()) {
+    const Finding& finding = *ranked.finding;
+    const Example first = finding.examples.empty() ? Example() : finding.examples[0];
+    std::string keys = sweep.backend.key(finding);
+    for (const std::string& key : joined_keys(sweep.backend, finding)) keys += ", also " + key;
+    rows.push_back({keys, std::string(name(finding.severity)), outcome_text(ranked),
+                    std::to_string(finding.cases),
+                    fmt::to_string(fmt::join(finding.diagnosis, "; ")),
+                    first.a + (first.b.empty() ? "" : ", ") + first.b, first.got, first.expected,
+                    finding.replay});
+  }
+  return table_of({"Finding", "Severity", "Outcome", "Cases", "Diagnosis", "Inputs", "Got",
+                   "Expected", "Replay"},
+                  rows);
 }
 
 std::string sweep_section(const Sweep& sweep) {
-  std::vector<TableRow> findings;
-  findings.reserve(sweep.backend.findings.size());
-  for (const Finding& finding : sweep.backend.findings) {
-    findings.push_back({sweep.backend.key(finding),
-                        finding.expected ? "expected " + finding.note : "FAILED",
-                        std::to_string(finding.cases),
-                        fmt::to_string(fmt::join(finding.diagnosis, "; ")), finding.replay});
-  }
+  std::vector<TableRow> shortfalls;
+  for (const auto& [cell, how] : shortfalls_of(sweep)) shortfalls.push_back({cell, how});
+  std::vector<RankedCell> cells = sweep.cells();
+  const std::string unoffered = fold_unoffered(cells);
   std::vector<TableRow> errors;
-  for (const CellResult& cell : sweep.backend.cells) {
-    if (!cell.worst || (cell.positive.empty() && cell.negative.empty())) continue;
-    errors.push_back({cell.cell, outcome_name(outcome_of(cell)),
-                      fmt::format("{:.3g}", cell.worst_error()), cell.worst->example.a});
+  for (const RankedCell& cell : cells) {
+    if (!cell->worst || (cell->positive.empty() && cell->negative.empty())) continue;
+    errors.push_back({cell->cell, outcome_name(cell.outcome),
+                      fmt::format("{:.3g}", cell->worst_error()), cell->worst->example.a});
   }
   std::vector<std::string> notes;
   if (!sweep.run.complete) notes.emplace_back("The run was interrupted, so it is incomplete.");
-  return fmt::format("### Conformance of {}: {}\n\n{}{}{}", markdown_text(sweep.name),
+  if (!unoffered.empty()) notes.push_back(unoffered);
+  return fmt::format("### Conformance of {}: {}\n\n{}{}{}{}", markdown_text(sweep.name),
                      verdict_word(verdict_of(sweep)), list_of(facts_of(sweep), notes),
-                     table_of({"Finding", "Outcome", "Cases", "Diagnosis", "Replay"}, findings),
+                     findings_table(sweep), table_of({"Cell", "Not fully checked"}, shortfalls),
                      table_of({"Approximate cell", "Outcome", "Worst error, ULP", "At a"}, errors));
 }
 

@@ -18,6 +18,15 @@ Json json_array(const Items& items, Convert convert) {
   return array;
 }
 
+// The same as text. A tree takes several times the memory of its text, so only one item's is kept.
+template <class Items, class Convert>
+std::string json_array_text(const Items& items, Convert to_text) {
+  std::string text = "[";
+  for (const auto& item : items) text += (text.size() > 1 ? "," : "") + to_text(item);
+  text += ']';
+  return text;
+}
+
 // Each pair is made a list by name, because the library would turn braced pairs into an object.
 Json facts_json(const Facts& facts) {
   return json_array(facts, [](const auto& fact) { return Json::array({fact.first, fact.second}); });
@@ -38,10 +47,11 @@ Json binades_json(const std::map<int, double>& errors) {
   });
 }
 
-Json cell_json(const CellResult& cell) {
+Json cell_json(const RankedCell& ranked) {
+  const CellResult& cell = *ranked.cell;
   const Counts& n = cell.counts;
   Json json = {{"cell", cell.cell},
-               {"outcome", outcome_name(outcome_of(cell))},
+               {"outcome", outcome_name(ranked.outcome)},
                {"counts", {n.passed, n.failed, n.expected, n.unsupported, n.skipped}},
                {"kernels", cell.kernels}};
   if (!cell.declined.empty()) json["declined"] = cell.declined;
@@ -55,24 +65,32 @@ Json cell_json(const CellResult& cell) {
   return json;
 }
 
-Json sweep_detail(const Sweep& sweep) {
-  const auto finding_json = [&](const Finding& finding) -> Json {
-    return {{"key", sweep.backend.key(finding)},
-            {"cell", finding.cell},
-            {"label", finding.label()},
-            {"cases", finding.cases},
-            {"elements", finding.elements},
-            {"diagnosis", finding.diagnosis},
-            {"detail", finding.detail},
-            {"examples", json_array(finding.examples, example_json)},
-            {"replay", finding.replay},
-            {"files", finding.files},
-            {"expected", finding.expected},
-            {"note", finding.note}};
+std::string sweep_detail(const Sweep& sweep) {
+  const auto describe = [&](const RankedFinding& ranked) {
+    const Finding& finding = *ranked.finding;
+    return json_line({{"key", sweep.backend.key(finding)},
+                      {"cell", finding.cell},
+                      {"label", finding.label()},
+                      {"cases", finding.cases},
+                      {"elements", finding.elements},
+                      {"diagnosis", finding.diagnosis},
+                      {"detail", finding.detail},
+                      {"examples", json_array(finding.examples, example_json)},
+                      {"replay", finding.replay},
+                      {"files", finding.files},
+                      {"severity", name(finding.severity)},
+                      {"outcome", outcome_name(ranked.outcome)},
+                      {"joined", joined_keys(sweep.backend, finding)},
+                      {"grown", finding.grown},
+                      {"note", finding.note}});
   };
-  return {{"facts", facts_json(facts_of(sweep))},
-          {"cells", json_array(sweep.backend.cells, cell_json)},
-          {"findings", json_array(sweep.backend.findings, finding_json)}};
+  std::vector<RankedCell> cells = sweep.cells();
+  const std::string unoffered = fold_unoffered(cells);
+  return fmt::format(R"({{"facts":{},"cells":{},"unoffered":{},"shortfalls":{},"findings":{}}})",
+                     json_line(facts_json(facts_of(sweep))),
+                     json_line(json_array(cells, cell_json)), json_line(unoffered),
+                     json_line(facts_json(shortfalls_of(sweep))),
+                     json_array_text(sweep.findings(), describe));
 }
 
 std::string remark_on(const BenchmarkResult& benchmark) {
@@ -124,7 +142,15 @@ Json sweep_summary(const Sweep& sweep) {
           {"verdict", verdict_name(verdict_of(sweep))},
           {"complete", sweep.run.complete},
           {"tally", tally_cells(sweep)},
+          {"severities", tally_severities(sweep.findings())},
           {"scope", scope_line(sweep)}};
+}
+
+Json speed_json(const PeerSpeed& speed) {
+  return {{"backend", speed.backend},
+          {"count", speed.count},
+          {"rate", speed.rate},
+          {"ratio", speed.ratio}};
 }
 
 Json bench_summary(const BenchSet& set) {
@@ -138,6 +164,7 @@ Json bench_summary(const BenchSet& set) {
           {"wrong", wrong_kernels(set.results).size()},
           {"warnings", warnings_of(set)},
           {"peers", peers},
+          {"speeds", json_array(peer_speeds(set.results), speed_json)},
           {"overall", json_array(summarise_ratings(rate_against_peers(set.results), false),
                                  rating_summary_json)}};
 }
@@ -155,16 +182,15 @@ Json device_summary(const DeviceReport& report) {
 }  // namespace
 
 std::string index_json(const std::vector<DeviceReport>& reports) {
-  return Json{{"version", EW_VERSION},
-              {"cells", json_array(kCells, [](const Cell& cell) { return name(cell); })},
-              {"devices", json_array(reports, device_summary)}}
-      .dump();
+  return json_line({{"version", EW_VERSION},
+                    {"cells", json_array(kCells, [](const Cell& cell) { return name(cell); })},
+                    {"devices", json_array(reports, device_summary)}});
 }
 
 std::string detail_json(const DeviceReport& report) {
-  return Json{{"sweeps", json_array(report.sweeps, sweep_detail)},
-              {"benches", json_array(report.benches, bench_detail)}}
-      .dump();
+  return fmt::format(R"({{"sweeps":{},"benches":{}}})",
+                     json_array_text(report.sweeps, sweep_detail),
+                     json_line(json_array(report.benches, bench_detail)));
 }
 
 }  // namespace ew::report

@@ -28,7 +28,44 @@ void compare_with_fastest_peer(const std::vector<const PeerRating*>& peers, Peer
   own.high = best->median / own.least;
 }
 
+PeerSpeed speed_of(const std::string& backend, const BenchResults& results) {
+  std::vector<const BenchmarkResult*> own;
+  std::map<NamePair, double> least_of_others;
+  for (const BenchmarkResult& benchmark : results.benchmarks) {
+    if (!benchmark.measured() || benchmark.backend == "copy") continue;
+    if (benchmark.backend == backend) {
+      own.push_back(&benchmark);
+      continue;
+    }
+    double& least =
+        least_of_others.try_emplace({benchmark.cell, benchmark.workload}, INFINITY).first->second;
+    least = std::min(least, benchmark.least_cost());
+  }
+  double log_rates = 0;
+  double log_ratios = 0;
+  int compared = 0;
+  for (const BenchmarkResult* benchmark : own) {
+    log_rates += std::log(static_cast<double>(benchmark->bytes) / benchmark->least_cost());
+    const auto other = least_of_others.find({benchmark->cell, benchmark->workload});
+    if (other == least_of_others.end()) continue;
+    log_ratios += std::log(other->second / benchmark->least_cost());
+    ++compared;
+  }
+  const auto mean = [](double logs, int count) { return count > 0 ? std::exp(logs / count) : 0; };
+  const auto count = static_cast<int>(own.size());
+  return {backend, count, mean(log_rates, count), mean(log_ratios, compared)};
+}
+
 }  // namespace
+
+std::vector<PeerSpeed> peer_speeds(const BenchResults& results) {
+  std::vector<PeerSpeed> speeds;
+  for (const BenchBackend& backend : results.backends) {
+    if (backend.peer) speeds.push_back(speed_of(backend.name, results));
+  }
+  std::erase_if(speeds, [](const PeerSpeed& speed) { return speed.count == 0; });
+  return speeds;
+}
 
 bool is_peer(const BenchResults& results, const std::string& backend) {
   return std::any_of(

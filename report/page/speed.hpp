@@ -29,6 +29,18 @@ struct RatingSummary {
   PeerRating lowest = {}, highest = {};
 };
 
+// How fast a peer is by itself, and beside all the other back ends. Both are geometric means.
+struct PeerSpeed {
+  std::string backend;
+  int count = 0;    // How many of its benchmarks were measured.
+  double rate = 0;  // Bytes for each unit of cost, which is GB/s if it was timed.
+  // The fastest other back end's cost over its own, or 0 if it never ran beside another.
+  double ratio = 0;
+};
+
+// Returns the speed of each peer that was measured.
+std::vector<PeerSpeed> peer_speeds(const BenchResults& results);
+
 bool is_peer(const BenchResults& results, const std::string& backend);
 
 // Returns the benchmarks that were not measured because they failed or gave a wrong output.

@@ -18,26 +18,24 @@ std::string tally_text(const std::map<Word, int>& counts, const char* (*name_of)
   return text.empty() ? "none" : text;
 }
 
-}  // namespace
-
-Outcome outcome_of(const CellResult& cell) {
-  const Counts& counts = cell.counts;
-  if (counts.failed > 0) return Outcome::failed;
-  if (counts.expected > 0) return Outcome::expected;
-  if (counts.skipped > 0 || counts.total() == 0) return Outcome::skipped;
-  if (counts.passed == 0) return Outcome::unsupported;
-  return counts.unsupported > 0 ? Outcome::partial : Outcome::passed;
+Severity worst_severity(const DeviceReport& report) {
+  Severity worst = Severity::rounding;
+  for (const Sweep& sweep : report.sweeps) {
+    for (const Finding& finding : sweep.backend.findings) worst = std::min(worst, finding.severity);
+  }
+  return worst;
 }
 
+}  // namespace
+
 Verdict verdict_of(const Sweep& sweep) {
+  std::set<Outcome> outcomes;
+  for (const RankedCell& cell : sweep.cells()) outcomes.insert(cell.outcome);
   const Counts counts = sweep.backend.counts();
-  const std::vector<Finding>& findings = sweep.backend.findings;
-  const auto is_new = [](const Finding& finding) { return !finding.expected; };
-  if (counts.failed > 0 || std::any_of(findings.begin(), findings.end(), is_new)) {
-    return Verdict::failed;
-  }
+  if (outcomes.contains(Outcome::failed)) return Verdict::failed;
   if (!sweep.run.complete || counts.skipped > 0) return Verdict::incomplete;
-  if (counts.expected > 0) return Verdict::expected;
+  if (outcomes.contains(Outcome::tolerated)) return Verdict::tolerated;
+  if (outcomes.contains(Outcome::expected)) return Verdict::expected;
   return counts.passed > 0 ? Verdict::passed : Verdict::unchecked;
 }
 
@@ -54,7 +52,7 @@ Verdict verdict_of(const DeviceReport& report) {
 
 std::string tally_cells(const Sweep& sweep) {
   std::map<Outcome, int> counts;
-  for (const CellResult& cell : sweep.backend.cells) ++counts[outcome_of(cell)];
+  for (const RankedCell& cell : sweep.cells()) ++counts[cell.outcome];
   return tally_text(counts, outcome_name);
 }
 
@@ -65,13 +63,13 @@ std::string tally_devices(const std::vector<DeviceReport>& reports) {
 }
 
 void sort_worst_first(std::vector<DeviceReport>& reports) {
-  std::multimap<Verdict, DeviceReport> sorted;
+  std::multimap<std::pair<Verdict, Severity>, DeviceReport> sorted;
   for (DeviceReport& report : reports) {
-    const Verdict verdict = verdict_of(report);
-    sorted.emplace(verdict, std::move(report));
+    const std::pair rank(verdict_of(report), worst_severity(report));
+    sorted.emplace(rank, std::move(report));
   }
   reports.clear();
-  for (auto& [verdict, report] : sorted) reports.push_back(std::move(report));
+  for (auto& [rank, report] : sorted) reports.push_back(std::move(report));
 }
 
 }  // namespace ew::report

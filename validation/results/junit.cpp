@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "support/printable_text.hpp"
 #include "validation/results/json.hpp"
+#include "validation/results/ranking.hpp"
 
 namespace ew {
 namespace {
@@ -10,14 +12,12 @@ namespace {
 // Escapes text for an attribute or for content. XML 1.0 cannot hold most control characters, U+FFFE
 // or U+FFFF, even as references.
 std::string xml_text(const std::string& bytes) {
-  const std::string text = as_utf8(bytes);
+  const std::string text = printable_text(as_utf8(bytes), "\t\n\r");
   std::string xml;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
     if (std::string_view("&<>\"'\t\n\r").find(text[i]) != std::string_view::npos) {
       xml += fmt::format("&#{};", byte);
-    } else if (byte < ' ') {
-      xml += fmt::format("\\x{:02x}", byte);
     } else if (text.compare(i, 3, "\uFFFE") == 0 || text.compare(i, 3, "\uFFFF") == 0) {
       xml += "\uFFFD";
       i += 2;
@@ -40,10 +40,17 @@ struct JunitTest {
   std::string outcome = {};  // "failure", "error" or "skipped"; empty if it passed.
   std::string message = {};
   std::vector<std::string> details = {}, output = {};
+  std::string severity = {};  // That of the worst finding that fails it.
 };
 
-void add_details(const std::string& key, const Finding& finding, std::vector<std::string>& lines) {
-  lines.push_back(fmt::format("{} in {} case(s)", key, finding.cases));
+void add_details(const BackendResult& backend, const Finding& finding,
+                 std::vector<std::string>& lines) {
+  lines.push_back(fmt::format("{} in {} case(s) (severity {})", backend.key(finding), finding.cases,
+                              name(finding.severity)));
+  if (!finding.grown.empty()) lines.push_back("  known, but it has grown: " + finding.grown);
+  for (const std::string& key : joined_keys(backend, finding)) {
+    lines.push_back("  also has the key " + key);
+  }
   if (!finding.note.empty()) lines.push_back("  note: " + finding.note);
   for (const std::string& phrase : finding.diagnosis) lines.push_back("  " + phrase);
   lines.push_back("  " + finding.detail);
@@ -55,33 +62,71 @@ void add_details(const std::string& key, const Finding& finding, std::vector<std
   lines.push_back("  replay: " + finding.replay);
 }
 
-JunitTest test_of(const BackendResult& backend, const CellResult& cell, bool require_all) {
-  const Counts& counts = cell.counts;
-  JunitTest test{cell.cell};
+std::string keys_with(Outcome outcome, const BackendResult& backend, const RankedCell& cell) {
+  std::vector<std::string> keys;
+  for (const RankedFinding& ranked : cell.findings) {
+    if (ranked.outcome == outcome) keys.push_back(backend.key(*ranked.finding));
+  }
+  return fmt::to_string(fmt::join(keys, ", "));
+}
+
+// Returns the cell's test with all its text, but with no outcome yet.
+JunitTest describe_test(const BackendResult& backend, const RankedCell& cell) {
+  const Counts& counts = cell->counts;
+  JunitTest test{cell->cell};
   test.output.push_back(fmt::format("{} passed, {} failed, {} expected, {} unsupported, {} skipped",
                                     counts.passed, counts.failed, counts.expected,
                                     counts.unsupported, counts.skipped));
-  for (const std::string& key : cell.gone) test.output.push_back("gone: " + key);
-  std::vector<std::string> fresh;
-  std::vector<std::string> known;
-  for (const Finding& finding : backend.findings) {
-    if (finding.cell != cell.cell) continue;
-    const std::string key = backend.key(finding);
-    (finding.expected ? known : fresh).push_back(key);
-    add_details(key, finding, finding.expected ? test.output : test.details);
+  if (counts.skipped > 0) test.output.push_back(skipped_text(*cell.cell));
+  for (const std::string& key : cell->gone) test.output.push_back("gone: " + key);
+  for (const RankedFinding& ranked : cell.findings) {
+    const bool fails = ranked.outcome == Outcome::failed;
+    if (fails && test.severity.empty()) test.severity = name(ranked->severity);
+    add_details(backend, *ranked.finding, fails ? test.details : test.output);
   }
-  const std::string unchecked = counts.skipped > 0
-                                    ? fmt::format("{} case(s) were not run", counts.skipped)
-                                    : "unsupported: " + cell.declined;
+  if (!cell->less_checked.empty()) test.details.push_back("less checked: " + cell->less_checked);
+  return test;
+}
+
+JunitTest test_of(const BackendResult& backend, const RankedCell& cell, bool require_all) {
+  JunitTest test = describe_test(backend, cell);
   const auto settle = [&](const char* outcome, std::string message) {
     test.outcome = outcome;
     test.message = std::move(message);
     return test;
   };
-  if (!fresh.empty()) return settle("failure", fmt::to_string(fmt::join(fresh, ", ")));
+  const auto keys = [&](Outcome outcome) { return keys_with(outcome, backend, cell); };
+  const Counts& counts = cell->counts;
+  const std::string unchecked =
+      counts.skipped > 0 ? skipped_text(*cell.cell) : "unsupported: " + cell->declined;
+  if (!test.severity.empty()) return settle("failure", keys(Outcome::failed));
+  if (!cell->less_checked.empty()) return settle("failure", test.details.back());
   if (require_all && counts.unsupported + counts.skipped > 0) return settle("failure", unchecked);
-  if (!known.empty()) return settle("skipped", fmt::format("expected: {}", fmt::join(known, ", ")));
-  return counts.passed == 0 || counts.skipped > 0 ? settle("skipped", unchecked) : test;
+  switch (cell.outcome) {
+    case Outcome::failed: return settle("failure", test.output.front());
+    case Outcome::skipped: return settle("error", skipped_text(*cell.cell));
+    case Outcome::tolerated:
+      return settle("skipped", "below --fail-on, so it does not fail: " + keys(Outcome::tolerated));
+    case Outcome::expected: return settle("skipped", "expected: " + keys(Outcome::expected));
+    case Outcome::unsupported: return settle("skipped", unchecked);
+    case Outcome::partial:
+    case Outcome::passed: break;
+  }
+  return test;
+}
+
+std::vector<JunitTest> tests_of(const Results& results, const BackendResult& backend,
+                                bool require_all) {
+  std::vector<RankedCell> cells = rank_cells(backend, results.request);
+  const std::string unoffered = fold_unoffered(cells);
+  std::vector<JunitTest> tests;
+  tests.reserve(cells.size() + 2);
+  for (const RankedCell& cell : cells) tests.push_back(test_of(backend, cell, require_all));
+  if (!unoffered.empty()) {
+    tests.push_back({"not offered", require_all ? "failure" : "skipped", unoffered});
+  }
+  if (!results.complete) tests.push_back({"complete", "error", "the run was interrupted"});
+  return tests;
 }
 
 std::string totals_xml(const std::vector<JunitTest>& tests) {
@@ -95,8 +140,9 @@ std::string test_xml(const std::string& backend, const JunitTest& test) {
   std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", xml_text(backend),
                                 xml_text(test.name));
   if (!test.outcome.empty()) {
-    xml += fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", test.outcome,
-                       xml_text(test.message), xml_lines(test.details));
+    const std::string type = test.severity.empty() ? "" : " type=\"" + test.severity + "\"";
+    xml += fmt::format("      <{0} message=\"{1}\"{2}>{3}</{0}>\n", test.outcome,
+                       xml_text(test.message), type, xml_lines(test.details));
   }
   return xml + "      <system-out>" + xml_lines(test.output) + "</system-out>\n    </testcase>\n";
 }
@@ -110,6 +156,7 @@ std::string properties_xml(const Results& results) {
       {"seed", std::to_string(request.seed)},
       {"shard", fmt::format("{}/{}", request.shard.index, request.shard.count)},
       {"contract", request.contract},
+      {"fail-on", std::string(name(request.fail_on))},
       {"against", request.oracle}};
   std::string xml = "    <properties>\n";
   for (const auto& [name, value] : properties) {
@@ -124,12 +171,7 @@ std::string write_junit(const Results& results, bool require_all) {
   std::string suites;
   std::vector<JunitTest> all;
   for (const BackendResult& backend : results.backends) {
-    std::vector<JunitTest> tests;
-    tests.reserve(backend.cells.size() + 1);
-    for (const CellResult& cell : backend.cells) {
-      tests.push_back(test_of(backend, cell, require_all));
-    }
-    if (!results.complete) tests.push_back({"complete", "error", "the run was interrupted"});
+    const std::vector<JunitTest> tests = tests_of(results, backend, require_all);
     suites +=
         fmt::format("  <testsuite name=\"{}\" {} time=\"{:.3f}\">\n{}", xml_text(backend.name),
                     totals_xml(tests), backend.seconds, properties_xml(results));

@@ -5,8 +5,8 @@
 
 namespace ew {
 
-// Writes a test suite for each back end, and a test for each cell. With `require_all`, a cell fails
-// if any of its cases was not checked.
+// Writes a test suite for each back end, and a test for each cell that it offers, worst first. With
+// `require_all`, a cell fails if any of its cases was not checked.
 std::string write_junit(const Results& results, bool require_all);
 
 }  // namespace ew

@@ -62,6 +62,34 @@ def test_a_failing_cell_opens_its_findings(show, runs, everything):
     assert page.texts("b") == []
 
 
+def test_the_findings_table_shows_severity_got_and_expected(show, runs):
+    page = show(runs.path("bad"))
+    finding = runs.load("bad")["backends"][0]["findings"][0]
+    assert finding["severity"] in page.texts(".sweeps strong")[0]
+    page.click(".device a")
+    row = dict(zip(page.texts(".findings thead th")[1:], page.texts(".findings td"), strict=False))
+    assert row["Severity"] == finding["severity"]
+    for column in ("Got", "Expected"):
+        assert row[column] == finding["examples"][0][column.lower()].replace(" ", "")
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_the_overview_shows_a_plug_ins_speed(ew, show, edited, alone):
+    def plant(document):
+        records = document["benchmarks"]
+        sizes = {record["name"]: record["bytes"] for record in records if "bytes" in record}
+        for record in records:
+            rate = 4 if record["name"].startswith("k/") else 2
+            record["real_time"] = sizes[record["run_name"]] / rate
+        records[:] = [r for r in records if not (alone and r["name"].startswith("reference/"))]
+
+    file = edited("bench", plant)
+    compared = "" if alone else ", 2.00\u00d7 the fastest other back end"
+    assert show(file).texts(".benches .peer") == ["k 4 GB/s in 4 benchmarks" + compared]
+    markdown = ew.run("report", file, "-o /dev/stdout --format markdown").stdout
+    assert f"| k | timed | 4 | 4 GB/s | {'' if alone else '2.00'} |" in markdown
+
+
 def test_it_works_by_keyboard(show, everything):
     page = show(*everything)
 
@@ -140,6 +168,7 @@ def test_an_interrupted_run_says_so(show, edited):
 def test_any_text_stays_text_and_fits_a_phone(show, runs, edited):
     """Every free string in the files gets markup, so cells and causes are unknown ones too."""
     fixed = {"format", "measure", "run_type", "time_unit", "error", "worst_error", "binades"}
+    fixed |= {"severity", "fail_on"}
 
     def mark(value, key=""):
         if isinstance(value, dict) and key not in fixed:

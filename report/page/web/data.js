@@ -1,8 +1,9 @@
 // The data that page_data.cpp puts in the page. A device's detail is parsed when first shown.
 
 /**
- * @typedef {'failed'|'expected'|'skipped'|'unsupported'|'partial'|'passed'} Outcome
- * @typedef {'failed'|'incomplete'|'unchecked'|'expected'|'passed'} Verdict
+ * @typedef {'failed'|'skipped'|'tolerated'|'expected'|'unsupported'|'partial'|'passed'} Outcome
+ * @typedef {'failed'|'incomplete'|'unchecked'|'tolerated'|'expected'|'passed'} Verdict
+ * @typedef {'unsafe'|'wrong'|'edge'|'rounding'} Severity
  * @typedef {'timed'|'counted'|'modelled'} Measure
  * @typedef {[string, string][]} Facts
  * @typedef {number|null} Distance An error; null is infinite.
@@ -15,11 +16,12 @@
  *   positive?: Binades, negative?: Binades}} Cell
  * @typedef {{key: string, cell: string, label: string, cases: number, elements: number,
  *   diagnosis: string[], detail: string, examples: Example[], replay: string, files: string,
- *   expected: boolean, note: string}} Finding
- * @typedef {{name: string, verdict: Verdict, complete: boolean, tally: string,
+ *   severity: Severity, outcome: 'failed'|'tolerated'|'expected', joined: string[], grown: string,
+ *   note: string}} Finding
+ * @typedef {{name: string, verdict: Verdict, complete: boolean, tally: string, severities: string,
  *   scope: string}} SweepSummary
- * @typedef {SweepSummary & {device: string, facts: Facts, cells: Cell[],
- *   findings: Finding[]}} Sweep
+ * @typedef {SweepSummary & {device: string, facts: Facts, cells: Cell[], unoffered: string,
+ *   shortfalls: Facts, findings: Finding[]}} Sweep The findings come worst first.
  *
  * @typedef {{backend: string, cell: string, workload: string, kernel: string, remark: string,
  *   elements: number, bytes: number, least: number, median: number, peer?: string,
@@ -27,8 +29,10 @@
  *   A benchmark. `least` is 0 if it was not measured, and the last four need a `peer`.
  * @typedef {{backend: string, workload: string, count: number, slower: number, mean: number,
  *   lowest: number, lowestCell: string, highest: number}} Standing
+ * @typedef {{backend: string, count: number, rate: number, ratio: number}} Speed
+ *   `ratio` is over the fastest other back end, and 0 if there was none.
  * @typedef {{name: string, measure: Measure, emulated: boolean, wrong: number,
- *   warnings: string[], peers: string[], overall: Standing[]}} BenchSummary
+ *   warnings: string[], peers: string[], speeds: Speed[], overall: Standing[]}} BenchSummary
  * @typedef {BenchSummary & {device: string, facts: Facts, standings: Standing[],
  *   rows: Row[]}} Bench
  *

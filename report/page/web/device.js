@@ -7,13 +7,16 @@ function sweepView(sweep) {
     element('p.lead', verdictBadge(sweep.verdict), `Cells: ${sweep.tally}`, hint(sweep.scope)),
     !sweep.complete &&
         warning('This run was interrupted, so it is incomplete. Cases not reached are skipped.'),
-    matrix(sweep),
+    sweep.cells.length > 0 && matrix(sweep),
+    sweep.unoffered !== '' && element('p.unoffered', sweep.unoffered),
     outcomeLegend(),
     hint(
         'A number is the worst error: in ULP for floats, and otherwise in steps. Choose a cell ' +
-        'for its findings; the arrow keys move between cells. A blank was not part of the run.'),
-    findings > 0 && element('h3', counted(findings, 'finding')),
+        'for its findings; the arrow keys move between cells. A blank was not offered, or was ' +
+        'not part of the run.'),
+    findings > 0 && element('h3', counted(findings, 'finding'), element('small', sweep.severities)),
     findings > 0 && findingList(sweep),
+    sweep.shortfalls.length > 0 && table(['Cell', 'Not fully checked'], sweep.shortfalls),
     disclosure('How this was run', () => factList(sweep.facts)),
   ];
 }

@@ -32,26 +32,31 @@ function commandBox(command) {
 function findingCard(finding) {
   /** @type {Facts} */
   const facts = [
+    ['Outcome', finding.outcome === 'tolerated' ? OUTCOMES.tolerated.meaning : ''],
+    ['Known, but grown', finding.grown],
     ['Diagnosis', finding.diagnosis.join('; ')],
     ['Seen in', `${counted(finding.cases, 'case')}, ${counted(finding.elements, 'element')}`],
     ['Smallest case', finding.detail],
+    ['Other keys', finding.joined.join(', ')],
     ['Note', finding.note],
     ['Saved in', finding.files],
   ];
   return element(
       'article.finding',
-      element('h3', verdictBadge(finding.expected ? 'expected' : 'failed'), finding.key),
+      element('h3', verdictBadge(finding.outcome), severityTag(finding.severity), finding.key),
       factList(facts.filter(([, value]) => value !== '')),
       finding.examples.length > 0 && exampleTable(finding.examples),
       finding.replay !== '' && [element('h4', 'Replay'), commandBox(finding.replay)]);
 }
 
-/** @param {Cell} cell @return {Facts} */
-function cellFacts(cell) {
+/** @param {Sweep} sweep @param {Cell} cell @return {Facts} */
+function cellFacts(sweep, cell) {
+  const shortfalls = sweep.shortfalls.filter(([name]) => name === cell.cell);
   /** @type {Facts} */
   const facts = [
     ['Outcome', OUTCOMES[cell.outcome].meaning],
     ['Cases', cell.counts.flatMap((n, i) => n ? [`${n} ${COUNT_NAMES[i]}`] : []).join(', ')],
+    ['Not fully checked', shortfalls.map(([, how]) => how).join('; ')],
     ['Kernels', cell.kernels.join(', ')],
     ['Declined', cell.declined ?? ''],
     ['Findings gone', cell.gone?.join(', ') ?? ''],
@@ -69,7 +74,7 @@ function openCell(sweep, name) {
   const title = element('h2', name, element('small', `${sweep.name} on ${sweep.device}`));
   title.id = 'dialog-title';
   const body = element(
-      'div.dialog-body', cell && factList(cellFacts(cell)),
+      'div.dialog-body', cell && factList(cellFacts(sweep, cell)),
       sweep.findings.filter(finding => finding.cell === name).map(findingCard),
       cell?.worst &&
           element(
@@ -82,15 +87,31 @@ function openCell(sweep, name) {
 }
 
 /**
- * Each finding in a line, with new ones first.
+ * The value, with its bits under it if it is a float.
+ * @param {string} text Such as '1 (0x3f800000)'.
+ */
+function valueEntry(text = '') {
+  const [value, ...bits] = text.split(' ');
+  return [element('code', value), bits.length > 0 && element('small', bits.join(' '))];
+}
+
+/**
+ * Each finding in a line, with the first wrong element of its smallest case.
  * @param {Sweep} sweep
  */
 function findingList(sweep) {
-  const sorted = [...sweep.findings].sort((a, b) => Number(a.expected) - Number(b.expected));
-  const rows = sorted.map(finding => {
+  const rows = sweep.findings.map(finding => {
     const open = button('button.link', [finding.cell], () => openCell(sweep, finding.cell));
-    const sign = verdictSign(finding.expected ? 'expected' : 'failed');
-    return [[sign, open], finding.label, figure(finding.cases), finding.diagnosis.join('; ')];
+    const [first] = finding.examples;
+    const inputs = first ? [first.a, first.b].filter(Boolean).map(text => text.split(' ')[0]) : [];
+    const grown = finding.grown !== '' && element('small', `Known, but grown: ${finding.grown}`);
+    return [
+      [verdictSign(finding.outcome), open], severityTag(finding.severity), [finding.label, grown],
+      figure(finding.cases), element('code', inputs.join(', ')), valueEntry(first?.got),
+      valueEntry(first?.expected), finding.diagnosis.join('; ')
+    ];
   });
-  return table(['Cell', 'Finding', 'Cases', 'Diagnosis'], rows, [2]);
+  const headings =
+      ['Cell', 'Severity', 'Finding', 'Cases', 'Inputs', 'Got', 'Expected', 'Diagnosis'];
+  return element('div.findings', table(headings, rows, [3]));
 }

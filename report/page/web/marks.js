@@ -5,6 +5,7 @@ const OUTCOMES = {
   passed: {sign: '✓', meaning: 'passed'},
   partial: {sign: '✓*', meaning: 'passed, but some cases unsupported'},
   failed: {sign: 'FAIL', meaning: 'failed'},
+  tolerated: {sign: 'tol.', meaning: 'tolerated: below --fail-on, so it does not fail'},
   expected: {sign: 'known', meaning: 'known findings only'},
   skipped: {sign: 'skip', meaning: 'skipped, wholly or in part'},
   unsupported: {sign: 'n/a', meaning: 'unsupported'},
@@ -15,9 +16,23 @@ const VERDICTS = {
   failed: {sign: '✕', word: 'Failed'},
   incomplete: {sign: '?', word: 'Incomplete'},
   unchecked: {sign: '–', word: 'Not checked'},
+  tolerated: {sign: '~', word: 'Tolerated findings'},
   expected: {sign: '!', word: 'Known findings'},
   passed: {sign: '✓', word: 'Passed'},
 };
+
+/** @type {Record<Severity, string>} */
+const SEVERITIES = {
+  unsafe: 'A crash, a hang, or damage to memory or to the state of the CPU',
+  wrong: 'A gross error or a failure on ordinary inputs',
+  edge: 'A gross error or a failure, but only on unusual inputs or scales',
+  rounding: 'A step or a few ULP, the sign of a zero, or bits that depend on position',
+};
+
+/** @param {Severity} severity */
+function severityTag(severity) {
+  return element(`span.severity.${severity}`, severity, {title: SEVERITIES[severity]});
+}
 
 /** @param {Verdict} verdict */
 function verdictBadge(verdict) {

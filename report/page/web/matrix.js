@@ -86,7 +86,7 @@ function matrix(sweep) {
 /** @type {Record<string, (cells: (Cell|undefined)[]) => boolean>} */
 const CELL_FILTERS = {
   'with findings': cells =>
-      cells.some(cell => cell?.outcome === 'failed' || cell?.outcome === 'expected'),
+      cells.some(cell => ['failed', 'tolerated', 'expected'].includes(cell?.outcome ?? '')),
   'whose outcomes differ': cells => distinct(cells.map(cell => cell?.outcome)).length > 1,
   'with any error': cells => cells.some(cell => cell?.worst),
   'of every kind': () => true,
@@ -111,6 +111,6 @@ function sideBySideCells(sweeps) {
     const buttons = shown.map(name => across(name).map((cell, i) => cellButton(sweeps[i], cell)));
     const grid = cellGrid(['Cell', ...headings], shown, buttons);
     grid.classList.add('tall');
-    return [grid, outcomeLegend(), hint('A blank was not part of that run.')];
+    return [grid, outcomeLegend(), hint('A blank was not offered, or was not part of that run.')];
   }, filters.find(filter => matching(filter).length > 0));
 }

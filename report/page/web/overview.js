@@ -27,16 +27,28 @@ function verdictTiles() {
 function sweepLine(sweep, device, index) {
   return element(
       'li', deviceLink(device, [verdictSign(sweep.verdict), sweep.name], `&sweep=${index}`),
-      element('span', sweep.tally, element('small', sweep.scope)));
+      element(
+          'span', sweep.tally,
+          sweep.severities !== '' && element('strong', `Findings: ${sweep.severities}`),
+          element('small', sweep.scope)));
+}
+
+/** @param {BenchSummary} bench @param {Speed} speed */
+function peerSpeed(bench, {backend, count, rate, ratio}) {
+  const compared = ratio > 0 ? `, ${ratioText(ratio)} the fastest other back end` : '';
+  return element(
+      'span.peer', `${backend} `, element('strong', `${figure(rate)} ${UNITS[bench.measure].rate}`),
+      element('small', ` in ${counted(count, 'benchmark')}${compared}`));
 }
 
 /** @param {BenchSummary} bench @param {number} device @param {number} index */
 function benchLine(bench, device, index) {
   const own = bench.overall.filter(({backend}) => !bench.peers.includes(backend));
-  const means = (own.length > 0 ? own : bench.overall).map(({backend, mean, count}) => {
-    const over = element('small', ` in ${counted(count, 'benchmark')}`);
+  const ratios = own.map(({backend, mean, count}) => {
+    const over = element('small', ` the fastest peer, in ${counted(count, 'benchmark')}`);
     return element('span', `${backend} `, element('strong', ratioText(mean)), over);
   });
+  const means = [...ratios, ...bench.speeds.map(speed => peerSpeed(bench, speed))];
   return element(
       'li', deviceLink(device, [measureTag(bench)], `&bench=${index}`),
       means.length > 0 ? means : element('small', 'no peer'),
@@ -62,14 +74,15 @@ function deviceCard(device, index) {
 /** How many devices share the worst verdict. */
 function headline() {
   const {verdict} = report.devices[0];
-  const outcome = verdict === 'expected' ? 'with known findings' : VERDICTS[verdict].word;
+  const {word} = VERDICTS[verdict];
+  const outcome = word.endsWith('findings') ? `with ${word}` : word;
   const all = counted(report.devices.length, 'device');
   return `${devicesWith(verdict)} of ${all} ${outcome.toLowerCase()}`;
 }
 
 /** @return {Child[]} */
 function overviewView() {
-  const columns = ['Device', 'Cells of each back end', 'Speed over the fastest peer'];
+  const columns = ['Device', 'Cells of each back end', 'Speed'];
   return [
     element('div.summary', element('h1', headline()), verdictTiles()),
     element('div.columns', columns.map(name => element('span', name)), {'aria-hidden': true}),
