@@ -138,6 +138,9 @@ void add_run(CLI::App& app, RunOptions& options) {
   add_selection(app, options, "Back ends (default: the plug-ins', or every built-in one here)");
   add_own_cases(app, options.own);
   app.add_option("--suite", options.suite, "smoke (default), full or exhaustive");
+  app.add_flag("--skip-large", options.skip_large, "Leave out the cases that are slow to emulate");
+  app.add_flag("--huge", options.huge, "Add tensors of over 2^31 elements");
+  app.add_flag("--flush-to-zero", options.flush_to_zero, "Run kernels with subnormals flushed");
   app.add_option("--case", options.case_id, "Replay one case")->type_name("ID");
   app.add_option("--seed", options.seed, "Seed of the data (default: 1)")
       ->transform(number_from<std::uint64_t>(0, UINT64_MAX));

@@ -2,8 +2,8 @@ add_subdirectory(fuzz)
 add_subdirectory(npy)
 
 ew_library(ew_datasets
-  SOURCES axes.cpp case.cpp case_id.cpp inputs.cpp
-    own_cases.cpp quantizations.cpp sampled_suite.cpp shape_sets.cpp suites.cpp ties.cpp
+  SOURCES axes.cpp case.cpp case_id.cpp case_maker.cpp inputs.cpp large_cases.cpp own_cases.cpp
+    path_cases.cpp quantizations.cpp sampled_suite.cpp shape_sets.cpp suites.cpp ties.cpp tiling.cpp
     value_lists.cpp
   LINK ew_reference ew_support)
 

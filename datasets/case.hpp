@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/element.hpp"
 #include "core/problem.hpp"
@@ -12,26 +13,65 @@
 namespace ew {
 
 // docs/sweep.md describes each of these. Data depend on the enumerators: new ones go last.
-enum class Values { ordinary, random, special, limits, hard, rare, all, grid, constant };
-enum class Layout { dense, padded, strided, transposed, repeated };
-enum class Placement { end, start, misaligned };
+enum class Values {
+  ordinary,
+  random,
+  special,
+  limits,
+  hard,
+  rare,
+  all,
+  grid,
+  constant,
+  favoured,
+  runs,
+  whole,
+};
+enum class Layout {
+  dense,
+  padded,
+  strided,
+  transposed,
+  repeated,
+  channels_last,
+  channels_first,
+  swapped,
+  sliced,
+  expanded,
+};
+enum class Placement { end, start, misaligned, watched };
+enum class OldOutput { poison, zero, one, nan };  // What the output holds before a run.
+enum class LeakCheck { none, run, job };
 
 // The shape of each input. An unused slot is empty, which broadcasts to any shape.
 using InputShapes = PerInput<Shape>;
 
-struct Quantizations {
-  PerInput<Quantization> inputs = {};
-  Quantization out = {};
+// A setting that each input and the output has for itself.
+template <class T>
+struct PerTensor {
+  PerInput<T> inputs = {};
+  T out = {};
 
-  bool operator==(const Quantizations&) const = default;
+  // The tensors are numbered with the output after every possible input.
+  static constexpr std::size_t kOut = kMaxInputs;
+  T& operator[](std::size_t tensor) { return tensor == kOut ? out : inputs[tensor]; }
+  const T& operator[](std::size_t tensor) const { return tensor == kOut ? out : inputs[tensor]; }
+
+  bool operator==(const PerTensor&) const = default;
 };
 
-struct Layouts {
-  PerInput<Layout> inputs = {};
-  Layout out = Layout::dense;
+using Quantizations = PerTensor<Quantization>;
+using Layouts = PerTensor<Layout>;
+using Skews = PerTensor<std::int64_t>;
 
-  bool operator==(const Layouts&) const = default;
-};
+inline constexpr std::size_t kOutput = Layouts::kOut;
+
+// The numbers of the cell's inputs, and then that of its output.
+std::vector<std::size_t> tensors_of(const Cell& cell);
+
+inline Type type_of(const Cell& cell, std::size_t tensor) {
+  return tensor == kOutput ? cell.out : cell.inputs[tensor];
+}
 
 struct Case {
   Cell cell = {};
@@ -50,12 +90,30 @@ struct Case {
   std::int64_t grain = 0;
   std::optional<Range> range = {};
   std::optional<InputShapes> reshaped_from = {};
+  std::optional<std::uint64_t> seed = {};  // If it is set, it takes the place of the run's seed.
+  // Unless it is 0, each input's memory repeats after this many elements, so that few results have
+  // to be worked out even for a large tensor.
+  std::int64_t period = 0;
+  Skews skews = {};          // How many elements lie between the start of a page and each tensor.
+  bool same_inputs = false;  // Whether b is the very same memory as a.
+  bool moved = false;        // Whether every other round has its tensors at other addresses.
+  OldOutput old_output = OldOutput::poison;
+  // The shapes of another job, with other scales, that is prepared before or after this one. It is
+  // run first, and stays alive.
+  std::optional<InputShapes> job_before = {}, job_after = {};
+  LeakCheck leaks = LeakCheck::none;
 
   bool operator==(const Case&) const = default;
 };
 
 // The most elements that a case's tensor may span, padding included.
 inline constexpr std::int64_t kMaxCaseSpan = std::int64_t{1} << 26;
+
+// The same limit for a case that `is_tiled`.
+inline constexpr std::int64_t kMaxTiledSpan = (std::int64_t{1} << 32) - 1;
+
+// Whether the case's output is a repetition of one tile, as tiling.hpp describes.
+bool is_tiled(const Case& test);
 
 // The shapes, without those of the inputs that the cell lacks.
 InputShapes shapes_for(const Cell& cell, InputShapes shapes);
@@ -65,6 +123,13 @@ InputShapes same_shapes(const Cell& cell, const Shape& shape);
 
 // The shape to which they all broadcast.
 Result<Shape> output_shape(const InputShapes& shapes);
+
+// These two take a valid case.
+Shape output_shape(const Case& test);
+std::int64_t output_count(const Case& test);
+
+// The layout that the tensor really has, which for shared memory is that of its owner.
+Layout layout_of(const Case& test, std::size_t tensor);
 
 // The bits in the operands of one element, which say how many different ones there are.
 unsigned operand_width(const Cell& cell);
@@ -84,6 +149,9 @@ Result<Problem> problem_of(const Case& test);
 
 // The problem that a case with `reshaped_from` is prepared for before it is reshaped.
 Result<Problem> problem_before_reshape(const Case& test);
+
+// The job with those shapes that a case with `job_before` or `job_after` has beside it.
+Case other_job(const Case& test, const InputShapes& shapes);
 
 // Such as "add/f32/2x17,17/special/at=start". It needs no quoting in a shell.
 std::string case_id(const Case& test);

@@ -14,11 +14,16 @@ namespace {
 
 using Text = std::string_view;
 
-constexpr auto kValuesNames = std::to_array<Text>(
-    {"ordinary", "random", "special", "limits", "hard", "rare", "all", "grid", "constant"});
+constexpr auto kValuesNames =
+    std::to_array<Text>({"ordinary", "random", "special", "limits", "hard", "rare", "all", "grid",
+                         "constant", "favoured", "runs", "whole"});
 constexpr auto kLayoutNames =
-    std::to_array<Text>({"dense", "padded", "strided", "transposed", "repeated"});
-constexpr auto kPlacementNames = std::to_array<Text>({"end", "start", "misaligned"});
+    std::to_array<Text>({"dense", "padded", "strided", "transposed", "repeated", "channels_last",
+                         "channels_first", "swapped", "sliced", "expanded"});
+constexpr auto kPlacementNames = std::to_array<Text>({"end", "start", "misaligned", "watched"});
+constexpr auto kOldOutputNames = std::to_array<Text>({"poison", "zero", "one", "nan"});
+constexpr auto kLeakCheckNames = std::to_array<Text>({"none", "run", "job"});
+constexpr auto kAnswerNames = std::to_array<Text>({"no", "yes"});
 constexpr auto kInPlaceNames = std::to_array<Text>({"no", kInputNames[0], kInputNames[1]});
 constexpr Text kRankZero = "scalar";
 
@@ -141,26 +146,51 @@ constexpr Field constant_field() {
       }};
 }
 
-// The tensors are numbered with the output after the inputs.
-constexpr std::size_t kOutput = kMaxInputs;
-
-auto& quantization_of(auto& test, std::size_t tensor) {
-  return tensor == kOutput ? test.quantizations.out : test.quantizations.inputs[tensor];
-}
-
 template <std::size_t kTensor>
 constexpr Field quantization_field(Text key) {
   return {key,
           [](const Case& c) {
-            const Quantization q = quantization_of(c, kTensor);
+            const Quantization q = c.quantizations[kTensor];
             return fmt::format("{},{}", q.scale, q.zero_point);
           },
           [](Case& c, Text text) {
             using Scale = std::numeric_limits<float>;
             const std::vector<Text> parts = read_list(text, 2);
-            quantization_of(c, kTensor) = {read_number(parts[0], Scale::min(), Scale::max()),
-                                           read_number(parts[1], -128, 255)};
+            c.quantizations[kTensor] = {read_number(parts[0], Scale::min(), Scale::max()),
+                                        read_number(parts[1], -128, 255)};
           }};
+}
+
+// A field whose values are the `kNames` of an enumeration, or of a bool.
+template <auto kMember, const auto& kNames>
+constexpr Field named_field(Text key) {
+  return {key, [](const Case& c) { return write_enum(kNames, c.*kMember); },
+          [](Case& c, Text text) {
+            using Value = std::remove_reference_t<decltype(c.*kMember)>;
+            c.*kMember = read_enum<Value>("value", kNames, text);
+          }};
+}
+
+template <std::optional<InputShapes> Case::* kMember>
+constexpr Field shapes_field(Text key) {
+  return {key,
+          [](const Case& c) {
+            return c.*kMember ? write_shapes(c.cell, *(c.*kMember)) : std::string();
+          },
+          [](Case& c, Text text) { c.*kMember = read_shapes(c.cell, text); }};
+}
+
+std::string write_skews(const Case& test) {
+  std::vector<std::int64_t> skews;
+  for (const std::size_t tensor : tensors_of(test.cell)) skews.push_back(test.skews[tensor]);
+  return fmt::to_string(fmt::join(skews, ","));
+}
+
+void read_skews(Case& test, Text text) {
+  const std::vector<std::size_t> tensors = tensors_of(test.cell);
+  const std::vector<Text> parts = read_list(text, tensors.size());
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    test.skews[tensors[i]] = read_number(parts[i], 0, 4096);
 }
 
 constexpr auto kFields = std::to_array<Field>({
@@ -198,11 +228,18 @@ constexpr auto kFields = std::to_array<Field>({
        const std::vector<Text> parts = read_list(text, 2);
        c.range = {read_count(parts[0]), read_count(parts[1])};
      }},
-    {"reshaped_from",
-     [](const Case& c) {
-       return c.reshaped_from ? write_shapes(c.cell, *c.reshaped_from) : std::string();
-     },
-     [](Case& c, Text text) { c.reshaped_from = read_shapes(c.cell, text); }},
+    shapes_field<&Case::reshaped_from>("reshaped_from"),
+    {"period", [](const Case& c) { return std::to_string(c.period); },
+     [](Case& c, Text text) { c.period = read_number(text, 0, 1 << 16); }},
+    {"skew", write_skews, read_skews},
+    named_field<&Case::same_inputs, kAnswerNames>("same_inputs"),
+    named_field<&Case::moved, kAnswerNames>("moved"),
+    named_field<&Case::old_output, kOldOutputNames>("old_output"),
+    shapes_field<&Case::job_before>("job_before"),
+    shapes_field<&Case::job_after>("job_after"),
+    named_field<&Case::leaks, kLeakCheckNames>("leaks"),
+    {"seed", [](const Case& c) { return c.seed ? std::to_string(*c.seed) : std::string(); },
+     [](Case& c, Text text) { c.seed = read_number<std::uint64_t>(text, 0, UINT64_MAX); }},
 });
 
 Case read_case(Text id) {
@@ -228,7 +265,9 @@ Case read_case(Text id) {
     throw Error(invalid("only constant values take a= and b="));
   }
   problem_of(test).status().check();
-  if (test.reshaped_from) problem_before_reshape(test).status().check();
+  for (const auto& shapes : {test.reshaped_from, test.job_before, test.job_after}) {
+    if (shapes) problem_of(plain_case(test, *shapes)).status().check();
+  }
   return test;
 }
 

@@ -9,14 +9,19 @@
 namespace ew {
 namespace {
 
-void find_first_uses(const std::vector<std::uint32_t>& offsets, std::vector<std::uint32_t>& first,
-                     std::vector<std::uint32_t>& by_offset) {
+// Offsets that are equal modulo the period, unless that is 0, count as one.
+void find_first_uses(const std::vector<std::uint32_t>& offsets, std::uint32_t period,
+                     std::vector<std::uint32_t>& first, std::vector<std::uint32_t>& by_offset) {
   first.resize(offsets.size());
   if (offsets.empty()) return;
   // No stride is negative, so the last element lies furthest.
-  by_offset.resize(std::max<std::size_t>(by_offset.size(), std::size_t{offsets.back()} + 1));
-  for (auto i = static_cast<std::uint32_t>(offsets.size()); i-- > 0;) by_offset[offsets[i]] = i;
-  for (std::size_t i = 0; i < offsets.size(); ++i) first[i] = by_offset[offsets[i]];
+  by_offset.resize(
+      std::max<std::size_t>(by_offset.size(), period > 0 ? period : offsets.back() + 1));
+  const auto entry = [&](std::size_t i) -> std::uint32_t& {
+    return by_offset[period > 0 ? offsets[i] % period : offsets[i]];
+  };
+  for (auto i = static_cast<std::uint32_t>(offsets.size()); i-- > 0;) entry(i) = i;
+  for (std::size_t i = 0; i < offsets.size(); ++i) first[i] = entry(i);
 }
 
 std::size_t values_per_draw(const Cell& cell) {
@@ -25,7 +30,8 @@ std::size_t values_per_draw(const Cell& cell) {
 
 // Layout, threads and the like are left out, so that dropping them from an ID keeps the data.
 std::uint64_t data_seed(std::uint64_t seed, const Case& test) {
-  std::uint64_t hash = mix(mix(seed, test.cell), static_cast<unsigned>(test.values));
+  std::uint64_t hash =
+      mix(mix(test.seed.value_or(seed), test.cell), static_cast<unsigned>(test.values));
   for (const Shape& shape : std::span(test.shapes).first(values_per_draw(test.cell))) {
     hash = mix(hash, shape.size());
     for (const std::int64_t extent : shape) hash = mix(hash, static_cast<std::uint64_t>(extent));
@@ -56,7 +62,7 @@ Bits ordinary_float(Type type, bool positive, Random& random) {
 
 }  // namespace
 
-void Offsets::assign(const Problem& problem) {
+void Offsets::assign(const Problem& problem, std::int64_t period) {
   const auto count = static_cast<std::size_t>(problem.all().end);
   const std::size_t input_count = problem.inputs.size();
   for (std::size_t k = 0; k < kMaxInputs; ++k) inputs[k].resize(k < input_count ? count : 0);
@@ -64,7 +70,7 @@ void Offsets::assign(const Problem& problem) {
   reference::for_each_position(problem, problem.all(), [&](const reference::Position& at) {
     const auto i = static_cast<std::size_t>(at.index);
     for (std::size_t k = 0; k < input_count; ++k)
-      inputs[k][i] = static_cast<std::uint32_t>(at.inputs[k]);
+      inputs[k][i] = static_cast<std::uint32_t>(period > 0 ? at.inputs[k] % period : at.inputs[k]);
     out[i] = static_cast<std::uint32_t>(at.out);
   });
 }
@@ -77,10 +83,12 @@ void InputSource::start(const Case& test, const Problem& problem, const Offsets&
   values_ = test.values;
   constant_ = test.constant;
   random_ = Random(data_seed(seed_, test));
+  same_inputs_ = test.same_inputs;
+  round_ = static_cast<std::uint64_t>(test.from);
   broadcasts_ = false;
   for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
     std::vector<std::uint32_t>& first = first_use_[k];
-    find_first_uses(offsets.inputs[k], first, scratch_);
+    find_first_uses(offsets.inputs[k], static_cast<std::uint32_t>(test.period), first, scratch_);
     broadcasts_ |= !first.empty() && first.back() != first.size() - 1;
   }
 
@@ -93,14 +101,24 @@ void InputSource::start(const Case& test, const Problem& problem, const Offsets&
   } else if (values_ == Values::hard) {
     if (has_tie_search(problem.cell)) ties_ = tie_finder_.find(problem);
     joint_position_ = random_.bits();
+  } else if (values_ == Values::favoured || values_ == Values::runs) {
+    for (std::size_t k = 0; k < drawn_; ++k) lists_[k] = special_values(drawn_input(k));
+    favoured_input_ = element_count(problem.a().shape) < element_count(problem.b().shape) ? 0 : 1;
+    if (values_ == Values::favoured)
+      lists_[favoured_input_] = favoured_values(drawn_input(favoured_input_));
   }
   lone_position_ = joint_position_;
 }
 
 void InputSource::draw(Inputs& inputs) {
   inputs.resize(first_use_[0].size());
-  if (values_ == Values::all && !broadcasts_) return draw_all(inputs);
-  draw_broadcast(inputs);
+  if (values_ == Values::all && !broadcasts_) {
+    draw_all(inputs);
+  } else {
+    draw_broadcast(inputs);
+  }
+  for (std::size_t i = 0; same_inputs_ && i < inputs.size(); ++i) inputs[i][1] = inputs[i][0];
+  ++round_;
 }
 
 // An element keeps each operand that an earlier element has already read, and draws the others.
@@ -151,6 +169,9 @@ inline Operands InputSource::next(std::uint64_t& position) {
     case Values::grid:
       return record_->hard_inputs.grid(FloatFormat(cell.a()), static_cast<std::int64_t>(at));
     case Values::constant: return constant_;
+    case Values::favoured: return next_favoured(at);
+    case Values::runs: return next_in_run(at);
+    case Values::whole: return next_whole();
     case Values::all: break;
   }
   return nth_operands(cell, at);
@@ -207,6 +228,58 @@ Operands InputSource::next_rare() {
   const std::size_t chosen = count == 1 ? 0 : random_.below(count + 1);
   for (std::size_t k = 0; k < count; ++k) {
     if (chosen == k || chosen == count) operands[k] = random_.pick(lists_[k]);
+  }
+  return operands;
+}
+
+Bits InputSource::ordinary_of_sign(std::size_t input, bool negative) {
+  const TensorInfo& tensor = drawn_input(input);
+  const Type type = tensor.type;
+  if (is_float(type)) return ordinary_float(type, true, random_) | (negative ? top_bit(type) : 0);
+  const std::int64_t zero = tensor.quantization.zero_point;
+  const std::int64_t step = std::abs(to_integer(type, ordinary_integer(tensor, random_)) - zero);
+  return saturated(type, negative ? zero - step : zero + step);
+}
+
+// The other input takes its special values in turn, between ordinary ones of either sign.
+Operands InputSource::next_favoured(std::uint64_t position) {
+  Operands operands = {};
+  for (std::size_t k = 0; k < drawn_; ++k) {
+    const std::vector<Bits>& list = lists_[k];
+    operands[k] = k == favoured_input_ ? list[round_ % list.size()]
+                  : position % 3 == 2  ? list[position / 3 % list.size()]
+                                       : ordinary_of_sign(k, position % 3 == 1);
+  }
+  return operands;
+}
+
+// Each input keeps to one kind of value for a whole run, and the runs take every pair of kinds.
+Operands InputSource::next_in_run(std::uint64_t position) {
+  enum Kind { kZero, kPositive, kNegative, kOneSpecial, kOneOrdinary };
+  const std::uint64_t run = position / kRunLength;
+  Operands operands = {};
+  std::uint64_t kinds = run;
+  for (std::size_t k = 0; k < drawn_; ++k, kinds /= kRunKinds) {
+    const TensorInfo& input = drawn_input(k);
+    const std::uint64_t kind = kinds % kRunKinds;
+    const std::uint64_t choice = run / kRunKinds + run * k;
+    const std::int32_t zero = input.quantization.zero_point;
+    operands[k] = kind == kZero         ? from_real(input.type, zero)
+                  : kind == kOneSpecial ? lists_[k][(choice + 1) % lists_[k].size()]
+                  : kind == kOneOrdinary
+                      ? nearest_element(input, 2 + static_cast<double>(choice % 5))
+                      : ordinary_of_sign(k, kind == kNegative);
+  }
+  return operands;
+}
+
+// The inputs of a comparison stay so small that they are often equal.
+Operands InputSource::next_whole() {
+  Operands operands = {};
+  for (std::size_t k = 0; k < drawn_; ++k) {
+    const std::int64_t most = is_comparison(problem_->cell.op) ? 2 : 2 << random_.below(10);
+    const auto whole = static_cast<double>(random_.between(-most, most));
+    operands[k] = nearest_element(drawn_input(k), whole);
   }
   return operands;
 }

@@ -18,11 +18,15 @@ struct Offsets {
   PerInput<std::vector<std::uint32_t>> inputs;
   std::vector<std::uint32_t> out;
 
-  void assign(const Problem& problem);
+  // With a `period`, the inputs' offsets are taken modulo that.
+  void assign(const Problem& problem, std::int64_t period = 0);
 };
 
 // The operands of every output element, in row-major order. Broadcast elements are repeated.
 using Inputs = std::vector<Operands>;
+
+// With the values `runs`, each input keeps to one of a few kinds of value for this many elements.
+inline constexpr std::uint64_t kRunLength = 160, kRunKinds = 5;
 
 // Draws inputs for one case after another, reusing its memory.
 class InputSource {
@@ -44,6 +48,10 @@ class InputSource {
   Operands next_random();
   Operands next_hard(std::uint64_t position);
   Operands next_rare();
+  Operands next_favoured(std::uint64_t position);
+  Operands next_in_run(std::uint64_t position);
+  Operands next_whole();
+  Bits ordinary_of_sign(std::size_t input, bool negative);
   const TensorInfo& drawn_input(std::size_t i) const;
 
   std::uint64_t seed_;
@@ -65,6 +73,9 @@ class InputSource {
   PerInput<std::vector<std::uint32_t>> first_use_;
   std::vector<std::uint32_t> scratch_;
   bool broadcasts_ = false;
+  bool same_inputs_ = false;
+  std::uint64_t round_ = 0;         // It starts at the case's `from`.
+  std::size_t favoured_input_ = 0;  // The input that has one favoured value in each round.
   // How far listed values have got. One position serves elements whose operands are all new, and
   // the other those that share some with an earlier element. Each goes through its list in turn, so
   // that enough rounds meet every pair on every path.

@@ -1,5 +1,7 @@
 #include "datasets/own_cases.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <set>
@@ -157,15 +159,17 @@ CaseList make_own_cases(Suite suite, const Cell& cell, int slice, const Pins& pi
     list.cases = LayerSuite(suite == Suite::full, cell, pins, capabilities, seed).build();
   }
   // Cases that differed only on a pinned axis are now one.
-  CaseList own;
+  std::vector<Case> own;
   std::set<std::string> seen;
   for (Case& test : list.cases) {
     // The pins come last: a back end that cannot take them must be seen to decline.
     fit_to(capabilities, test);
     test = pinned(std::move(test), pins);
-    if (seen.insert(case_id(test)).second) own.cases.push_back(std::move(test));
+    if (seen.insert(case_id(test)).second) own.push_back(std::move(test));
   }
-  return own;
+  CaseList result = single_part(fmt::format("{}, seed {}", name(suite), seed), std::move(own));
+  result.any_rounding = !pins.rounding;
+  return result;
 }
 
 }  // namespace ew

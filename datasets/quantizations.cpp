@@ -169,4 +169,58 @@ Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random
   return q;
 }
 
+std::vector<Quantizations> variations_of(const Cell& cell, const Quantizations& realistic) {
+  std::vector<std::size_t> tensors = tensors_of(cell);
+  if (!is_quantized(cell.out)) tensors.pop_back();
+  std::vector<Quantizations> sets;
+  const auto add = [&](const Quantizations& q) {
+    if (std::ranges::count(sets, q) == 0) sets.push_back(q);
+  };
+  const TypeInfo& codes = info(cell.a());
+  const bool has_zero_points = cell.a() != Type::qsymm16;
+  const auto middle = static_cast<std::int32_t>(has_zero_points ? codes.min + 128 : 0);
+  Quantizations central = realistic;
+  for (const std::size_t tensor : tensors) {
+    if (has_zero_points) central[tensor].zero_point = middle + 7 * static_cast<int>(tensor) - 10;
+  }
+
+  for (const std::int64_t zero : {codes.min, codes.max, std::int64_t{middle}}) {
+    Quantizations all = central;
+    for (std::size_t i = 0; has_zero_points && i < tensors.size(); ++i) {
+      Quantizations one = central;
+      all[tensors[i]].zero_point = one[tensors[i]].zero_point = static_cast<std::int32_t>(zero);
+      if (zero != middle) add(one);
+    }
+    add(all);
+  }
+
+  // Two tensors have equal scales or equal quantizations, and then all three have equal scales.
+  Quantizations equal = central;
+  for (const std::size_t tensor : tensors) equal[tensor].scale = central[0].scale;
+  add(equal);
+  for (std::size_t i = 1; i < tensors.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      Quantizations pair = central;
+      pair[tensors[i]].scale = pair[tensors[j]].scale;
+      add(pair);
+      for (Quantizations q : {pair, equal}) {
+        q[tensors[i]] = q[tensors[j]];
+        add(q);
+      }
+    }
+  }
+
+  for (const std::size_t tensor : {tensors.front(), tensors.back()}) {
+    for (const float factor : {1.F / 40, 1.F / 6, 5.F, 30.F}) {
+      Quantizations q = central;
+      q[tensor].scale *= factor;
+      add(q);
+    }
+  }
+  Quantizations unit = central;
+  for (const std::size_t tensor : tensors) unit[tensor] = {1, 0};
+  add(unit);
+  return sets;
+}
+
 }  // namespace ew

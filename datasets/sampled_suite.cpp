@@ -39,7 +39,14 @@ class SampledSuite {
         lengths_(
             lengths_around_vectors(cell, capabilities.vector_bytes, capabilities.loop_elements)) {}
 
-  CaseList build() && {
+  SampledCases build_sample() && {
+    add_values();
+    for (Case& test : cases_) test.from = 1;
+    const std::size_t portable = cases_.size();
+    return {std::move(cases_), portable};
+  }
+
+  SampledCases build() && {
     add_values();
     add_every_input();
     const std::size_t portable = cases_.size();
@@ -52,7 +59,7 @@ class SampledSuite {
     // Threaded cases go last, by team size: resizing a thread pool costs more than a case does.
     std::multimap<int, Case*> by_team;
     for (Case& test : cases_) by_team.emplace(test.threads, &test);
-    CaseList list{{}, portable};
+    SampledCases list{{}, portable};
     list.cases.reserve(cases_.size());
     for (const auto& [team, test] : by_team) list.cases.push_back(std::move(*test));
     return list;
@@ -261,9 +268,12 @@ class SampledSuite {
 
 }  // namespace
 
-CaseList sampled_cases(bool full, const Cell& cell, const Capabilities& capabilities,
-                       std::uint64_t seed) {
-  return SampledSuite(full, cell, capabilities, seed).build();
+SampledCases sampled_cases(Sampling sampling, const Cell& cell, const Capabilities& capabilities,
+                           std::uint64_t seed) {
+  // The sample must differ from the core even when both have the same seed.
+  if (sampling == Sampling::sample)
+    return SampledSuite(false, cell, capabilities, ~seed).build_sample();
+  return SampledSuite(sampling == Sampling::full, cell, capabilities, seed).build();
 }
 
 }  // namespace ew

@@ -4,9 +4,7 @@
 #include <numeric>
 
 namespace ew {
-namespace {
 
-// `pattern` has a digit for each axis, outermost first: 0 both, 1 a, 2 b, 3 neither.
 InputShapes shapes_in_pattern(std::size_t pattern, std::size_t base, const Shape& extents,
                               Random& random) {
   InputShapes shapes;
@@ -23,8 +21,6 @@ InputShapes shapes_in_pattern(std::size_t pattern, std::size_t base, const Shape
   }
   return shapes;
 }
-
-}  // namespace
 
 InputShapes shapes_in_form(Form form, const Shape& out) {
   switch (form) {

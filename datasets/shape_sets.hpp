@@ -23,6 +23,11 @@ std::int64_t narrowest(const Cell& cell);
 std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t vector_bytes,
                                                  std::size_t loop_elements);
 
+// `pattern` has a digit in this base for each axis, outermost first, which says whose the axis is:
+// 0 for both inputs, 1 for a, 2 for b and 3 for neither.
+InputShapes shapes_in_pattern(std::size_t pattern, std::size_t base, const Shape& extents,
+                              Random& random);
+
 // Every way for the axes of one rank to belong to a, to b or to both; if `with_unit_axes`, also to
 // neither. Extents are 2 or 3, but the innermost is up to `inner`.
 std::vector<InputShapes> broadcast_patterns(std::size_t rank, bool with_unit_axes,

@@ -1,7 +1,11 @@
 #include "datasets/suites.hpp"
 
+#include <fmt/core.h>
+
 #include "core/names.hpp"
 #include "core/shapes.hpp"
+#include "datasets/large_cases.hpp"
+#include "datasets/path_cases.hpp"
 #include "datasets/sampled_suite.hpp"
 #include "reference/ops/record.hpp"
 
@@ -33,20 +37,56 @@ Values exhaustive_values(const Cell& cell, std::int64_t from) {
   return from / kCaseLength % 4 == 0 ? Values::random : Values::hard;
 }
 
-CaseList exhaustive_cases(const Cell& cell, int slice) {
+std::vector<Case> exhaustive_cases(const Cell& cell, int slice) {
   const std::int64_t end = std::min((slice + 1) * kSliceLength, exhaustive_length(cell));
-  CaseList list;
+  std::vector<Case> cases;
   for (std::int64_t from = slice * kSliceLength; from < end; from += kCaseLength) {
-    list.cases.push_back({.cell = cell,
-                          .shapes = same_shapes(cell, {kRoundLength}),
-                          .values = exhaustive_values(cell, from),
-                          .from = from,
-                          .rounds = std::min(kCaseLength, end - from) / kRoundLength});
+    cases.push_back({.cell = cell,
+                     .shapes = same_shapes(cell, {kRoundLength}),
+                     .values = exhaustive_values(cell, from),
+                     .from = from,
+                     .rounds = std::min(kCaseLength, end - from) / kRoundLength});
   }
+  return cases;
+}
+
+// The fixed parts have the cases and the data of this seed, whatever the run's seed is.
+constexpr std::uint64_t kFixedSeed = 1;
+
+CaseList smoke_cases(const Cell& cell, const Capabilities& capabilities, std::uint64_t seed) {
+  CaseList list{.cases = {}, .any_rounding = true};
+  const CaseMaker maker(cell, capabilities);
+  list.add({"paths"}, {first_case(maker)});
+  SampledCases core = sampled_cases(Sampling::core, cell, capabilities, kFixedSeed);
+  list.add({.name = "core", .in_version_1 = true}, std::move(core.cases), core.portable);
+  list.add({"paths"}, path_cases(maker));
+  if (capabilities.large) list.add({"large"}, large_cases(maker));
+  if (capabilities.huge) list.add({"huge"}, huge_cases(maker));
+  if (seed != kFixedSeed) {
+    for (Case& test : list.cases) test.seed = kFixedSeed;
+  }
+  SampledCases sample = sampled_cases(Sampling::sample, cell, capabilities, seed);
+  std::ranges::move(mixed_cases(maker, seed), std::back_inserter(sample.cases));
+  list.add({fmt::format("sample, seed {}", seed)}, std::move(sample.cases), sample.portable);
   return list;
 }
 
 }  // namespace
+
+void CaseList::add(Part part, std::vector<Case> more, std::size_t portable) {
+  if (more.empty()) return;
+  part.portable_end = cases.size() + portable;
+  cases.insert(cases.end(), std::make_move_iterator(more.begin()),
+               std::make_move_iterator(more.end()));
+  part.end = cases.size();
+  parts.push_back(std::move(part));
+}
+
+CaseList single_part(std::string name, std::vector<Case> cases) {
+  CaseList list;
+  list.add({.name = std::move(name), .in_version_1 = true}, std::move(cases));
+  return list;
+}
 
 std::string_view name(Suite suite) {
   constexpr std::array<std::string_view, 3> kNames = {"smoke", "full", "exhaustive"};
@@ -64,7 +104,13 @@ void fit_to(const Capabilities& capabilities, Case& test) {
   };
   if (!capabilities.broadcasts) {
     spell_out(test.shapes);
-    if (test.reshaped_from) spell_out(*test.reshaped_from);
+    for (auto* shapes : {&test.reshaped_from, &test.job_before, &test.job_after}) {
+      if (*shapes) spell_out(**shapes);
+    }
+  }
+  if (!capabilities.threads) {
+    test.threads = 1;
+    test.grain = 0;
   }
   if (!capabilities.strides) test.layouts = {};
   if (!capabilities.in_place) test.in_place.reset();
@@ -79,8 +125,18 @@ int slice_count(Suite suite, const Cell& cell) {
 
 CaseList make_cases(Suite suite, const Cell& cell, int slice, const Capabilities& capabilities,
                     std::uint64_t seed) {
-  if (suite == Suite::exhaustive) return exhaustive_cases(cell, slice);
-  return sampled_cases(suite == Suite::full, cell, capabilities, seed);
+  if (suite == Suite::exhaustive) {
+    return single_part(fmt::format("exhaustive, seed {}", seed), exhaustive_cases(cell, slice));
+  }
+  CaseList list = smoke_cases(cell, capabilities, seed);
+  if (suite == Suite::smoke) return list;
+  SampledCases full = sampled_cases(Sampling::full, cell, capabilities, seed);
+  list.add({.name = fmt::format("full, seed {}", seed), .in_version_1 = true},
+           std::move(full.cases), full.portable);
+  if (capabilities.large) {
+    list.add({fmt::format("larger, seed {}", seed)}, larger_cases(CaseMaker(cell, capabilities)));
+  }
+  return list;
 }
 
 }  // namespace ew

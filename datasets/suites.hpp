@@ -1,6 +1,7 @@
 // Which cases each suite runs for a cell.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace ew {
 enum class Suite { smoke, full, exhaustive };
 
 // Goes up whenever a suite's cases, or the data behind a case ID, change.
-inline constexpr int kSuiteVersion = 1;
+inline constexpr int kSuiteVersion = 2;
 
 std::string_view name(Suite suite);
 Result<Suite> parse_suite(std::string_view text);
@@ -27,13 +28,41 @@ struct Capabilities {
   bool in_place = true;
   std::size_t loop_elements = 0;          // It is 0 if the back end does not say.
   std::optional<Rounding> rounding = {};  // It is set if the back end has only that mode.
+  bool large = true;                      // Whether it gets the part that has the large tensors.
+  bool huge = false;                      // Whether it gets tensors of over 2^31 elements.
 };
+
+// Consecutive cases of a list. Results are recorded for each part's name, and a name always stands
+// for the same cases on the same data, so that two runs can be compared there.
+struct Part {
+  std::string name;
+  std::size_t end = 0;  // The position after its last case.
+  // The cases before this position are the same for every back end, so their outputs can be
+  // compared between vector lengths.
+  std::size_t portable_end = 0;
+  bool in_version_1 = false;  // Whether version 1 of the suites had these cases.
+};
+
+inline constexpr std::size_t kMostParts = 8;
 
 struct CaseList {
   std::vector<Case> cases;
-  // How many cases at the start of the list are the same for every back end. Their outputs can be
-  // compared between vector lengths.
-  std::size_t portable = 0;
+  std::vector<Part> parts = {};
+  // Whether a case may be given the rounding mode that the back end asks for.
+  bool any_rounding = false;
+
+  // Adds a part, whose first `portable` cases are the same for every back end.
+  void add(Part part, std::vector<Case> more, std::size_t portable = 0);
+};
+
+// A list with one part, of which version 1 of the suites had the like.
+CaseList single_part(std::string name, std::vector<Case> cases);
+
+// A share of one cell's cases, which one worker runs from start to end.
+struct Slice {
+  Cell cell;
+  int index = 0;
+  std::size_t loop_elements = 0;  // What the back end declared for the first job, or 0.
 };
 
 // Changes the case as little as it takes to give it a form that the back end accepts.

@@ -53,6 +53,27 @@ std::vector<Bits> special_values(const TensorInfo& tensor) {
                                          row.max, static_cast<std::int64_t>(top_bit(tensor.type))});
 }
 
+Bits nearest_element(const TensorInfo& tensor, double value) {
+  if (is_float(tensor.type)) return from_real(tensor.type, value);
+  return saturated(tensor.type, std::llround(value) + tensor.quantization.zero_point);
+}
+
+std::vector<Bits> favoured_values(const TensorInfo& tensor) {
+  std::vector<Bits> list = special_values(tensor);
+  const auto add = [&](double value) {
+    const Bits element = nearest_element(tensor, value);
+    if (std::ranges::count(list, element) == 0) list.push_back(element);
+  };
+  for (const double value : {2., 3., 4., 6., 7., 8., 10., 16., 255., 256., -2., -3., -4.})
+    add(value);
+  for (const double value : {0.5, -0.5, 0.25, 1.5, 1.0 / 3, 0.1}) add(value);
+  if (is_quantized(tensor.type)) {
+    for (const double real : {1., -1., 2., 0.5})
+      add(std::clamp(real / tensor.quantization.scale, -1e6, 1e6));
+  }
+  return list;
+}
+
 std::vector<Bits> limit_values(const TensorInfo& tensor) {
   if (is_float(tensor.type)) return limit_floats(FloatFormat(tensor.type));
   const auto top = static_cast<std::int64_t>(top_bit(tensor.type));

@@ -13,6 +13,7 @@ namespace ew {
 
 // MXCSR, with the x87 control word above it.
 inline constexpr std::uint64_t kDefaultFpMode = 0x037F'0000'1F80;
+inline constexpr std::uint64_t kFlushToZeroBits = 0x8040;  // For results, and for inputs.
 
 inline std::uint64_t fp_mode() {
   std::uint16_t x87 = 0;
@@ -30,6 +31,7 @@ inline void set_fp_mode(std::uint64_t mode) {
 
 // FPCR.
 inline constexpr std::uint64_t kDefaultFpMode = 0;
+inline constexpr std::uint64_t kFlushToZeroBits = 1U << 24U;
 
 inline std::uint64_t fp_mode() {
   std::uint64_t mode = 0;

@@ -9,9 +9,11 @@ ew_library(ew_sweep
     memory/guarded_memory.cpp memory/guarded_tensors.cpp
     process/child.cpp process/fatal_signals.cpp process/isolated_job.cpp process/relay.cpp
     process/shortage.cpp
-    runner/case_runner.cpp runner/consistency.cpp runner/oracle.cpp
-    diagnosis/conditions.cpp diagnosis/diagnoser.cpp diagnosis/failure_group.cpp
-    diagnosis/shrink.cpp
+    runner/backend_calls.cpp runner/case_runner.cpp runner/consistency.cpp runner/leak_check.cpp
+    runner/oracle.cpp
+    diagnosis/cell_failure.cpp diagnosis/conditions.cpp diagnosis/diagnoser.cpp
+    diagnosis/experiments.cpp diagnosis/explain_length.cpp diagnosis/explain_shapes.cpp
+    diagnosis/failure_group.cpp diagnosis/other_values.cpp diagnosis/phrases.cpp diagnosis/shrink.cpp
     sweep/default_limits.cpp sweep/follow_up.cpp sweep/save_case.cpp sweep/slice_tally.cpp
     sweep/sweep.cpp sweep/worker.cpp
   LINK ew_datasets ew_judge ew_npy ew_results)

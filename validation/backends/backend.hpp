@@ -14,6 +14,13 @@
 
 namespace ew {
 
+// What a plug-in may declare for itself as a whole, and then otherwise for one job.
+struct JobDeclaration {
+  std::size_t loop_elements = 0;
+  std::size_t overread_bytes = 0;
+  std::optional<Rounding> rounding = {};
+};
+
 struct BackendInfo {
   // Bytes of one vector. The sweep chooses its lengths around multiples of this.
   std::size_t vector_bytes = 16;
@@ -35,6 +42,7 @@ struct BackendInfo {
   std::optional<Rounding> rounding;  // Its only mode. It declines quantized cases in another.
   std::size_t overread_bytes = 0;    // How far it may read past the end of an input.
   std::string version;
+  bool frees_jobs = true;  // Without a `destroy` function it cannot free what `prepare` took.
 
   std::string library;           // The file that it was loaded from, if any.
   bool changed_fp_mode = false;  // Loading it changed the control bits, which were then restored.
@@ -50,6 +58,8 @@ struct RunResult {
   // From a back end that works on its own copy of the tensors, where the sweep's guards cannot
   // see: what it found written outside the output. Empty if nothing was.
   std::string stray_write = {};
+  // From `run_checked`: the registers that the kernel should have preserved and did not.
+  std::string clobbered_registers = {};
 };
 
 // One problem, ready to run.
@@ -61,6 +71,11 @@ class Prepared {
 
   // `range` is the whole output unless the back end has `ranges`.
   virtual RunResult run(const Buffers& buffers, Range range) = 0;
+
+  // The same, with checks that a benchmark should not pay for.
+  virtual RunResult run_checked(const Buffers& buffers, Range range) { return run(buffers, range); }
+
+  virtual JobDeclaration declaration() const { return {}; }
 
   // For a problem that differs from this one only in shapes and strides.
   virtual Result<std::unique_ptr<Prepared>> reshape(const Problem& /*problem*/) const {
@@ -77,6 +92,9 @@ class Backend {
   // `Code::unsupported`, with the reason, declines the problem.
   virtual Result<std::unique_ptr<Prepared>> prepare(const Problem& problem,
                                                     Threading threading) = 0;
+
+  // What it declares for the problem, even if it declines the problem's rounding mode.
+  virtual JobDeclaration declaration_for(const Problem& /*problem*/) { return {}; }
 };
 
 enum class Origin { builtin, adapter, plugin };
@@ -87,6 +105,8 @@ struct BackendEntry {
   // `Code::unavailable`, with the reason, if it cannot run here.
   std::function<Result<std::unique_ptr<Backend>>()> open;
   Origin origin = Origin::builtin;
+  // If a plug-in has several kernels for a cell, this is the name of the entry for its first.
+  std::string first_kernel = {};
 };
 
 }  // namespace ew

@@ -1,7 +1,7 @@
 #include "validation/diagnosis/diagnoser.hpp"
 
 #include "datasets/shape_sets.hpp"
-#include "validation/diagnosis/conditions.hpp"
+#include "validation/diagnosis/other_values.hpp"
 #include "validation/diagnosis/shrink.hpp"
 
 namespace ew {
@@ -22,7 +22,7 @@ Case aligned_vector(const Case& like, std::int64_t length) {
 Case with_ordinary_values(Case test) {
   test.values = Values::ordinary;
   test.constant = {};
-  test.rounds = 1 + kWidestLoop / std::max<std::int64_t>(element_count(output_shape(test)), 1);
+  test.rounds = 1 + kWidestLoop / std::max<std::int64_t>(output_count(test), 1);
   return test;
 }
 
@@ -31,7 +31,7 @@ Case with_ordinary_values(Case test) {
 // A length that leaves no tail.
 std::int64_t Diagnoser::whole_loops(const Cell& cell) const {
   const BackendInfo& info = runner_.info();
-  auto length = static_cast<std::int64_t>(info.loop_elements);
+  auto length = static_cast<std::int64_t>(loop_elements_);
   if (length == 0)
     length =
         std::max<std::int64_t>(static_cast<std::int64_t>(info.vector_bytes) / narrowest(cell), 1);
@@ -39,20 +39,40 @@ std::int64_t Diagnoser::whole_loops(const Cell& cell) const {
   return length;
 }
 
-std::vector<Failure> Diagnoser::run(const Case& test, const RunMode& mode) {
-  activity_.experiment.assign(case_id(test));
-  std::vector<Failure> failures = runner_.run(test, mode, ignored_).failures;
+// An experiment that has ended an earlier worker is skipped.
+CaseResult Diagnoser::run(const Case& test, const RunMode& mode) {
+  const std::string id = case_id(test);
+  const std::size_t deaths = activity_.fatal_experiment_count;
+  const auto& fatal = activity_.fatal_experiments;
+  if (deaths >= fatal.size() ||
+      std::ranges::count(std::span(fatal).first(deaths), std::hash<std::string_view>()(id)) > 0) {
+    return {.skipped = "it is fatal"};
+  }
+  activity_.experiment.assign(id);
+  CaseResult result = runner_.run(test, mode, ignored_);
   activity_.experiment.assign("");
-  return failures;
+  return result;
+}
+
+Trial Diagnoser::try_case(const Case& test, const SoughtFailure& sought) {
+  const CaseResult result = run(test, sought.mode);
+  Trial trial{result.declined || result.skipped ? Trial::unknown : Trial::passes};
+  for (const Failure& failure : result.failures) {
+    const FailureKind& kind = failure.kind;
+    if (kind.cause != sought.kind.cause || kind.detail != sought.kind.detail ||
+        (kind.symptom != sought.kind.symptom && kind.symptom != Property::general)) {
+      continue;
+    }
+    trial.outcome = Trial::fails;
+    for (const JudgedElement& sample : failure.mismatches.samples()) {
+      if (!trial.first || sample.index < trial.first->index) trial.first = sample;
+    }
+  }
+  return trial;
 }
 
 bool Diagnoser::shows(const Case& test, const SoughtFailure& sought) {
-  const std::vector<Failure> failures = run(test, sought.mode);
-  return std::any_of(failures.begin(), failures.end(), [&](const Failure& failure) {
-    const FailureKind& kind = failure.kind;
-    return kind == sought.kind || (kind.cause == sought.kind.cause && is_about_values(kind.cause) &&
-                                   kind.symptom == Property::general);
-  });
+  return try_case(test, sought).outcome == Trial::fails;
 }
 
 std::optional<CodePath> Diagnoser::try_plain_vectors(const Case& like,
@@ -136,7 +156,7 @@ FailureKind Diagnoser::kind_of(const Case& test, const Failure& failure) {
   if (test.in_place.has_value() && sample.got == sample.operands[*test.in_place]) {
     Case apart = test;
     apart.in_place.reset();
-    for (const Failure& other : run(apart, {.consistency = false})) {
+    for (const Failure& other : run(apart, {.consistency = false}).failures) {
       if (other.kind.cause == Cause::unwritten) return kind_of(apart, other);
     }
   }
@@ -144,8 +164,9 @@ FailureKind Diagnoser::kind_of(const Case& test, const Failure& failure) {
   return kind;
 }
 
-void Diagnoser::classify(const Case& test, std::vector<Failure>& failures) {
-  for (Failure& failure : failures) {
+void Diagnoser::classify(const Case& test, CaseResult& result) {
+  loop_elements_ = result.declaration.loop_elements;
+  for (Failure& failure : result.failures) {
     const FailureKind kind = kind_of(test, failure);
     if (kind.cause != failure.kind.cause) failure.mismatches = {};
     failure.kind = kind;
@@ -161,28 +182,64 @@ std::size_t Diagnoser::measure_overread(const Case& test, const FailureKind& kin
     (shows(test, {kind, {.spare_bytes = middle}}) ? faults : enough) = middle;
   }
   const std::size_t element = std::max(size_of(test.cell.a()), size_of(test.cell.b()));
-  return (runner_.info().overread_bytes + enough + element - 1) / element * element;
+  return (run(test, {}).declaration.overread_bytes + enough + element - 1) / element * element;
 }
 
 void Diagnoser::minimise(FailureGroup& group) {
   const FailureKind wanted = group.kind;
   const RunMode mode{.consistency = wanted.cause == Cause::inconsistent};
+  const Severity severity =
+      is_about_values(wanted.cause) ? group.shown.severity() : group.severity();
   const auto reproduces = [&](const Case& test) {
-    for (const Failure& failure : run(test, mode)) {
+    const CaseResult result = run(test, mode);
+    loop_elements_ = result.declaration.loop_elements;
+    for (const Failure& failure : result.failures) {
       FailureKind kind = failure.kind;
       kind.path = wanted.path;
-      if (kind != wanted || kind_of(test, failure) != wanted) continue;
+      if (kind != wanted || failure.severity() > severity || kind_of(test, failure) != wanted)
+        continue;
       group.show(test, failure);
       return true;
     }
     return false;
   };
   std::optional<Operands> inputs;
-  if (group.shown.count() > 0) inputs = group.shown.samples()[0].operands;
+  if (group.shown.count() > 0) inputs = group.shown.most_severe().operands;
   const Case minimal = shrink(group.test(), inputs, reproduces);
-  group.minimal = true;
-  if (wanted.cause == Cause::read_outside && wanted.detail == CauseDetail::past_end) {
+  if (wanted.cause == Cause::read_outside && wanted.detail == CauseDetail::past_end &&
+      group.reach < kLongestOverread && output_count(minimal) <= kMaxCaseSpan) {
     group.reach = measure_overread(minimal, wanted);
+  }
+}
+
+// What goes wrong with other values counts as evidence, unless it belongs to another group.
+void Diagnoser::try_other_values(FailureGroup& group, std::span<const FailureGroup> groups) {
+  explain_values(group, [&](const Case& test) {
+    bool fails = false;
+    for (const Failure& failure : run(test, {.consistency = false}).failures) {
+      if (failure.kind.cause != group.kind.cause) continue;
+      const FailureKind kind = kind_of(test, failure);
+      if (kind.path != group.kind.path) continue;
+      fails |=
+          (failure.severity() == Severity::rounding) == (group.severity() == Severity::rounding);
+      if (kind == group.kind || std::ranges::count(groups, kind, &FailureGroup::kind) == 0)
+        group.explanation.mismatches.merge(failure.mismatches);
+    }
+    return fails;
+  });
+}
+
+void Diagnoser::investigate(FailureGroup& group, std::span<const FailureGroup> groups) {
+  group.explanation.tried = true;
+  minimise(group);
+  const SoughtFailure sought{group.kind,
+                             {.consistency = group.kind.cause == Cause::inconsistent,
+                              .prepare_each_round = is_about_values(group.kind.cause) &&
+                                                    group.kind.path != CodePath::rerun}};
+  explain(group, [&](const Case& test) { return try_case(test, sought); });
+  if (group.explanation.reproduced && is_about_values(group.kind.cause) &&
+      group.shown_elements <= kMaxCaseSpan) {
+    try_other_values(group, groups);
   }
 }
 

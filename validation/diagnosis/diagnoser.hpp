@@ -2,7 +2,7 @@
 // for use in a worker.
 #pragma once
 
-#include "validation/diagnosis/failure_group.hpp"
+#include "validation/diagnosis/experiments.hpp"
 #include "validation/runner/case_runner.hpp"
 
 namespace ew {
@@ -12,10 +12,11 @@ class Diagnoser {
   Diagnoser(CaseRunner& runner, WorkerActivity& activity) : runner_(runner), activity_(activity) {}
 
   // Gives each failure of the case its path.
-  void classify(const Case& test, std::vector<Failure>& failures);
+  void classify(const Case& test, CaseResult& result);
 
-  // Replaces the group's case by a minimal one with a failure of the same kind.
-  void minimise(FailureGroup& group);
+  // Replaces the group's case by a minimal one with a failure of the same kind, and explains that.
+  // The group is one of `groups`.
+  void investigate(FailureGroup& group, std::span<const FailureGroup> groups);
 
  private:
   // A failure, and how to tell it from those of other faults in the cell.
@@ -24,7 +25,10 @@ class Diagnoser {
     RunMode mode;
   };
 
-  std::vector<Failure> run(const Case& test, const RunMode& mode);
+  CaseResult run(const Case& test, const RunMode& mode);
+  Trial try_case(const Case& test, const SoughtFailure& sought);
+  void minimise(FailureGroup& group);
+  void try_other_values(FailureGroup& group, std::span<const FailureGroup> groups);
   bool shows(const Case& test, const SoughtFailure& sought);
   FailureKind kind_of(const Case& test, const Failure& failure);
   CodePath path_of(const Case& test, const Failure& failure);
@@ -37,6 +41,7 @@ class Diagnoser {
   CaseRunner& runner_;
   WorkerActivity& activity_;
   Accuracy ignored_;
+  std::size_t loop_elements_ = 0;  // What the back end declared for the case in hand.
 };
 
 }  // namespace ew

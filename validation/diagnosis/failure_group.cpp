@@ -1,23 +1,15 @@
 #include "validation/diagnosis/failure_group.hpp"
 
-#include <fmt/core.h>
-
 #include <numeric>
-
-#include "validation/diagnosis/conditions.hpp"
 
 namespace ew {
 namespace {
 
-constexpr unsigned bit_of(CodePath path) { return 1U << static_cast<unsigned>(path); }
+// Errors near a root are told apart only from errors that leave a gap wider than this.
+constexpr double kPlainGap = 0x1p-10;
 
-unsigned conditions_of(const Case& test) {
-  unsigned bits = 0;
-  for (const Condition& condition : conditions()) {
-    if (condition.holds(test)) bits |= bit_of(condition.path);
-  }
-  return bits;
-}
+// A case with more elements makes a poor example, if there is a smaller one.
+constexpr std::int64_t kManyElements = 4096;
 
 // An approximation's special cases and its range reduction are other code than its polynomial, so
 // an error on ordinary values does not explain them.
@@ -30,159 +22,168 @@ bool stands_apart(const FailureKind& narrow, Property wider) {
          (is_special(narrow.symptom) || narrow.symptom == Property::magnitude);
 }
 
-bool absorbs(const FailureGroup& wide, const FailureGroup& narrow) {
+// Whether the wide group's key stands for the narrow group too.
+bool has_wider_key(const FailureGroup& wide, const FailureGroup& narrow) {
   const FailureKind& x = wide.kind;
   const FailureKind& y = narrow.kind;
-  if (x.cause != y.cause || !is_about_values(x.cause) || x == y) return false;
   if (x.path == y.path) {
-    return x.symptom > y.symptom && narrow.mismatches.all_have(x.symptom) &&
-           !stands_apart(y, x.symptom);
+    return x.symptom == y.symptom ||
+           (x.symptom > y.symptom && narrow.mismatches.all_have(x.symptom) &&
+            !stands_apart(y, x.symptom));
   }
   // No experiment explained these, and a fault on ordinary values may well.
   return y.path == CodePath::neighbours && x.symptom == Property::general;
 }
 
-std::string describe_reach(const FailureGroup& group) {
-  const CauseDetail detail = group.kind.detail;
-  if (detail == CauseDetail::between) return "writes between the output's elements";
-  if (group.reach == 0) return {};
-  return fmt::format("{} {} {}", group.kind.cause == Cause::read_outside ? "reads" : "writes",
-                     group.reach == 1 ? "1 byte" : fmt::format("up to {} bytes", group.reach),
-                     detail == CauseDetail::past_end ? "past the end" : "before the start");
+bool is_small_error(const FailureKind& kind) {
+  return kind.near_root || kind.symptom == Property::slight;
 }
 
-// Where only some values go wrong, or the cell was cut short, few lengths say nothing.
-std::string describe_lengths(const FailureGroup& group) {
-  const FailureKind& kind = group.kind;
-  if (kind.symptom != Property::general || kind.cause == Cause::crash ||
-      kind.cause == Cause::hang || (kind.path != CodePath::tail && group.mismatches.count() > 0)) {
-    return {};
+bool absorbs(const FailureGroup& wide, const FailureGroup& narrow) {
+  const FailureKind& x = wide.kind;
+  const FailureKind& y = narrow.kind;
+  if (x.cause != y.cause || !is_about_values(x.cause) || x == y) return false;
+  if (x.path == y.path && x.near_root && is_small_error(y)) return x.symptom >= y.symptom;
+  if (x.near_root != y.near_root) {
+    const bool small = (x.near_root ? narrow : wide).mismatches.widest_gap() <= kPlainGap;
+    if (!small || (x.near_root && x.symptom == y.symptom)) return false;
   }
-  if (group.period == 0 && group.vectors >= 2)
-    return fmt::format("only at length {}", group.length);
-  if (group.period < 2 || group.vectors < 3) return {};
-  return fmt::format("only where the length is {} modulo {}", group.length % group.period,
-                     group.period);
+  // A fault that needs certain scales or values does not explain failures without them.
+  const Explanation& why = wide.explanation;
+  const bool is_pinned = std::ranges::count(why.pinned, true) > 0;
+  return has_wider_key(wide, narrow) && narrow.common.factors.has_all(why.needed.of_scales()) &&
+         (!is_pinned || wide.pins_values_of(narrow));
+}
+
+PartSet parts_of(const FailureGroup& group) {
+  PartSet parts;
+  for (std::size_t i = 0; i < kMostParts; ++i) parts[i] = group.severities[i].has_value();
+  return parts;
+}
+
+void keep_worse(std::optional<Severity>& known, std::optional<Severity> other) {
+  if (other) known = std::min(known.value_or(*other), *other);
 }
 
 }  // namespace
+
+void CommonTraits::add(const Case& test) {
+  const Shape shape = output_shape(test);
+  const std::int64_t count = output_count(test);
+  const Factors own = factors_in(test);
+  const bool is_plain = own.without(own.of_scales()).count() == 0;
+  merge({own, count, count, shape.size(), is_plain ? count : -1});
+}
+
+void CommonTraits::merge(const CommonTraits& other) {
+  factors = factors.shared_with(other.factors);
+  fewest_elements = std::min(fewest_elements, other.fewest_elements);
+  most_elements = std::max(most_elements, other.most_elements);
+  lowest_rank = std::min(lowest_rank, other.lowest_rank);
+  if (other.length < 0) return;
+  if (length < 0) length = other.length;
+  length_step = std::gcd(std::gcd(length_step, other.length_step), other.length - length);
+}
+
+void Explanation::say(std::string_view phrase) {
+  phrases.assign(std::string(phrases.view()).append(phrase).append("\n"));
+}
+
+Severity FailureGroup::severity() const {
+  std::optional<Severity> worst;
+  for (const std::optional<Severity>& in_part : severities) keep_worse(worst, in_part);
+  return worst.value_or(Severity::rounding);
+}
 
 void FailureGroup::show(const Case& test, const Failure& failure) {
   case_id.assign(ew::case_id(test));
   detail.assign(failure.detail);
   shown = failure.mismatches;
+  shown_elements = output_count(test);
 }
 
-void FailureGroup::add(const Case& test, std::size_t position, const Failure& failure) {
-  if (cases == 0) show(test, failure);
+void FailureGroup::add(const Case& test, std::size_t position, std::size_t part,
+                       const Failure& failure) {
+  if (failed.none() || failure.severity() < severity() ||
+      (failure.severity() == severity() && shown_elements > kManyElements &&
+       output_count(test) < shown_elements)) {
+    show(test, failure);
+  }
   failed.set(position % failed.size());
-  cases = static_cast<std::int64_t>(failed.count());
+  keep_worse(severities.at(part), failure.severity());
   mismatches.merge(failure.mismatches);
   reach = std::max(reach, failure.reach);
-  const unsigned held = conditions_of(test);
-  common_conditions &= held;
-  if (held != 0) return;
-  if (vectors++ == 0) length = test.shapes[0][0];
-  period = std::gcd(period, test.shapes[0][0] - length);
+  common.add(test);
 }
 
 void FailureGroup::merge(const FailureGroup& other) {
-  cases += other.cases;
+  failed |= other.failed;
+  for (std::size_t i = 0; i < kMostParts; ++i) keep_worse(severities[i], other.severities[i]);
+  for (std::size_t i = 0; i < other.former_kind_count; ++i) add_former_kind(other.former_kinds[i]);
   mismatches.merge(other.mismatches);
   reach = std::max(reach, other.reach);
-  common_conditions &= other.common_conditions;
-  if (other.vectors == 0) return;
-  if (vectors == 0) length = other.length;
-  vectors += other.vectors;
-  period = std::gcd(std::gcd(period, other.period), other.length - length);
+  common.merge(other.common);
 }
 
-Finding FailureGroup::to_finding(std::size_t vector_bytes) const {
-  const Case smallest = test();
-  Finding finding{.cell = name(smallest.cell),
-                  .cause = std::string(name(kind.cause)),
-                  .kind = qualifiers(kind),
-                  .cases = cases,
-                  .elements = mismatches.count(),
-                  .case_id = std::string(case_id.view()),
-                  .detail = std::string(detail.view())};
-  finding.severity = severity_of_key(finding.cause, finding.kind);
-  for (const JudgedElement& sample : shown.samples()) {
-    finding.examples.push_back(to_example(smallest.cell, sample));
-    if (smallest.values == Values::constant) break;
-  }
-
-  std::vector<std::string>& phrases = finding.diagnosis;
-  const auto say = [&](std::string_view phrase) {
-    if (!phrase.empty() && std::count(phrases.begin(), phrases.end(), phrase) == 0) {
-      phrases.emplace_back(phrase);
-    }
-  };
-  if (kind.cause == Cause::unwritten) say("output unwritten");
-  say(describe_reach(*this));
-  say(phrase_of(kind.path));
-  // What every failing case had, and the minimal one could not do without.
-  const unsigned needed = minimal ? common_conditions & conditions_of(smallest) : 0;
-  for (const Condition& condition : conditions()) {
-    const bool implied = condition.path == CodePath::rank && needed != bit_of(CodePath::rank);
-    if ((needed & bit_of(condition.path)) != 0 && !implied) say(phrase_of(condition.path));
-  }
-  if (mismatches.count() > 0) {
-    for (const std::string& phrase : mismatches.describe(smallest.cell, vector_bytes)) {
-      if (kind.path != CodePath::tail || !phrase.starts_with(phrase_of(CodePath::tail)))
-        say(phrase);
-    }
-  }
-  say(describe_lengths(*this));
-  if (minimal && is_about_values(kind.cause) && kind.path == CodePath::any &&
-      smallest.values == Values::constant && element_count(output_shape(smallest)) > 1) {
-    say("only in the vector body");
-  }
-  return finding;
+void FailureGroup::add_former_kind(const FailureKind& former) {
+  const auto known = std::span(former_kinds).first(former_kind_count);
+  if (former_kind_count == former_kinds.size() || std::ranges::count(known, former) > 0) return;
+  former_kinds[former_kind_count++] = former;
 }
 
-Example to_example(const Cell& cell, const JudgedElement& sample) {
-  return {sample.index,
-          bits_text(cell.a(), sample.operands[0]),
-          is_unary(cell.op) ? "" : bits_text(cell.b(), sample.operands[1]),
-          bits_text(cell.out, sample.expected),
-          bits_text(cell.out, sample.got),
-          sample.error};
+bool FailureGroup::pins_values_of(const FailureGroup& other) const {
+  bool any = false;
+  for (std::size_t i = 0; i < kMaxInputs; ++i) {
+    if (!explanation.pinned[i]) continue;
+    if (!mismatches.values_of(i).has_all(other.mismatches.values_of(i))) return false;
+    any = true;
+  }
+  return any;
 }
 
-void FailureGroups::add(const Case& test, std::size_t position, const Failure& failure) {
+void FailureGroups::add(const Case& test, std::size_t position, std::size_t part,
+                        const Failure& failure) {
   const std::span<FailureGroup> known = all();
-  const auto found = std::find_if(known.begin(), known.end(), [&](const FailureGroup& group) {
-    return group.kind == failure.kind;
-  });
-  if (found != known.end()) return found->add(test, position, failure);
+  const auto found = std::ranges::find(known, failure.kind, &FailureGroup::kind);
+  if (found != known.end()) return found->add(test, position, part, failure);
   FailureGroup& group = groups_.at(count_) = {};
   group.kind = failure.kind;
-  group.add(test, position, failure);
+  group.add(test, position, part, failure);
   ++count_;
 }
 
-void FailureGroups::fold() {
+void FailureGroups::fold(PartSet released) {
   const std::span<FailureGroup> groups = all();
-  const auto order = [](const FailureKind& kind) {
-    return std::tuple(kind.cause, kind.detail, kind.symptom, kind.path);
-  };
   // Narrow symptoms come first, so each group is whole before it is merged into a wider one.
-  std::sort(groups.begin(), groups.end(), [&](const FailureGroup& x, const FailureGroup& y) {
-    return order(x.kind) < order(y.kind);
+  std::ranges::sort(groups, {}, [](const FailureGroup& group) {
+    const FailureKind& kind = group.kind;
+    return std::tuple(kind.cause, kind.detail, kind.symptom, kind.path, !kind.near_root);
   });
+  std::vector<PartSet> own_parts(groups.size());
+  std::ranges::transform(groups, own_parts.begin(), parts_of);
   for (FailureGroup& narrow : groups) {
-    const auto wide = std::find_if(groups.begin(), groups.end(), [&](const FailureGroup& other) {
-      return other.cases > 0 && absorbs(other, narrow);
+    const auto can_absorb = [&](const FailureGroup& other) {
+      return other.failed.any() && absorbs(other, narrow);
+    };
+    auto wide = std::ranges::find_if(groups, [&](const FailureGroup& other) {
+      return other.kind.near_root && can_absorb(other);
     });
+    if (wide == groups.end()) wide = std::ranges::find_if(groups, can_absorb);
     if (wide == groups.end()) continue;
+    PartSet alone = own_parts[static_cast<std::size_t>(&narrow - groups.data())] & released;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      if (groups[i].kind.cause == narrow.kind.cause && &groups[i] != &narrow &&
+          has_wider_key(groups[i], narrow)) {
+        alone &= ~own_parts[i];
+      }
+    }
+    if (alone.any()) wide->add_former_kind(narrow.kind);
     wide->merge(narrow);
-    wide->cases = static_cast<std::int64_t>((wide->failed |= narrow.failed).count());
-    narrow.cases = 0;
+    narrow.failed.reset();
   }
-  const auto end = std::remove_if(groups.begin(), groups.end(),
-                                  [](const FailureGroup& group) { return group.cases == 0; });
-  count_ = static_cast<std::size_t>(end - groups.begin());
+  const auto gone =
+      std::ranges::remove_if(groups, [](const FailureGroup& group) { return group.failed.none(); });
+  count_ = groups.size() - gone.size();
 }
 
 }  // namespace ew

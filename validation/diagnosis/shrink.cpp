@@ -9,12 +9,19 @@ namespace {
 
 constexpr int kMostAttempts = 200;
 
-// In rising order: the likely widths of loops, what they leave over, and steps towards `count`.
+// Above this count, each attempt is slow, so only round numbers are tried.
+constexpr std::int64_t kMostTriedFinely = 4096;
+
+// In rising order: the likely widths of loops and thresholds, what they leave over, and steps
+// towards `count`.
 std::set<std::int64_t> smaller_counts(std::int64_t count) {
   std::set<std::int64_t> counts = {1, 2, 3};
-  for (std::int64_t width = 4; width <= 64; width *= 2)
+  for (std::int64_t width = 4; width < std::max<std::int64_t>(count, 65); width *= 2) {
     counts.insert({width, width + 1, count % width});
-  for (std::int64_t step = count / 2; step > 0; step /= 2) counts.insert(count - step);
+    if (width >= 64) counts.insert(width + count % 64);
+  }
+  for (std::int64_t step = count / 2; step > 0 && count <= kMostTriedFinely; step /= 2)
+    counts.insert(count - step);
   std::erase_if(counts, [&](std::int64_t smaller) { return smaller == 0 || smaller >= count; });
   return counts;
 }
@@ -39,11 +46,19 @@ class Shrinker {
 
   Case run(std::optional<Operands> inputs) && {
     if (inputs) {
-      attempt(
-          [&](Case& c) { c = plain_case(with_constant(c, *inputs), same_shapes(c.cell, {1})); });
+      const Case alone = plain_case(with_constant(best_, *inputs), same_shapes(best_.cell, {1}));
+      if (!attempt([&](Case& c) { c = alone; })) {
+        attempt([&](Case& c) {
+          c = alone;
+          c.placement = Placement::start;
+        });
+      }
       attempt([&](Case& c) { c = with_constant(c, *inputs); });
     }
-    if (best_.values != Values::constant) attempt([](Case& c) { c.values = Values::ordinary; });
+    for (const Values everyday : {Values::ordinary, Values::whole}) {
+      if (best_.values == Values::constant || best_.values == Values::ordinary) break;
+      attempt([&](Case& c) { c.values = everyday; });
+    }
     for (Case before; before != best_;) {
       before = best_;
       simplify_options();
@@ -56,8 +71,8 @@ class Shrinker {
   bool attempt(const std::function<void(Case&)>& change) {
     Case candidate = best_;
     change(candidate);
-    if (candidate == best_ || !problem_of(candidate) || ++attempts_ > kMostAttempts ||
-        !fails_(candidate)) {
+    if (candidate == best_ || !problem_of(candidate) || output_count(candidate) > kMaxCaseSpan ||
+        ++attempts_ > kMostAttempts || !fails_(candidate)) {
       return false;
     }
     best_ = std::move(candidate);
@@ -75,7 +90,14 @@ class Shrinker {
       attempt([&](Case& c) { c.layouts.inputs[i] = Layout::dense; });
     }
     attempt([](Case& c) { c.layouts.out = Layout::dense; });
-    attempt([](Case& c) { c.placement = Placement::end; });
+    attempt([](Case& c) {
+      c.placement = Placement::end;
+      c.skews = {};
+    });
+    attempt([](Case& c) { c.skews = {}; });
+    attempt([](Case& c) { c.leaks = LeakCheck::none; });
+    attempt([](Case& c) { c.seed.reset(); });
+    if (output_count(best_) <= kMostTriedFinely) attempt([](Case& c) { c.period = 0; });
     attempt([](Case& c) { c.from = 0; });
     attempt([](Case& c) { c.parameters.rounding = Rounding::half_even; });
     // Other scales would give constant codes another meaning, and so show another example.
@@ -83,6 +105,13 @@ class Shrinker {
   }
 
   void simplify_shapes() {
+    // A fault may need two axes to stay equal.
+    if (output_shape(best_).size() > 1)
+      attempt([](Case& c) {
+        for (Shape& shape : c.shapes) {
+          for (std::int64_t& extent : shape) extent = std::min<std::int64_t>(extent, 2);
+        }
+      });
     for (std::size_t axis = output_shape(best_).size(); axis-- > 0;) {
       if (output_shape(best_).size() > 1 &&
           attempt([&](Case& c) { resize_axis(c.shapes, axis, {}); })) {

@@ -3,7 +3,7 @@ ew_library(ew_harness
     contract/loosest_terms.cpp contract/tightest_contract.cpp contract/tightest_terms.cpp
     contract/within_contract.cpp
     data/data_problem.cpp data/number_list.cpp data/tensor_source.cpp
-    run/case_selection.cpp run/choose_backends.cpp run/replay.cpp run/run_files.cpp
+    run/case_selection.cpp run/choose_backends.cpp run/replay.cpp run/run_files.cpp run/verdict.cpp
     selection/cases_file.cpp selection/cells.cpp selection/own_cases.cpp
     selection/scale_options.cpp
   LINK ew_plugin ew_sweep)

@@ -23,7 +23,8 @@ void compute(const BackendEntry& entry, DataProblem& data, const EvalRequest& re
   blame(who);
   Problem problem = data.problem();
   if (!request.data.op_options.rounding) {
-    problem.parameters.rounding = backend->info().rounding.value_or(problem.parameters.rounding);
+    problem.parameters.rounding =
+        backend->declaration_for(problem).rounding.value_or(problem.parameters.rounding);
   }
   const auto prepared = backend->prepare(problem, {request.threads});
   check(prepared.status());
@@ -33,7 +34,7 @@ void compute(const BackendEntry& entry, DataProblem& data, const EvalRequest& re
 BackendEntry backend_to_evaluate(const EvalRequest& request) {
   const std::vector<BackendEntry> entries = all_backends(request.settings).value();
   if (request.backend || request.settings.plugins.empty()) {
-    return find_backend(entries, request.backend.value_or("reference")).value();
+    return named_backends(entries, {request.backend.value_or("reference")}).value().front();
   }
   const std::vector<BackendEntry> own = default_backends(entries);
   if (own.size() == 1) return own.front();

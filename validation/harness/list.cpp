@@ -28,12 +28,16 @@ Json write_listing(const BackendListing& listing) {
 
 CellListing ask_for(Backend& backend, const Cell& cell) {
   Case test{.cell = cell, .shapes = same_shapes(cell, {1024})};
-  test.parameters.rounding = backend.info().rounding.value_or(test.parameters.rounding);
   Random random(0);
   if (is_quantized(cell.a())) {
     test.quantizations = draw_quantizations(cell, QuantizationKind::realistic, random);
   }
-  const auto prepared = backend.prepare(problem_of(test).value(), {});
+  Problem problem = problem_of(test).value();
+  if (is_quantized(cell.out)) {
+    problem.parameters.rounding =
+        backend.declaration_for(problem).rounding.value_or(Rounding::half_even);
+  }
+  const auto prepared = backend.prepare(problem, {});
   return {name(cell), prepared ? (*prepared)->kernel_name() : "", prepared.status().reason()};
 }
 

@@ -37,6 +37,7 @@ struct RunRequest {
   Text against, save;
   Text expect, write_expect, junit;
   bool require_all = false;
+  bool skip_large = false, huge = false, flush_to_zero = false;
   std::string fail_on = "rounding";
   std::uint64_t seed = 1;
   std::optional<int> jobs;

@@ -1,7 +1,5 @@
 #include "validation/harness/run.hpp"
 
-#include <fmt/core.h>
-
 #include "support/bytes.hpp"
 #include "support/cpu.hpp"
 #include "validation/harness/contract/tightest_contract.hpp"
@@ -9,39 +7,27 @@
 #include "validation/harness/run/choose_backends.hpp"
 #include "validation/harness/run/replay.hpp"
 #include "validation/harness/run/run_files.hpp"
+#include "validation/harness/run/verdict.hpp"
 #include "validation/sweep/default_limits.hpp"
 
 namespace ew {
 namespace {
 
-RunVerdict verdict_on(const Results& results, const RunRequest& request) {
-  if (!results.complete)
-    return {RunVerdict::cannot_check, "interrupted: the results are incomplete"};
-  Counts all;
-  bool found_new = false;
-  for (const BackendResult& backend : results.backends) {
-    all += backend.counts();
-    for (const Finding& finding : backend.findings) {
-      found_new |= !finding.expected && fails_on(results.request.fail_on, finding.severity);
-    }
-    for (const CellResult& cell : backend.cells) found_new |= !cell.less_checked.empty();
+// With flush-to-zero set, the hardware takes subnormal f32 values for zero.
+Contract contract_for(const RunRequest& request) {
+  Contract contract = load_contract(request.contract).value();
+  for (const Cell& cell : kCells) {
+    if (request.flush_to_zero && cell.a() == Type::f32)
+      contract.terms[index_of(cell)].flush_subnormals = true;
   }
-  if (!found_new && all.checked() == 0) {
-    return {RunVerdict::cannot_check,
-            "nothing could be checked: " + results.backends.front().cells.front().declined};
-  }
-  if (request.require_all && all.unsupported + all.skipped > 0) {
-    return {RunVerdict::has_unchecked_cases,
-            fmt::format("{} case(s) unsupported and {} skipped", all.unsupported, all.skipped)};
-  }
-  return {found_new ? RunVerdict::has_findings : RunVerdict::conforms};
+  return contract;
 }
 
 }  // namespace
 
 RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
   const CaseSelection selection(request);
-  const Contract contract = load_contract(request.contract).value();
+  const Contract contract = contract_for(request);
   selection.check_covered_by(contract).check();
   check_can_write_contract(request);
   const SweepLimits limits =
@@ -54,14 +40,16 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
                    .timeout = request.timeout.value_or(limits.timeout),
                    .contract = contract.identity(),
                    .oracle = request.against.value_or("reference"),
-                   .fail_on = parse_severity(request.fail_on).value()};
+                   .fail_on = parse_severity(request.fail_on).value(),
+                   .flush_to_zero = request.flush_to_zero};
   selection.describe(recorded);
   SweepPlan plan{.slices = selection.slices(),
                  .cases = {},
                  .seed = recorded.seed,
-                 .jobs = request.jobs.value_or(limits.jobs),
+                 .jobs = request.jobs.value_or(request.huge ? 1 : limits.jobs),
                  .timeout = recorded.timeout,
-                 .contract = contract};
+                 .contract = contract,
+                 .flush_to_zero = request.flush_to_zero};
   Results results = start_results(recorded, request.device);
   const RunFiles files(request, selection.coverage(results, contract.name));
   const ChosenBackends chosen = choose_backends(request, observer);
@@ -76,7 +64,7 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
         results.backends.emplace_back(sweep(backend.entry, backend.info, plan, [&](double done) {
           observer.progress(backend.entry.name, recorded, done);
         }));
-    add_replays(request, backend.entry, plan, observer, result);
+    add_replays(request, {backend.unambiguous_name, backend.entry.open}, plan, observer, result);
     files.apply_expectations(recorded, observer, result);
     observer.backend_finished(results);
   }

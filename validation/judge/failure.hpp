@@ -20,9 +20,11 @@ enum class Cause {
   error,
   crash,
   hang,
+  registers,
+  leak,
 };
 
-// Which side of a tensor a stray access was on, or how a worker died.
+// Which side of a tensor a stray access was on, how a worker died, or that a job is what leaks.
 enum class CauseDetail {
   none,
   past_end,
@@ -33,6 +35,7 @@ enum class CauseDetail {
   illegal,
   abort,
   exit,
+  job,
 };
 
 // The part of a kernel's code in which a fault lies, as far as experiments can tell. `any` means
@@ -52,6 +55,10 @@ enum class CodePath {
   length,
   rerun,
   neighbours,
+  same_inputs,
+  old_output,
+  other_job,
+  first_call,
 };
 
 // Failures of one kind in one cell are one finding.
@@ -60,6 +67,7 @@ struct FailureKind {
   CauseDetail detail = CauseDetail::none;
   Property symptom = Property::general;
   CodePath path = CodePath::any;
+  bool near_root = false;  // Whether the elements have `Property::near_root`.
 
   bool operator==(const FailureKind&) const = default;
 };
@@ -71,6 +79,9 @@ constexpr bool is_about_values(Cause cause) {
 std::string_view name(Cause cause);
 Cause parse_cause(std::string_view word);  // The word must be one that `name` gives.
 
+// The end of a finding's key, such as "wrong_value.ties.tail". It ignores `near_root`.
+std::string label_of(const FailureKind& kind);
+
 // What follows the cause in a finding's key, such as "ties.tail". It may be empty.
 std::string qualifiers(const FailureKind& kind);
 
@@ -81,7 +92,10 @@ struct Failure {
   FailureKind kind;
   std::string detail;
   MismatchSummary mismatches = {};
-  std::size_t reach = 0;  // How many bytes outside its tensor a stray access lay.
+  std::size_t reach = 0;         // How many bytes outside its tensor a stray access lay.
+  bool on_unusual_case = false;  // Whether an `error` came under unusual values or scales.
+
+  Severity severity() const;
 };
 
 }  // namespace ew

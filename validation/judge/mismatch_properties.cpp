@@ -163,6 +163,19 @@ bool is_huge_or_tiny(Type type, double value) {
   return !(std::fabs(value) <= limit && std::fabs(value) >= 1 / limit);  // NaN counts too.
 }
 
+// Whether the gap is tiny, and a few ULP of change in a would move the right result as far.
+bool is_near_root(const Mismatch& x) {
+  constexpr double kFew = 16;
+  const Type type = x.problem.cell.out;
+  const double gap = std::fabs(x.got - x.expected);
+  if (!(gap <= kFew * reference::ulp(type, 1)) || !std::isnormal(x.a) || std::fabs(x.a) < 0.5) {
+    return false;
+  }
+  Operands next = x.element.operands;
+  ++next[0];
+  return gap <= kFew * std::fabs(to_real(type, reference::evaluate(x.problem, next)) - x.expected);
+}
+
 void add_weight_properties(const Mismatch& x, Properties& properties) {
   const Problem& problem = x.problem;
   const Cell& cell = problem.cell;
@@ -176,8 +189,7 @@ void add_weight_properties(const Mismatch& x, Properties& properties) {
                                                   Property::near_ties, Property::slight});
   const bool float_out = is_float(cell.out);
   properties.set(Property::minor, minor);
-  properties.set(Property::tiny_gap, minor || (float_out && std::fabs(x.got - x.expected) <=
-                                                                16 * reference::ulp(cell.out, 1)));
+  properties.set(Property::near_root, !minor && is_approximate(cell) && is_near_root(x));
   // An infinity that should not be there is no excuse, so a float's overflow is judged apart.
   properties.set(Property::unusual,
                  has_unusual_input(cell, x.element.operands) ||

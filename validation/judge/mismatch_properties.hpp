@@ -40,9 +40,9 @@ enum class Property : std::uint8_t {
   half_up,
 
   // These say how much the error matters.
-  minor,     // It is a step, a few ULP or the sign of a zero.
-  tiny_gap,  // It is `minor`, or the two outputs are no further apart than a few ULP of 1.
-  unusual,   // The values or the scales are not those of everyday use.
+  minor,      // It is a step, a few ULP or the sign of a zero.
+  near_root,  // It is a few ULP of 1, and is many of the result only because that is near zero.
+  unusual,    // The values or the scales are not those of everyday use.
 };
 
 class Properties {

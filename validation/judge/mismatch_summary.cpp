@@ -28,6 +28,7 @@ const std::vector<std::vector<Phrase>>& phrase_groups() {
        {Property::ties, "only at ties"},
        {Property::near_ties, "only at or near ties"},
        {Property::slight, "only slightly off"},
+       {Property::near_root, "only near the function's roots, by a few ULP of 1"},
        {Property::overflow, "only on overflow"}},
       {{Property::scales, "only under extreme scales"}},
       {{Property::other_true_value, "true is the other of 1 and 255"},
@@ -46,6 +47,23 @@ constexpr auto kOtherArithmetic = std::to_array<Phrase>({
 
 }  // namespace
 
+void FewValues::add(Bits value) {
+  if (count_ > values_.size() || has(value) || count_++ == values_.size()) return;
+  values_[count_ - 1] = value;
+  for (std::size_t i = count_ - 1; i > 0 && values_[i] < values_[i - 1]; --i) {
+    std::swap(values_[i], values_[i - 1]);
+  }
+}
+
+void FewValues::merge(const FewValues& other) {
+  for (const Bits value : other.values()) add(value);
+  if (other.count_ > values_.size()) count_ = other.count_;
+}
+
+bool FewValues::has_all(const FewValues& other) const {
+  return !other.values().empty() && std::ranges::includes(values(), other.values());
+}
+
 void MismatchSummary::weigh_tail(std::int64_t index, std::int64_t length, Chances& chances) {
   for (std::size_t i = 0; i < chances.size(); ++i) {
     if (chances[i] == kRefuted) continue;
@@ -59,8 +77,13 @@ void MismatchSummary::weigh_tail(std::int64_t index, std::int64_t length, Chance
 void MismatchSummary::add(const Problem& problem, const JudgedElement& sample,
                           Properties properties) {
   if (count_ < std::ssize(first_)) first_[static_cast<std::size_t>(count_)] = sample;
+  if (count_ == 0 || severity_of(properties) < severity_) most_severe_ = sample;
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) values_[i].add(sample.operands[i]);
   ++count_;
   worst_error_ = std::max(worst_error_, sample.error);
+  const double gap =
+      std::fabs(to_real(problem.cell.out, sample.got) - to_real(problem.cell.out, sample.expected));
+  widest_gap_ = std::isnan(gap) ? kRefuted : std::max(widest_gap_, gap);
   severity_ = std::min(severity_, severity_of(properties));
   varied_ |= sample.got != first_[0].got;
   common_.keep_only(properties);
@@ -84,8 +107,11 @@ void MismatchSummary::merge(const MismatchSummary& other) {
        ++i) {
     first_[static_cast<std::size_t>(i)] = other.first_[static_cast<std::size_t>(i - count_)];
   }
+  if (count_ == 0 || other.severity_ < severity_) most_severe_ = other.most_severe_;
+  for (std::size_t i = 0; i < kMaxInputs; ++i) values_[i].merge(other.values_[i]);
   count_ += other.count_;
   worst_error_ = std::max(worst_error_, other.worst_error_);
+  widest_gap_ = std::max(widest_gap_, other.widest_gap_);
   severity_ = std::min(severity_, other.severity_);
   varied_ |= other.varied_ || (other.count_ > 0 && other.first_[0].got != first_[0].got);
   common_.keep_only(other.common_);

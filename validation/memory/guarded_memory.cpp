@@ -125,10 +125,13 @@ bool GuardedMemory::admit_to_watched_page(std::byte* address, void* context) {
   if (watched_.empty() || address < watched_page() || address >= watched_page() + page_bytes()) {
     return false;
   }
+  while (admitting.test_and_set()) {
+  }
   mprotect(watched_page(), page_bytes(), PROT_READ | PROT_WRITE);
   check_watched_bytes();
   watched_now_ = static_cast<std::byte>(static_cast<unsigned>(watched_now_) + 1);
   std::ranges::fill(watched_, watched_now_);
+  admitting.clear();
   set_single_step(context, true);
   return true;
 }
@@ -137,7 +140,10 @@ bool GuardedMemory::finish_step(void* context) {
   for (const GuardedMemory* memory : live_blocks) {
     if (memory->watched_.empty()) continue;
     set_single_step(context, false);
+    while (admitting.test_and_set()) {
+    }
     mprotect(memory->watched_page(), page_bytes(), PROT_READ);
+    admitting.clear();
     return true;
   }
   return false;

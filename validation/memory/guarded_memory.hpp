@@ -36,7 +36,7 @@ class GuardedMemory {
   std::byte* end() const { return begin_ + size_; }
 
   // Until `take_stray_access`, notes any store to these bytes, even of the values that they hold.
-  // They must lie within one page, and only one thread may write to that page.
+  // They must lie within one page, to which a system call then cannot write.
   void watch_stores(std::span<std::byte> bytes);
 
   // The first stray write since the last call, or failing that the first stray read.

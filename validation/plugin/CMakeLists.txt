@@ -4,7 +4,7 @@ target_sources(ew_plugin_header INTERFACE FILE_SET HEADERS BASE_DIRS include
   FILES include/ew/plugin.h)
 add_library(ew::plugin ALIAS ew_plugin_header)
 
-ew_library(ew_plugin SOURCES bridge.cpp catalogue.cpp library.cpp
+ew_library(ew_plugin SOURCES bridge.cpp catalogue.cpp checked_call.cpp library.cpp
   LINK ew_backends ew_plugin_header ew_sweep ${CMAKE_DL_LIBS})
 target_compile_definitions(ew_plugin PRIVATE EW_MODULE_FOLDER="${EW_MODULE_FOLDER}")
 

@@ -10,6 +10,7 @@
 #include "core/shapes.hpp"
 #include "support/cpu.hpp"
 #include "support/fp_mode.hpp"
+#include "validation/plugin/checked_call.hpp"
 #include "validation/plugin/library.hpp"
 
 namespace ew::plugin {
@@ -23,6 +24,16 @@ std::string text_or(const char* text, std::string otherwise = {}) {
 }
 
 Status declined(const char* reason) { return Status::literal(Code::unsupported, reason); }
+
+std::optional<Rounding> declared_rounding(std::int32_t constant) {
+  if (constant == EW_ROUNDING_ANY) return std::nullopt;
+  return static_cast<Rounding>(constant - kFirstRounding);
+}
+
+Status check_rounding(std::optional<Rounding> only, const Problem& problem) {
+  if (!only || only == problem.parameters.rounding || !is_quantized(problem.cell.out)) return {};
+  return {Code::unsupported, fmt::format("its rounding mode is {}", name(*only))};
+}
 
 bool is_contiguous(const TensorInfo& tensor) {
   const TensorInfo dense{tensor.type, tensor.shape, contiguous_strides(tensor.shape)};
@@ -59,7 +70,8 @@ class TensorRecord {
 
 class PreparedJob : public Prepared {
  public:
-  PreparedJob(const ew_backend& declared, const Problem& problem, Threading threading)
+  PreparedJob(const ew_backend& declared, const Problem& problem, Threading threading,
+              std::uint32_t kernel_index)
       : backend_(widened(declared)),
         out_(problem.out, problem.out.shape),
         job_{.size = sizeof(ew_job),
@@ -74,7 +86,11 @@ class PreparedJob : public Prepared {
              .backend = &declared,
              .state = nullptr,
              .kernel = nullptr,
-             .reason = nullptr},
+             .reason = nullptr,
+             .kernel_index = kernel_index,
+             .loop_elements = backend_.loop_elements,
+             .overread_bytes = backend_.overread_bytes,
+             .only_rounding = backend_.rounding},
         refuses_in_place_((backend_.takes & EW_TAKES_IN_PLACE) == 0 && job_.out->count > 0) {
     for (const TensorInfo& input : problem.inputs) inputs_.emplace_back(input, problem.out.shape);
     job_.a = inputs_[0].get();
@@ -89,21 +105,39 @@ class PreparedJob : public Prepared {
     if (code != EW_OK) return refusal("prepare", code);
     accepted_ = true;
     kernel_ = text_or(job_.kernel, backend_.name);
+    if (const Status status = check_declaration(job_); !status) return status;
+    declaration_ = {job_.loop_elements, job_.overread_bytes, declared_rounding(job_.only_rounding)};
     return {};
   }
 
   std::string kernel_name() const override { return kernel_; }
 
+  JobDeclaration declaration() const override { return declaration_; }
+
   RunResult run(const Buffers& buffers, Range /*range*/) override {
+    return call(buffers, [&](auto... arguments) { return backend_.run(arguments...); });
+  }
+
+  RunResult run_checked(const Buffers& buffers, Range /*range*/) override {
+    CheckedCall checked;
+    RunResult result = call(buffers, [&](auto... arguments) {
+      checked = call_checked(backend_.run, arguments...);
+      return checked.code;
+    });
+    result.clobbered_registers = std::move(checked.clobbered);
+    return result;
+  }
+
+ private:
+  RunResult call(const Buffers& buffers, auto kernel) {
     const void* b = job_.b == nullptr ? nullptr : buffers.inputs[1];
     if (refuses_in_place_ && (buffers.out == buffers.inputs[0] || buffers.out == b)) {
       return {declined("it does not run in place")};
     }
-    const std::int32_t code = backend_.run(&job_, buffers.inputs[0], b, buffers.out);
+    const std::int32_t code = kernel(&job_, buffers.inputs[0], b, buffers.out);
     return {code == EW_OK ? Status() : refusal("run", code)};
   }
 
- private:
   Status refusal(const char* step, std::int32_t code) {
     const char* reason = std::exchange(job_.reason, nullptr);
     if (code == EW_UNSUPPORTED)
@@ -118,6 +152,7 @@ class PreparedJob : public Prepared {
   bool refuses_in_place_;
   bool accepted_ = false;
   std::string kernel_;
+  JobDeclaration declaration_;
 };
 
 BackendInfo describe(const ew_backend& backend, const std::string& library) {
@@ -132,25 +167,35 @@ BackendInfo describe(const ew_backend& backend, const std::string& library) {
   info.in_place = (backend.takes & EW_TAKES_IN_PLACE) != 0;
   info.loop_elements = backend.loop_elements;
   if (backend.true_value != 0) info.true_value = static_cast<int>(backend.true_value);
-  if (backend.rounding != EW_ROUNDING_ANY) {
-    info.rounding = static_cast<Rounding>(backend.rounding - kFirstRounding);
-  }
+  info.rounding = declared_rounding(backend.rounding);
+  info.frees_jobs = backend.destroy != nullptr;
   info.overread_bytes = backend.overread_bytes;
   return info;
 }
 
 class PluginBackend : public Backend {
  public:
-  PluginBackend(const ew_backend& declared, BackendInfo info)
-      : declared_(declared), info_(std::move(info)) {}
+  PluginBackend(const ew_backend& declared, BackendInfo info, std::uint32_t kernel_index)
+      : declared_(declared), info_(std::move(info)), kernel_index_(kernel_index) {}
 
   BackendInfo info() const override { return info_; }
 
   Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
     if (const Status status = check_form(problem, threading); !status) return status;
-    auto job = std::make_unique<PreparedJob>(declared_, problem, threading);
+    auto job = std::make_unique<PreparedJob>(declared_, problem, threading, kernel_index_);
     if (const Status status = job->prepare(); !status) return status;
+    if (const Status status = check_rounding(job->declaration().rounding, problem); !status) {
+      return status;
+    }
     return {std::move(job)};
+  }
+
+  JobDeclaration declaration_for(const Problem& problem) override {
+    if (check_form(problem, {})) {
+      PreparedJob job(declared_, problem, {}, kernel_index_);
+      if (job.prepare()) return job.declaration();
+    }
+    return {info_.loop_elements, info_.overread_bytes, info_.rounding};
   }
 
  private:
@@ -165,15 +210,12 @@ class PluginBackend : public Backend {
         !(std::ranges::all_of(problem.inputs, is_contiguous) && is_contiguous(problem.out))) {
       return declined("it takes contiguous tensors only");
     }
-    if (info_.rounding && info_.rounding != problem.parameters.rounding &&
-        is_quantized(problem.cell.out)) {
-      return {Code::unsupported, fmt::format("its rounding mode is {}", name(*info_.rounding))};
-    }
-    return {};
+    return check_rounding(info_.rounding, problem);
   }
 
   const ew_backend& declared_;
   BackendInfo info_;
+  std::uint32_t kernel_index_;
 };
 
 // `bench` and `--against` hold several libraries in one process. Two builds of one plug-in would
@@ -186,7 +228,8 @@ bool has_twin_loaded(const std::string& path, const std::string& declared_name) 
 }  // namespace
 
 Result<std::unique_ptr<Backend>> open_declared(const ew_backend& declared,
-                                               const std::string& library) {
+                                               const std::string& library,
+                                               std::uint32_t kernel_index) {
   const ew_backend backend = widened(declared);
   if (const Status status = check_cpu_features(text_or(backend.cpu_features)); !status) {
     return status;
@@ -199,11 +242,12 @@ Result<std::unique_ptr<Backend>> open_declared(const ew_backend& declared,
   }
   BackendInfo info = describe(widened(declared), library);
   info.changed_fp_mode = fp_mode() != kDefaultFpMode;
-  return {std::make_unique<PluginBackend>(declared, std::move(info))};
+  return {std::make_unique<PluginBackend>(declared, std::move(info), kernel_index)};
 }
 
 Result<std::unique_ptr<Backend>> open_from_library(const std::string& path,
-                                                   const std::string& declared_name) {
+                                                   const std::string& declared_name,
+                                                   std::uint32_t kernel_index) {
   const auto backends = load_library(path, has_twin_loaded(path, declared_name));
   Result<std::unique_ptr<Backend>> opened =
       Status(Code::unavailable,
@@ -211,7 +255,7 @@ Result<std::unique_ptr<Backend>> open_from_library(const std::string& path,
                          backends ? "it no longer has this back end" : backends.status().reason()));
   if (backends) {
     for (const ew_backend* backend : *backends) {
-      if (backend->name == declared_name) opened = open_declared(*backend, path);
+      if (backend->name == declared_name) opened = open_declared(*backend, path, kernel_index);
     }
   }
   set_fp_mode(kDefaultFpMode);

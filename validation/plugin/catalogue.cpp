@@ -46,13 +46,26 @@ Result<std::unique_ptr<Backend>> open_adapter(const Adapter& adapter) {
   return failure;
 }
 
-// The names of the library's back ends, each after a space; or the reason why it has none.
+// Each of the library's back ends as a space, its name, a space and its number of kernels for a
+// cell. If it has none, this is the reason.
 std::string backend_names_in(const std::string& path) {
   const auto backends = plugin::load_library(path);
   if (!backends) return backends.status().reason();
   std::string names;
-  for (const ew_backend* backend : *backends) names += fmt::format(" {}", backend->name);
+  for (const ew_backend* backend : *backends) {
+    names += fmt::format(" {} {}", backend->name,
+                         std::max(plugin::widened(*backend).kernels_per_cell, 1U));
+  }
   return names;
+}
+
+// The plug-in's back end that would have had this built-in one's name, if there is one.
+const BackendEntry* plugin_named_alike(const std::vector<BackendEntry>& entries,
+                                       const BackendEntry& ours) {
+  const auto found = std::ranges::find_if(entries, [&](const BackendEntry& entry) {
+    return ours.origin != Origin::plugin && entry.name.starts_with(ours.name + "@");
+  });
+  return found == entries.end() ? nullptr : &*found;
 }
 
 }  // namespace
@@ -71,13 +84,56 @@ Result<std::vector<BackendEntry>> all_backends(const BackendSettings& settings, 
                                  answer ? *answer : answer.status().reason()));
     }
     std::istringstream names(*answer);
-    for (std::string declared; names >> declared;) {
-      entries.push_back(
-          {find_backend(entries, declared) ? fmt::format("{}@{}", declared, position) : declared,
-           [path, declared] { return plugin::open_from_library(path, declared); }, Origin::plugin});
+    std::uint32_t kernels = 0;
+    for (std::string declared; names >> declared >> kernels;) {
+      const std::string first =
+          find_backend(entries, declared) ? fmt::format("{}@{}", declared, position) : declared;
+      for (std::uint32_t index = 0; index < kernels; ++index) {
+        entries.push_back({index == 0 ? first : fmt::format("{}#{}", first, index + 1),
+                           [=] { return plugin::open_from_library(path, declared, index); },
+                           Origin::plugin, first});
+      }
     }
   }
   return entries;
+}
+
+std::string unambiguous_name(const std::vector<BackendEntry>& entries, const BackendEntry& entry) {
+  if (entry.origin != Origin::plugin)
+    return plugin_named_alike(entries, entry) != nullptr ? entry.name + "@0" : entry.name;
+  const bool has_more = std::ranges::count(entries, entry.name, &BackendEntry::first_kernel) > 1;
+  return has_more ? entry.name + "#1" : entry.name;
+}
+
+Result<std::vector<BackendEntry>> named_backends(const std::vector<BackendEntry>& entries,
+                                                 const std::vector<std::string>& names) {
+  std::vector<BackendEntry> chosen;
+  const auto choose = [&](const BackendEntry& entry) {
+    if (!find_backend(chosen, entry.name)) chosen.push_back(entry);
+  };
+  for (const std::string& wanted : names) {
+    const auto exact = std::ranges::find(entries, wanted, [&](const BackendEntry& entry) {
+      return unambiguous_name(entries, entry);
+    });
+    if (exact != entries.end()) {
+      choose(*exact);
+      continue;
+    }
+    const Result<BackendEntry> entry = find_backend(entries, wanted);
+    if (!entry) return entry.status();
+    const BackendEntry* other = plugin_named_alike(entries, *entry);
+    if (other != nullptr && std::ranges::count(names, other->name) == 0) {
+      return invalid(fmt::format(
+          "'{0}' is the name of a built-in back end and of a plug-in's; say {1} for the plug-in's, "
+          "or {0}@0 for ours",
+          wanted, other->name));
+    }
+    choose(*entry);
+    for (const BackendEntry& kernel : entries) {
+      if (kernel.first_kernel == wanted) choose(kernel);
+    }
+  }
+  return chosen;
 }
 
 std::vector<BackendEntry> default_backends(std::vector<BackendEntry> entries) {

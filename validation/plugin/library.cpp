@@ -14,6 +14,7 @@ namespace ew::plugin {
 namespace {
 
 constexpr std::uint32_t kMostBackends = 1024;
+constexpr std::uint32_t kMostKernels = 256;
 constexpr std::size_t kLongestName = 64;
 // Of loop lengths, vector sizes and over-reads, by which the sweep sizes its tensors.
 constexpr std::uint32_t kLargestDeclaredSize = 4096;
@@ -58,7 +59,27 @@ void stop_buffering_output(void* library) {
   if (set_buffer != nullptr && stream != nullptr) set_buffer(*stream, nullptr, _IONBF, 0);
 }
 
+Status check_limit(const char* field, std::uint32_t value,
+                   std::uint32_t limit = kLargestDeclaredSize) {
+  if (value <= limit) return {};
+  return invalid(fmt::format("its {} is {}, and the limit is {}", field, value, limit));
+}
+
+Status check_rounding_constant(const char* field, std::int32_t value) {
+  if (value >= EW_ROUNDING_ANY && value <= EW_ROUNDING_HALF_UP) return {};
+  return invalid(fmt::format("its {}, {}, is no EW_ROUNDING_ constant", field, value));
+}
+
 }  // namespace
+
+Status check_declaration(const ew_job& job) {
+  for (const Status& status : {check_rounding_constant("only_rounding", job.only_rounding),
+                               check_limit("loop_elements", job.loop_elements),
+                               check_limit("overread_bytes", job.overread_bytes)}) {
+    if (!status) return status;
+  }
+  return {};
+}
 
 ew_backend widened(const ew_backend& declared) {
   ew_backend copy{};
@@ -85,15 +106,13 @@ Status check_declaration(const ew_backend& declared) {
   if (backend.true_value > 1 && backend.true_value != UINT8_MAX) {
     return invalid(fmt::format("its true_value is {}, not 1 or 255", backend.true_value));
   }
-  if (backend.rounding < EW_ROUNDING_ANY || backend.rounding > EW_ROUNDING_HALF_UP) {
-    return invalid(fmt::format("its rounding, {}, is no EW_ROUNDING_ constant", backend.rounding));
-  }
-  for (const auto& [field, value] : {std::pair{"loop_elements", backend.loop_elements},
-                                     {"vector_bytes", backend.vector_bytes},
-                                     {"overread_bytes", backend.overread_bytes}}) {
-    if (value <= kLargestDeclaredSize) continue;
-    return invalid(
-        fmt::format("its {} is {}, and the limit is {}", field, value, kLargestDeclaredSize));
+  for (const Status& status :
+       {check_rounding_constant("rounding", backend.rounding),
+        check_limit("loop_elements", backend.loop_elements),
+        check_limit("vector_bytes", backend.vector_bytes),
+        check_limit("overread_bytes", backend.overread_bytes),
+        check_limit("kernels_per_cell", backend.kernels_per_cell, kMostKernels)}) {
+    if (!status) return status;
   }
   if (backend.vector_bytes % sizeof(float) != 0) {
     return invalid(fmt::format("its vector_bytes, {}, is no multiple of 4", backend.vector_bytes));

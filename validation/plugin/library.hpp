@@ -18,5 +18,6 @@ ew_backend widened(const ew_backend& declared);
 
 // Refuses a declaration that is incomplete or out of range.
 Status check_declaration(const ew_backend& declared);
+Status check_declaration(const ew_job& job);
 
 }  // namespace ew::plugin

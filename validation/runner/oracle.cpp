@@ -6,20 +6,20 @@
 namespace ew {
 
 Status Oracle::consult(const std::function<Status()>& call) {
-  activity_.in_oracle = true;
+  activity_.blame = Blame::oracle;
   Status status;
   try {
     status = call();
   } catch (const std::exception& error) {
     status = {Code::failed, error.what()};
   }
-  activity_.in_oracle = false;
+  activity_.blame = Blame::backend;
   set_fp_mode(kDefaultFpMode);
-  return status ? status : Status(Code::unsupported, "the oracle: " + status.reason());
+  return status ? status : Status(status.code(), "the oracle: " + status.reason());
 }
 
 Status Oracle::prepare_shapes(const Case& test, const InputShapes& shapes) {
-  round_.problem = problem_of(plain_case(test, shapes)).value();
+  round_.cover(problem_of(plain_case(test, shapes)).value());
   return consult([&] {
     Result<std::unique_ptr<Prepared>> prepared = backend_.prepare(round_.problem, {});
     prepared_ = prepared ? std::move(*prepared) : nullptr;
@@ -27,12 +27,12 @@ Status Oracle::prepare_shapes(const Case& test, const InputShapes& shapes) {
   });
 }
 
-Status Oracle::prepare(const Case& test) {
-  Status status = prepare_shapes(test, test.shapes);
-  if (!status) status = prepare_shapes(test, same_shapes(test.cell, {round_.problem.all().end}));
-  round_.offsets.assign(round_.problem);
-  round_.range = round_.problem.all();
-  round_.spare_bytes = info_.overread_bytes;
+Status Oracle::prepare(const Case& test, const Round& round) {
+  Status status(Code::unsupported, "");
+  if (!round.tiling) status = prepare_shapes(test, test.shapes);
+  if (status.code() == Code::unsupported)
+    status = prepare_shapes(test, same_shapes(test.cell, {std::ssize(round.offsets.out)}));
+  if (status) round_.spare_bytes = prepared_->declaration().overread_bytes;
   round_.poison.assign(round_.offsets.out.size(), 0);
   return status;
 }

@@ -13,7 +13,8 @@ class Oracle {
       : backend_(backend), info_(backend.info()), activity_(activity) {}
 
   // It gets the case's shapes, contiguous, or if it declines those a plain vector of the elements.
-  Status prepare(const Case& test);
+  // `round` has the case's offsets. Any status but `unsupported` means that the oracle is broken.
+  Status prepare(const Case& test, const Round& round);
 
   // Its results for the inputs of `round`, with `true_value` for a comparison that holds.
   Status compute(const Round& round, int true_value, std::vector<Bits>& results);

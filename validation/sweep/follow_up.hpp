@@ -1,17 +1,10 @@
 // The part of diagnosis that takes new processes.
 #pragma once
 
-#include "validation/diagnosis/failure_group.hpp"
+#include "validation/diagnosis/cell_failure.hpp"
 #include "validation/sweep/sweep.hpp"
 
 namespace ew {
-
-// A group, as the parent holds it.
-struct CellFailure {
-  FailureGroup group;
-  Slice slice;                          // The first that had it.
-  std::vector<std::string> notes = {};  // More phrases for its diagnosis.
-};
 
 struct Rerun {
   std::vector<CellFailure> groups;
@@ -21,7 +14,8 @@ struct Rerun {
 // Runs these cases in a new worker, and shrinks nothing.
 using RunAlone = std::function<Rerun(const BackendEntry&, const CaseList&)>;
 
-// Shrinks crashes, and notes which failures depend on earlier cases or on the SVE vector length.
+// Shrinks and explains crashes and failures of a first call, and notes which failures depend on
+// earlier cases or on the SVE vector length.
 // Opening a back end can be slow, so only the first groups get this.
 void follow_up(const BackendEntry& backend, const BackendInfo& info, const SweepPlan& plan,
                const RunAlone& run_alone, std::span<CellFailure> groups);

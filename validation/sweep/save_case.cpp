@@ -48,12 +48,14 @@ class CaseWriter {
 std::string run_and_write(const BackendEntry& backend, const SweepPlan& plan,
                           const Finding& finding, const std::filesystem::path& folder) {
   const Case test = parse_case(finding.case_id).value();
+  if (output_count(test) > kMaxCaseSpan) return "the tensors are too large";
   WorkerActivity activity{};
   OpenedBackends opened(backend, plan, activity);
   if (!opened.status()) return opened.status().reason();
   CaseWriter writer(test, folder);
   bool ran = false;
   const RunMode mode{.stop_at = parse_cause(finding.cause),
+                     .list_every_element = true,
                      .before_round = [&](const Round& round, std::span<const Bits> expected) {
                        writer.write_inputs(round);
                        writer.write_output("expected.npy", round, expected);

@@ -1,5 +1,7 @@
 #include "validation/sweep/sweep.hpp"
 
+#include <fmt/core.h>
+
 #include <deque>
 #include <map>
 
@@ -9,8 +11,8 @@
 namespace ew {
 namespace {
 
-// A back end that hangs this often is given up, since each hang costs the whole timeout.
-constexpr std::int64_t kMostHangsOfBackend = 16;
+// A back end is given up once it has hung as often as this many slices may.
+constexpr std::int64_t kMostHangingSlices = 8;
 
 class Scheduler {
  public:
@@ -21,18 +23,20 @@ class Scheduler {
   }
 
   std::vector<CellFailure> run(const ShowProgress& show_progress) {
-    while (ended_ < plan_.slices.size() && !interrupted() && hangs_ < kMostHangsOfBackend) {
+    while (ended_ < plan_.slices.size() && !interrupted() && !is_given_up()) {
       step();
       show_progress(progress());
     }
     for (Worker& worker : workers_) {
       if (worker.slice()) collect(worker);
     }
-    while (reported_ < plan_.slices.size()) report_next({});
+    while (reported_ < plan_.slices.size()) report_next(SliceResult());
     return std::move(groups_);
   }
 
  private:
+  bool is_given_up() const { return hangs_ >= kMostHangingSlices * most_hangs(plan_.timeout); }
+
   void step() {
     std::vector<Child*> busy;
     for (Worker& worker : workers_) {
@@ -48,26 +52,36 @@ class Scheduler {
   // Slices are reported in order, so that results do not depend on which worker was faster.
   void collect(Worker& worker) {
     const std::size_t slice = *worker.slice();
-    hangs_ += waiting_.emplace(slice, worker.end()).first->second.tally.hangs;
+    waiting_.emplace(slice, worker.end());
     ++ended_;
-    while (const auto next = waiting_.extract(reported_)) report_next(next.mapped());
+    while (const auto next = waiting_.extract(reported_)) report_next(std::move(next.mapped()));
   }
 
-  void report_next(const SliceResult& found) {
-    const Slice& slice = plan_.slices[reported_++];
+  void report_next(SliceResult found) {
+    Slice slice = plan_.slices[reported_++];
     if (result_.cells.empty() || result_.cells.back().cell != name(slice.cell)) {
       result_.cells.push_back({.cell = name(slice.cell)});
       first_group_of_cell_ = std::ssize(groups_);
     }
-    result_.cells.back().add(found.tally.report(plan_.cases(slice)));
+    SliceTally& tally = found.tally;
+    if (is_given_up()) {
+      found = {};
+      tally.skip_because(fmt::format("it hung {} times in earlier cells", hangs_));
+    }
+    hangs_ += tally.hangs;
+    tally.skip_because("the run was interrupted");
+    if (tally.total == 0) tally.describe(plan_.cases(slice));
+    slice.loop_elements = tally.loop_elements;
+    result_.cells.back().add(tally.report(slice.cell));
     for (const FailureGroup& group : found.groups) {
+      CellFailure failure = CellFailure::of(group, slice, tally.list_parts());
       const auto known =
           std::find_if(groups_.begin() + first_group_of_cell_, groups_.end(),
                        [&](const CellFailure& other) { return other.group.kind == group.kind; });
       if (known == groups_.end()) {
-        groups_.push_back({group, slice});
+        groups_.push_back(std::move(failure));
       } else {
-        known->group.merge(group);
+        known->merge(failure);
       }
     }
   }
@@ -131,10 +145,13 @@ BackendResult sweep(const BackendEntry& backend, const BackendInfo& info, const 
       backend, info, plan,
       [&](const BackendEntry& entry, const CaseList& list) { return run_alone(entry, plan, list); },
       groups);
-  for (const CellFailure& found : groups) {
-    Finding& finding = result.findings.emplace_back(found.group.to_finding(info.vector_bytes));
-    finding.diagnosis.insert(finding.diagnosis.end(), found.notes.begin(), found.notes.end());
-    finding.slice = found.slice.index;
+  for (auto begin = groups.begin(); begin != groups.end();) {
+    const auto end = std::find_if(begin, groups.end(), [&](const CellFailure& failure) {
+      return failure.slice.cell != begin->slice.cell;
+    });
+    std::ranges::move(findings_of({begin, end}, info.vector_bytes),
+                      std::back_inserter(result.findings));
+    begin = end;
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;

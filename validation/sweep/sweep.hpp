@@ -13,19 +13,14 @@
 
 namespace ew {
 
-// A part of one cell's cases, which one worker runs from start to end.
-struct Slice {
-  Cell cell;
-  int index = 0;
-};
-
 std::vector<Slice> select_slices(Suite suite, const std::vector<Cell>& cells);
 
 Capabilities capabilities_of(const BackendInfo& info);
 
 struct SweepPlan {
   std::vector<Slice> slices;  // Those of one cell are adjacent.
-  // Gives the cases of a slice. The list is never empty, and is the same at every call.
+  // Gives the cases of a slice. The list is never empty, and is the same at every call. Its
+  // first case does not depend on the slice's `loop_elements`.
   std::function<CaseList(const Slice&)> cases;
   std::uint64_t seed = 1;
   int jobs = 1;
@@ -33,6 +28,7 @@ struct SweepPlan {
   Contract contract = {};
   std::optional<BackendEntry> oracle = {};  // It takes the place of the reference.
   bool minimise = true;
+  bool flush_to_zero = false;
 };
 
 // It is told now and then what fraction of the work is done.

@@ -28,6 +28,9 @@ class OpenedBackends {
   std::optional<CaseRunner> runner_;
 };
 
+// Each hang costs the whole timeout, so a slice is given up after this many.
+int most_hangs(double timeout);
+
 struct SliceResult {
   SliceTally tally;
   std::vector<FailureGroup> groups;
@@ -64,9 +67,12 @@ class Worker {
 
   void resume();
   void serve(const Channel& channel) const;
-  void run_slice(CaseRunner& runner) const;
-  void record_lost_case(const Failure& failure) const;
-  bool recover(const Failure& failure);
+  CaseList list_cases() const;
+  void run_cases(CaseRunner& runner) const;
+  void investigate(CaseRunner& runner) const;
+  bool recover(const Failure& failure, Shortage shortage);
+  void record_death(const Failure& failure, Shortage shortage) const;
+  bool is_worth_going_on() const;
 
   const BackendEntry& backend_;
   const SweepPlan& plan_;

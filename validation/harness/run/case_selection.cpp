@@ -29,6 +29,8 @@ CaseSelection::CaseSelection(const RunRequest& options)
     : suite_(parse_suite(options.suite).value()),
       seed_(options.seed),
       shard_(parse_shard(options.shard)),
+      skip_large_(options.skip_large),
+      huge_(options.huge),
       own_(select_own_cases(options.ops, options.types, options.own)) {
   if (options.case_id) {
     if (options.own.file || !own_.front().text.empty()) {
@@ -43,24 +45,29 @@ CaseSelection::CaseSelection(const RunRequest& options)
       throw Error(invalid("exhaustive has shapes of its own; use smoke or full with yours"));
     }
   }
+  const bool has_shapes =
+      std::ranges::any_of(own_, [](const OwnCase& own) { return !own.pins.shapes.empty(); });
+  if (huge_ && (only_ || has_shapes || suite_ == Suite::exhaustive)) {
+    throw Error(invalid("--huge adds cases to smoke or full, so it takes no --case or shapes"));
+  }
   choose_slices();
 }
 
 void CaseSelection::choose_slices() {
-  std::vector<std::vector<Part>> by_cell(kCellCount);
+  std::vector<std::vector<Source>> by_cell(kCellCount);
   for (std::size_t own = 0; own < own_.size(); ++own) {
     for (const Slice& slice : select_slices(suite_, own_[own].cells)) {
       by_cell[index_of(slice.cell)].push_back({own, slice});
     }
   }
   for (std::size_t cell = 0; cell < kCellCount; ++cell) {
-    for (const Part& part : by_cell[cell]) {
-      const auto position = static_cast<int>(parts_.size());
-      parts_.push_back(part);
+    for (const Source& source : by_cell[cell]) {
+      const auto position = static_cast<int>(sources_.size());
+      sources_.push_back(source);
       if (falls_to(shard_, position)) slices_.push_back({kCells[cell], position});
     }
   }
-  if (parts_.empty()) {
+  if (sources_.empty()) {
     throw Error(invalid("nothing selected: exhaustive has only f16, f32 unary ops and f32 pow"));
   }
   if (slices_.empty()) throw Error(invalid("nothing selected: this shard is empty; use fewer"));
@@ -77,21 +84,27 @@ void CaseSelection::describe(Request& request) const {
   }
 }
 
-CaseList CaseSelection::cases(const Slice& slice, const Capabilities& capabilities,
+CaseList CaseSelection::cases(const Slice& slice, Capabilities capabilities,
                               const Contract& contract) const {
-  if (only_) return {{*only_}};
-  const Part& part = parts_[static_cast<std::size_t>(slice.index)];
-  const Pins& pins = own_[part.own].pins;
-  return within_contract(
-      contract, pins,
-      make_own_cases(suite_, slice.cell, part.slice.index, pins, capabilities, seed_));
+  if (only_) return single_part(fmt::format("one case, seed {}", seed_), {*only_});
+  capabilities.large &= !skip_large_;
+  capabilities.huge = huge_;
+  if (slice.loop_elements > 0) capabilities.loop_elements = slice.loop_elements;
+  const Source& source = sources_[static_cast<std::size_t>(slice.index)];
+  const OwnCase& own = own_[source.own];
+  CaseList list =
+      make_own_cases(suite_, slice.cell, source.slice.index, own.pins, capabilities, seed_);
+  if (const std::string pins = own.pins_text(" "); !pins.empty()) {
+    for (Part& part : list.parts) part.name += ", " + pins;
+  }
+  return within_contract(contract, own.pins, std::move(list));
 }
 
 Status CaseSelection::check_covered_by(const Contract& contract, std::optional<Cell> cell) const {
   if (only_) return check_covered(contract, *only_);
-  for (const Part& part : parts_) {
-    if (cell && part.slice.cell != *cell) continue;
-    Status status = check_covered(contract, part.slice.cell, own_[part.own].pins);
+  for (const Source& source : sources_) {
+    if (cell && source.slice.cell != *cell) continue;
+    Status status = check_covered(contract, source.slice.cell, own_[source.own].pins);
     if (!status) return status;
   }
   return {};
@@ -103,19 +116,19 @@ Coverage CaseSelection::coverage(const Results& results, const std::string& cont
       request.suite, contract, request.oracle,
       fmt::format("{}/{}", results.device.architecture, 8 * results.device.vector_bytes)};
   Coverage coverage;
-  for (int position = 0; const Part& part : parts_) {
+  for (int position = 0; const Source& source : sources_) {
     CellCoverage& cell =
-        coverage.try_emplace(name(part.slice.cell), CellCoverage{scope}).first->second;
+        coverage.try_emplace(name(source.slice.cell), CellCoverage{scope}).first->second;
     cell.shards.insert(position % shard_.count + 1);
     if (!falls_to(shard_, position++)) cell.whole = false;
-    const std::string own = only_ ? request.case_id : own_[part.own].pins_text(" ");
+    const std::string own = only_ ? request.case_id : own_[source.own].pins_text(" ");
     if (!own.empty()) cell.scope.cases.insert(own);
   }
   return coverage;
 }
 
 std::int64_t CaseSelection::largest() const {
-  std::int64_t most = only_ ? problem_of(*only_).value().all().end : 0;
+  std::int64_t most = only_ && !is_tiled(*only_) ? problem_of(*only_).value().all().end : 0;
   for (const OwnCase& own : own_) most = std::max(most, pinned_elements(own.pins));
   return most;
 }

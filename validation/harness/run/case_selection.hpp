@@ -16,8 +16,7 @@ class CaseSelection {
   void describe(Request& request) const;
 
   const std::vector<Slice>& slices() const { return slices_; }
-  CaseList cases(const Slice& slice, const Capabilities& capabilities,
-                 const Contract& contract) const;
+  CaseList cases(const Slice& slice, Capabilities capabilities, const Contract& contract) const;
 
   // Refuses a case or scales that the user gave, in one cell or in all, if the contract says
   // nothing of them.
@@ -32,7 +31,7 @@ class CaseSelection {
 
  private:
   // What a slice's index stands for.
-  struct Part {
+  struct Source {
     std::size_t own = 0;
     Slice slice;
   };
@@ -42,9 +41,10 @@ class CaseSelection {
   Suite suite_;
   std::uint64_t seed_;
   Shard shard_;
+  bool skip_large_, huge_;
   std::optional<Case> only_;
   std::vector<OwnCase> own_;
-  std::vector<Part> parts_;
+  std::vector<Source> sources_;
   std::vector<Slice> slices_;
 };
 

@@ -39,6 +39,7 @@ std::vector<ChosenBackend> keep_available(const RunRequest& options, const RunOb
 Capabilities ChosenBackends::capabilities(const ChosenBackend& backend) const {
   Capabilities own = capabilities_of(backend.info);
   if (oracle && !own.rounding) own.rounding = oracle->info.rounding;
+  own.large = backend.entry.name != "reference";  // It has one path for every size.
   return own;
 }
 
@@ -51,14 +52,14 @@ ChosenBackends choose_backends(const RunRequest& options, const RunObserver& obs
         keep_available(options, observer, {find_backend(known, *options.against).value()}, true)
             .front();
   }
-  std::vector<BackendEntry> entries;
-  for (const std::string& wanted : options.backends) {
-    if (!find_backend(entries, wanted)) entries.push_back(find_backend(known, wanted).value());
-  }
+  const std::vector<BackendEntry> all = known;
+  const std::vector<BackendEntry> entries = named_backends(all, options.backends).value();
   const bool named = !entries.empty();
   std::erase_if(known, [&](const BackendEntry& entry) { return entry.name == options.against; });
   chosen.backends =
       keep_available(options, observer, named ? entries : default_backends(known), named);
+  for (ChosenBackend& backend : chosen.backends)
+    backend.unambiguous_name = unambiguous_name(all, backend.entry);
   return chosen;
 }
 

@@ -9,6 +9,7 @@ namespace ew {
 struct ChosenBackend {
   BackendEntry entry;
   BackendInfo info;
+  std::string unambiguous_name = {};  // After --backend, it means this one alone.
 };
 
 struct ChosenBackends {

@@ -30,6 +30,7 @@ std::string replay_command(const RunRequest& options, const SweepPlan& plan,
                                     backend,         "--seed", std::to_string(plan.seed)};
   for (std::string& flag : options.settings.flags()) words.push_back(std::move(flag));
   if (options.contract != "strict") words.push_back("--contract=" + options.contract);
+  if (options.flush_to_zero) words.emplace_back("--flush-to-zero");
   if (options.against) words.push_back("--against=" + *options.against);
   if (plan.timeout != kDefaultTimeout) {
     words.insert(words.end(), {"--timeout", fmt::to_string(plan.timeout)});

@@ -79,7 +79,9 @@ void offer(const Fault& fault, bool faulty, std::deque<Offered>& all) {
                      .vector_bytes = fault.vector_bytes,
                      .true_value = fault.true_value,
                      .rounding = fault.rounding,
-                     .overread_bytes = fault.overread_bytes};
+                     .overread_bytes = fault.overread_bytes,
+                     .kernels_per_cell = 0,
+                     .reserved = 0};
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ enum { EW_OVERFLOW_WRAP = 0, EW_OVERFLOW_SATURATE = 1 };
 
 /* Where a quantized result goes when it lies exactly between two codes. */
 enum {
-  EW_ROUNDING_ANY = 0, /* For ew_backend only: it rounds as each job says. */
+  EW_ROUNDING_ANY = 0, /* In a declaration: it rounds as each job says. */
   EW_ROUNDING_HALF_EVEN = 1,
   EW_ROUNDING_HALF_AWAY = 2,
   EW_ROUNDING_HALF_UP = 3
@@ -119,6 +119,18 @@ typedef struct ew_job {
   void* state;
   const char* kernel; /* The name of the code that `prepare` chose. */
   const char* reason; /* Why a call did not return EW_OK. */
+
+  /* The fields from here on are newer than the first release. */
+
+  /* Which of the cell's kernels to run, from 0 to below the back end's `kernels_per_cell`. Decline
+   * the job if the cell has fewer. */
+  uint32_t kernel_index;
+
+  /* These start as the back end's. `prepare` may change them to describe the kernel that it chose.
+   */
+  uint32_t loop_elements;
+  uint32_t overread_bytes;
+  int32_t only_rounding; /* EW_ROUNDING_; if it is not the job's, the job is not run. */
 } ew_job;
 
 /* Only `size`, `abi`, `name`, `prepare` and `run` are required. Calls come from one thread. */
@@ -147,6 +159,10 @@ typedef struct ew_backend {
   uint32_t true_value;     /* Of a comparison: 1, or 255 (the default). */
   int32_t rounding;        /* EW_ROUNDING_: the only mode that its quantized ops have. */
   uint32_t overread_bytes; /* How far it may read past the end of an input. */
+
+  /* The most kernels that it has for one cell. Each is swept. It is read before `open`. */
+  uint32_t kernels_per_cell;
+  uint32_t reserved; /* Leave it 0. It keeps the struct from ending in padding. */
 } ew_backend;
 
 /* The one function that a plug-in defines: its back ends from index 0, and then NULL. It may be
