@@ -13,10 +13,11 @@
 namespace ew::bench {
 namespace {
 
-// A library with one rounding mode is measured in that mode.
+// A kernel with one rounding mode is measured in that mode.
 Problem problem_for(const Contender& contender, Problem problem) {
+  if (!is_quantized(problem.cell.out)) return problem;
   problem.parameters.rounding =
-      contender.backend->info().rounding.value_or(problem.parameters.rounding);
+      contender.backend->declaration_for(problem).rounding.value_or(problem.parameters.rounding);
   return problem;
 }
 
@@ -37,12 +38,12 @@ std::shared_ptr<Prepared> add_checked_kernel(Group& group, const Contender& cont
   Subject& subject = group.subjects.emplace_back(
       Subject{benchmark_name(contender.name, group.benchmark, conditions.threads), contender.name,
               contender.origin != Origin::builtin});
-  const Problem problem = problem_for(contender, group.benchmark.problem);
-  if (const Status covered = check_scales(conditions.contract, problem); !covered) {
+  if (const Status covered = check_scales(conditions.contract, group.benchmark.problem); !covered) {
     subject.status = {Code::unsupported, covered.reason()};  // No output could be checked.
     return nullptr;
   }
   conditions.announce(subject.name, Patience::timeout);
+  const Problem problem = problem_for(contender, group.benchmark.problem);
   Result<std::unique_ptr<Prepared>> prepared =
       contender.backend->prepare(problem, {conditions.threads});
   subject.status = prepared.status();

@@ -30,10 +30,12 @@ ew_test(ew_validation_tests
 # The faults are the same on every CPU, and a process is slow to start under QEMU.
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   add_library(ew_faults MODULE
-    tests/faults/conduct_faults.cpp tests/faults/plugin.cpp tests/faults/value_faults.cpp)
+    tests/faults/conduct_faults.cpp tests/faults/path_faults.cpp tests/faults/plugin.cpp
+    tests/faults/value_faults.cpp)
   ew_set_options(ew_faults)
   target_link_libraries(ew_faults PRIVATE ew_plugin_header ew_reference)
   add_dependencies(unit_tests ew_faults)
   ew_pytest(ew_include_order_tests tests/test_include_order.py)
+  ew_pytest(ew_verdict_tests tests/test_verdict.py ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
   ew_pytest(ew_fault_tests tests/test_faults.py ENVIRONMENT EW_FAULTS=$<TARGET_FILE:ew_faults>)
 endif()

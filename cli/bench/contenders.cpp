@@ -26,7 +26,8 @@ std::string new_name_of(const std::string& declared, bool is_alone,
                         const std::vector<BackendEntry>& entries) {
   std::vector<std::string> names;
   for (const BackendEntry& entry : entries) {
-    if (entry.origin == Origin::plugin) names.push_back(entry.name);
+    if (entry.origin == Origin::plugin && entry.name == entry.first_kernel)
+      names.push_back(entry.name);
   }
   if (is_alone && names.size() == 1) return names[0];
   return contains(names, declared + "@1") ? declared + "@1" : declared;
@@ -62,11 +63,13 @@ std::vector<Contender> open_contenders(const BenchOptions& options, double timeo
   blame("finding the back ends", Patience::unlimited);
   const std::vector<BackendEntry> entries =
       all_backends(options.settings, time_to_open(timeout)).value();
-  for (const std::string& wanted : options.backends) find_backend(entries, wanted).status().check();
+  std::vector<std::string> wanted;
+  const std::vector<BackendEntry> named = named_backends(entries, options.backends).value();
+  std::ranges::transform(named, std::back_inserter(wanted), &BackendEntry::name);
   std::vector<Contender> contenders;
   for (const BackendEntry& entry : entries) {
     blame("back end " + entry.name, Patience::starting_up);
-    if (contains(options.backends, entry.name)) {
+    if (contains(wanted, entry.name)) {
       contenders.push_back({entry.name, open_backend(entry), entry.origin});
     } else if (options.backends.empty() && is_measured_by_default(entry, options)) {
       if (auto backend = entry.open()) {
@@ -76,7 +79,7 @@ std::vector<Contender> open_contenders(const BenchOptions& options, double timeo
       }
     }
   }
-  if (options.baseline) add_baseline(*options.baseline, options.backends, entries, contenders);
+  if (options.baseline) add_baseline(*options.baseline, wanted, entries, contenders);
   if (contenders.empty()) {
     throw Error(
         {Code::unavailable, "this CPU has no vector back end; name another with --backend"});

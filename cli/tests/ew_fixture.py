@@ -2,9 +2,19 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
+
+PLUGIN_INCLUDE = Path(__file__).resolve().parents[2] / "validation" / "plugin" / "include"
+
+
+def compile_plugin(source, output, *flags):
+    """Builds a shared library from one C file, and returns its path."""
+    command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{PLUGIN_INCLUDE}"]
+    subprocess.run([*command, source, "-o", output, *flags, "-lm"], cwd=output.parent, check=True)
+    return output
 
 
 class Command:

@@ -28,6 +28,13 @@ TEST(CaseId, SpellsOutEveryParameter) {
   EXPECT_TRUE(parse_case(id).value() == test);
 }
 
+TEST(CaseId, GivesBackEveryCaseOfSmoke) {
+  const Capabilities able{.threads = true, .huge = true};
+  for (const Case& test : make_cases(Suite::smoke, *parse_cell("add/qasymm8"), 0, able, 7).cases) {
+    ASSERT_TRUE(parse_case(case_id(test)).value() == test) << case_id(test);
+  }
+}
+
 TEST(CaseId, GivesBackTheCasesOfEverySuite) {
   for (const char* name : {"mul/qsymm16", "less/qasymm8", "sub.saturate/u8.s16.s16", "exp/f32"}) {
     const Cell cell = parse_cell(name).value();

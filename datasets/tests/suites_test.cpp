@@ -6,12 +6,18 @@
 #include <set>
 
 #include "core/shapes.hpp"
+#include "datasets/sampled_suite.hpp"
 #include "datasets/shape_sets.hpp"
 #include "datasets/tests/case_data.hpp"
 #include "datasets/value_lists.hpp"
 
 namespace ew {
 namespace {
+
+// The part of `smoke` that samples each axis of a case.
+std::vector<Case> core_of(const char* cell) {
+  return sampled_cases(Sampling::core, parse_cell(cell).value(), {32, true, true, true}, 1).cases;
+}
 
 std::vector<Case> cases_of(Suite suite, const char* cell, std::size_t vector_bytes = 32) {
   return make_cases(suite, parse_cell(cell).value(), 0, {vector_bytes, true, true, true}, 1).cases;
@@ -58,7 +64,7 @@ TEST(Smoke, CoversEveryPairOfLevels) {
       {"log/qasymm8_signed", {1, 6, 7, 3, 2, 2, 2, 11, 3, 2}},
       {"sub/u8.s16.s16", {7, 6, 7, 3, 2, 2, 2, 1, 1, 2}}};
   for (const auto& [cell, count] : counts) {
-    const auto rows = observed_levels(cases_of(Suite::smoke, cell));
+    const auto rows = observed_levels(core_of(cell));
     for (std::size_t x = 0; x < count.size(); ++x) {
       for (std::size_t y = 0; y < x; ++y) {
         std::set<std::pair<std::size_t, std::size_t>> pairs;
@@ -116,7 +122,7 @@ TEST(Smoke, TakesEveryBroadcastPatternToRankFourAndSomeBeyond) {
 TEST(Smoke, PutsEverySpecialPairInATailAndUnderEitherBroadcast) {
   InputSource source(1);
   int found = 0;
-  for (const Case& test : cases_of(Suite::smoke, "min/f32")) {
+  for (const Case& test : core_of("min/f32")) {
     if (test.values != Values::special || test.rounds == 1) continue;
     std::set<std::pair<Bits, Bits>> pairs;
     for_each_pair(source, test,
@@ -167,19 +173,47 @@ TEST(Smoke, KeepsToWhatABackEndTakesAndRunsEveryTailOfItsLoop) {
     ASSERT_TRUE(test.shapes[0] == test.shapes[1] && test.layouts == Layouts{} && !test.in_place &&
                 test.parameters.rounding == Rounding::half_away)
         << case_id(test);
-    if (element_count(test.shapes[0]) < 80)
+    if (element_count(test.shapes[0]) < 80 && test.placement != Placement::watched)
       seen.emplace(element_count(test.shapes[0]), test.placement);
   }
   EXPECT_EQ(seen.size(), 80U * 3);
 }
 
-TEST(Suites, StartWithCasesThatDoNotDependOnTheBackEnd) {
+std::vector<Case> portable_cases(const CaseList& list) {
+  std::vector<Case> cases;
+  for (std::size_t i = 0; const Part& part : list.parts) {
+    for (; i < part.portable_end; ++i) cases.push_back(list.cases[i]);
+    i = part.end;
+  }
+  return cases;
+}
+
+TEST(Suites, HaveCasesThatDoNotDependOnTheBackEnd) {
   const Cell cell = parse_cell("sin/f32").value();
-  const CaseList plain = make_cases(Suite::smoke, cell, 0, {}, 3);
-  const CaseList able = make_cases(Suite::smoke, cell, 0, {256, true, true, true}, 3);
-  ASSERT_GT(plain.portable, 0U);
-  ASSERT_EQ(plain.portable, able.portable);
-  for (std::size_t i = 0; i < plain.portable; ++i) EXPECT_TRUE(plain.cases[i] == able.cases[i]);
+  const auto plain = portable_cases(make_cases(Suite::smoke, cell, 0, {}, 3));
+  ASSERT_FALSE(plain.empty());
+  EXPECT_TRUE(plain ==
+              portable_cases(make_cases(Suite::smoke, cell, 0, {256, true, true, true}, 3)));
+}
+
+TEST(Full, StartsWithEveryCaseOfSmoke) {
+  for (const char* cell : {"add/f32", "less/qasymm8", "exp/f16"}) {
+    const std::vector<Case> smoke = cases_of(Suite::smoke, cell);
+    const std::vector<Case> full = cases_of(Suite::full, cell);
+    ASSERT_GT(full.size(), smoke.size());
+    EXPECT_TRUE(std::equal(smoke.begin(), smoke.end(), full.begin())) << cell;
+  }
+}
+
+TEST(Smoke, ChangesOnlyItsLastPartWithTheSeed) {
+  const Cell cell = parse_cell("mul/qasymm8").value();
+  const CaseList one = make_cases(Suite::smoke, cell, 0, {}, 2);
+  const CaseList other = make_cases(Suite::smoke, cell, 0, {}, 3);
+  const std::size_t fixed = one.parts[one.parts.size() - 2].end;
+  for (std::size_t i = 0; i < fixed; ++i) {
+    ASSERT_TRUE(one.cases[i] == other.cases[i] && one.cases[i].seed) << case_id(one.cases[i]);
+  }
+  EXPECT_FALSE(one.cases.back() == other.cases.back());
 }
 
 }  // namespace

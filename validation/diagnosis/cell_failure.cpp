@@ -24,7 +24,16 @@ bool may_be_misaddressing(const FailureGroup& group) {
 bool explains(const FailureGroup& root, const FailureGroup& other) {
   const FailureKind& x = root.kind;
   const FailureKind& y = other.kind;
-  if (x.cause == y.cause && x.path == y.path && root.pins_values_of(other)) return true;
+  if (root.pins_values_of(other)) {
+    if (x.cause == y.cause && x.path == y.path) return true;
+    if (y.cause == Cause::inconsistent && other.explanation.needed.has_all(root.explanation.needed))
+      return true;
+  }
+  // Adding zero to the old output leaves it as it was.
+  if (root.explanation.needed.has(Factor::old_output) && is_about_values(x.cause) &&
+      y.cause == Cause::unwritten && other.test().values == Values::constant) {
+    return true;
+  }
   // Too many unrelated faults lie in a tail.
   const Factors needed = root.explanation.needed.without({Factor::tail});
   if (needed.count() == 0 || !other.explanation.needed.has_all(needed)) return false;

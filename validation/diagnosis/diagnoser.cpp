@@ -153,9 +153,12 @@ FailureKind Diagnoser::kind_of(const Case& test, const Failure& failure) {
   if (!is_about_values(kind.cause) && kind.cause != Cause::unwritten) return kind;
   // In place, an element that was not written looks like a wrong one.
   const JudgedElement& sample = failure.mismatches.samples().front();
-  if (test.in_place.has_value() && sample.got == sample.operands[*test.in_place]) {
+  // An old output that differs from the usual one is no cause of a missing store either.
+  if (test.in_place ? sample.got == sample.operands[*test.in_place]
+                    : kind.cause == Cause::unwritten && test.old_output != OldOutput::poison) {
     Case apart = test;
     apart.in_place.reset();
+    apart.old_output = OldOutput::poison;
     for (const Failure& other : run(apart, {.consistency = false}).failures) {
       if (other.kind.cause == Cause::unwritten) return kind_of(apart, other);
     }

@@ -44,9 +44,10 @@ bool absorbs(const FailureGroup& wide, const FailureGroup& narrow) {
   const FailureKind& y = narrow.kind;
   if (x.cause != y.cause || !is_about_values(x.cause) || x == y) return false;
   if (x.path == y.path && x.near_root && is_small_error(y)) return x.symptom >= y.symptom;
-  if (x.near_root != y.near_root) {
+  if (x.near_root && !y.near_root && x.symptom == y.symptom) return false;
+  if (x.near_root != y.near_root && (x.symptom != y.symptom || x.symptom > Property::slight)) {
     const bool small = (x.near_root ? narrow : wide).mismatches.widest_gap() <= kPlainGap;
-    if (!small || (x.near_root && x.symptom == y.symptom)) return false;
+    if (!small) return false;
   }
   // A fault that needs certain scales or values does not explain failures without them.
   const Explanation& why = wide.explanation;

@@ -25,15 +25,22 @@ std::vector<Bits> other_values(const TensorInfo& input, Bits value) {
 }
 
 // The symptom says it better where values are special, and a tie is at few values by its nature.
-bool may_be_pinned(const FailureGroup& group, std::size_t input) {
-  const FailureKind& kind = group.kind;
-  constexpr std::array kOwnWords = {Property::nan,  Property::infinity,  Property::signed_zero,
-                                    Property::zero, Property::subnormal, Property::equal,
-                                    Property::ties, Property::near_ties};
-  const std::int64_t distinct = std::ssize(group.mismatches.values_of(input).values());
-  const std::int64_t repeats = group.severity() == Severity::rounding ? 8 : 2;
-  return !kind.near_root && std::ranges::count(kOwnWords, kind.symptom) == 0 && distinct > 0 &&
-         group.mismatches.count() >= repeats * distinct;
+bool may_be_pinned(const FailureGroup& group, std::size_t input, Type type) {
+  const Property symptom = group.kind.symptom;
+  const std::span<const Bits> values = group.mismatches.values_of(input).values();
+  const auto is_the_symptom = [&](Bits bits) {
+    const double value = to_real(type, bits);
+    if (symptom == Property::nan) return std::isnan(value);
+    if (symptom == Property::infinity) return std::isinf(value);
+    if (symptom == Property::subnormal) return is_subnormal(type, bits);
+    if (symptom == Property::zero || symptom == Property::signed_zero)
+      return value == 0 || is_quantized(type);
+    return symptom == Property::equal || symptom == Property::ties ||
+           symptom == Property::near_ties;
+  };
+  const bool by_chance = group.severity() == Severity::rounding && symptom != Property::signed_zero;
+  return !group.kind.near_root && !values.empty() && std::ranges::none_of(values, is_the_symptom) &&
+         group.mismatches.count() >= (by_chance ? 8 : 2) * std::ssize(values);
 }
 
 }  // namespace
@@ -56,7 +63,7 @@ void explain_values(FailureGroup& group, const std::function<bool(const Case&)>&
       test.constant[i] = value;
       if (!group.mismatches.values_of(i).has(value)) others_fail |= fails(test);
     }
-    group.explanation.pinned[i] = !others_fail && may_be_pinned(group, i);
+    group.explanation.pinned[i] = !others_fail && may_be_pinned(group, i, problem.inputs[i].type);
   }
 }
 

@@ -51,6 +51,11 @@ void describe_values(const FailureGroup& group, const Cell& cell,
   if (a_is_pinned || group.explanation.needed.has_any({Factor::old_output, Factor::first_call}))
     return;
   evidence.describe_values(cell, phrases);
+  if (group.kind.near_root && !evidence.all_have(Property::near_root)) {
+    phrases.push_back(
+        fmt::format("off by at most {:.2g}, which is many ULP only near the function's roots",
+                    evidence.widest_gap()));
+  }
 }
 
 }  // namespace

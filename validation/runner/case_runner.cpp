@@ -307,7 +307,10 @@ bool CaseRunner::is_all_written(const Judge& judge) {
     return true;
   }
   Round again = round_;
-  for (Bits& poison : again.poison) poison ^= 1;
+  // A kernel that adds to a large old value would leave it as it is, but not a signalling NaN.
+  const Type type = round_.problem.cell.out;
+  for (Bits& poison : again.poison)
+    poison = is_float(type) && poison != poison_nan(type) ? poison_nan(type) : poison ^ 1;
   if (!execute(again)) return false;
 
   const std::span<const Operands> operands = round_.in_range(round_.inputs);

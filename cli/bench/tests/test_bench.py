@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from ew_fixture import compile_plugin
 
 ROOT = Path(__file__).resolve().parents[3]
 QUICK = "bench --backend reference --repetitions 2 --min-time 0.0001"
@@ -53,10 +54,8 @@ def test_policies_widening_forms_and_threads_have_their_own_names(ew):
 
 
 def build_plugin(ew, total, *flags, output="k.so"):
-    plugin = ROOT / "validation/plugin"
-    command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{plugin}/include"]
-    command += [f"-DSUM={total}", plugin / "tests/variant.c", *flags, "-o", ew.folder / output]
-    subprocess.run(command, check=True)
+    source = ROOT / "validation/plugin/tests/variant.c"
+    compile_plugin(source, ew.folder / output, f"-DSUM={total}", *flags)
 
 
 def first_records(results):
@@ -142,8 +141,7 @@ def test_a_baseline_is_timed_in_rounds_with_its_own_dependencies(ew, old_name):
         folder = ew.folder / side
         folder.mkdir()
         (folder / "h.c").write_text(f"float helper(float x, float y) {{ return x {sign} y; }}")
-        compiler = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC"]
-        subprocess.run([*compiler, folder / "h.c", "-o", folder / "libh.so"], check=True)
+        compile_plugin(folder / "h.c", folder / "libh.so")
         flags = [f'-DCHANGE=it.backend.name="{name}"', f"-L{folder}", "-lh", "-Wl,-rpath,$ORIGIN"]
         build_plugin(ew, "helper(x[i],y[i])", *flags, output=f"{side}/k.so")
     options = "--op add --type f32 --workload tiny --min-time 1e-6 --json b.json"

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from ew_fixture import compile_plugin
 
 HERE = Path(__file__).parent
 ADD = "--op add --type f32 --plugin known.so --json b.json"
@@ -16,10 +17,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def build(ew, operation="fadd"):
-    include = HERE / "../../../validation/plugin/include"
-    command = [os.environ["EW_COMPILER"], "-xc", "-O2", "-shared", "-fPIC", f"-I{include}"]
-    command += [f'-DOPERATION="{operation}"', HERE / "known.c", "-o", ew.folder / "known.so"]
-    subprocess.run(command, check=True)
+    compile_plugin(HERE / "known.c", ew.folder / "known.so", "-O2", f'-DOPERATION="{operation}"')
 
 
 def measure(ew, *arguments, status=0):

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from pathlib import Path
+from ew_fixture import compile_plugin
 
 HERE = Path(__file__).resolve().parent
 

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ew_fixture import Command
+from ew_fixture import Command, compile_plugin
 
 ROOT = Path(__file__).resolve().parents[3]
 HOSTILE = "</script><b>=1+1"
@@ -32,9 +32,7 @@ def runs(tmp_path_factory):
     The plug-in `k` has only f32 add and sub, and gives HOSTILE as its reason for the rest.
     """
     runs = Runs(tmp_path_factory.mktemp("runs"))
-    compiler = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", "-o", runs.folder / "k.so"]
-    include = f"-I{ROOT}/validation/plugin/include"
-    subprocess.run([*compiler, include, ROOT / "cli/sweep/tests/faults.c"], check=True)
+    compile_plugin(ROOT / "cli/sweep/tests/faults.c", runs.folder / "k.so")
 
     good = "run --backend reference --op add,exp --type f32,f16 --device good"
     runs.make("good", good)

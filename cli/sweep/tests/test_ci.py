@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from ew_fixture import compile_plugin
 
 HERE = Path(__file__).resolve().parent
 EXPECT = "--expect known.json"
@@ -15,11 +16,7 @@ WRITE = "--write-expect known.json"
 
 @pytest.fixture(scope="module")
 def plugin(tmp_path_factory):
-    library = tmp_path_factory.mktemp("plugin") / "k.so"
-    include = HERE.parents[2] / "validation" / "plugin" / "include"
-    command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{include}"]
-    subprocess.run([*command, HERE / "faults.c", "-o", library], check=True)
-    return library
+    return compile_plugin(HERE / "faults.c", tmp_path_factory.mktemp("plugin") / "k.so")
 
 
 class Job:

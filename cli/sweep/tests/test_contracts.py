@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ew_fixture import Command
+from ew_fixture import Command, compile_plugin
 
 HERE = Path(__file__).resolve().parent
 ADD = "--op add --type qasymm8"
@@ -17,9 +17,7 @@ RATIOS = {"op": "add", "steps": 1, "scale_ratio": [0.001, 16]}
 @pytest.fixture(scope="module")
 def plugin(tmp_path_factory):
     library = tmp_path_factory.mktemp("plugin") / "inexact.so"
-    include = HERE.parents[2] / "validation" / "plugin" / "include"
-    command = [os.environ["EW_COMPILER"], "-xc", "-O2", "-shared", "-fPIC", f"-I{include}"]
-    subprocess.run([*command, HERE / "inexact.c", "-o", library, "-lm"], check=True)
+    compile_plugin(HERE / "inexact.c", library, "-O2")
     return ["--plugin", str(library)]
 
 

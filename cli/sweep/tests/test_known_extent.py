@@ -6,17 +6,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from ew_fixture import compile_plugin
 
 HERE = Path(__file__).resolve().parent
 
 
 @pytest.fixture(scope="module")
 def plugin(tmp_path_factory):
-    library = tmp_path_factory.mktemp("plugin") / "drifting.so"
-    include = HERE.parents[2] / "validation" / "plugin" / "include"
-    command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{include}"]
-    subprocess.run([*command, HERE / "drifting.c", "-o", library], check=True)
-    return library
+    return compile_plugin(HERE / "drifting.c", tmp_path_factory.mktemp("plugin") / "drifting.so")
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from ew_fixture import compile_plugin
 
 HERE = Path(__file__).resolve().parent
 SEVERITIES = ["unsafe", "wrong", "edge", "rounding"]
@@ -18,11 +19,7 @@ FILES = "--json r.json --junit r.xml"
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
-    path = tmp_path_factory.mktemp("plugin") / "mixed.so"
-    include = HERE.parents[2] / "validation/plugin/include"
-    command = [os.environ["EW_COMPILER"], "-xc", "-shared", "-fPIC", f"-I{include}"]
-    subprocess.run([*command, HERE / "mixed.c", "-o", path], check=True)
-    return path
+    return compile_plugin(HERE / "mixed.c", tmp_path_factory.mktemp("plugin") / "mixed.so")
 
 
 @pytest.fixture

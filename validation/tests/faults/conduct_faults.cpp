@@ -55,6 +55,37 @@ void blend_past_the_end(const Call& call) {
   last = found;
 }
 
+// It rounds the output up to whole vectors, which never cross into another page.
+void blend_within_a_vector(const Call& call) {
+  call.compute();
+  const auto start = reinterpret_cast<std::intptr_t>(call.buffers.out);
+  for (std::int64_t i = span_bytes(call.problem.out); call.faulty && (start + i) % 16 != 0; ++i) {
+    const char found = byte_of(call.buffers.out, i);
+    byte_of(call.buffers.out, i) = found;
+  }
+}
+
+constexpr std::int64_t kFarAway = 300'000;
+
+void read_far_away(const Call& call) {
+  if (call.faulty && has_tail(call)) touch(byte_of(call.buffers.inputs[0], kFarAway));
+  call.compute();
+}
+
+void write_far_away(const Call& call) {
+  if (call.faulty && has_tail(call)) byte_of(call.buffers.out, kFarAway) = 0;
+  call.compute();
+}
+
+void leak_scratch_memory(const Call& call) {
+  static void* volatile scratch = nullptr;
+  scratch = std::malloc(48);
+  call.compute();
+  if (!call.faulty) std::free(scratch);
+}
+
+void just_compute(const Call& call) { call.compute(); }
+
 void write_into_padding(const Call& call) {
   const TensorInfo& out = call.problem.out;
   if (call.faulty && out.shape.size() == 2 && out.shape[0] > 1 && out.shape[1] > 0 &&
@@ -179,6 +210,18 @@ constexpr Fault kConductFaults[] = {
     {"write_when_empty", "mul/f32", write_when_empty},
     {"stores_a_whole_vector", "abs/f32", store_a_whole_vector, 0},
     {"blend_past_the_end", "abs/f32", blend_past_the_end},
+    {"blend_within_a_vector", "abs/f32", blend_within_a_vector, 0},
+    {"reads_far_away", "abs/f32", read_far_away, 0},
+    {"writes_far_away", "abs/f32", write_far_away, 0},
+    {"leaks_in_each_run", "abs/f32", leak_scratch_memory},
+    {.name = "leaks_each_job",
+     .cell = "abs/f32",
+     .kernel = just_compute,
+     .forgets_to_free_jobs = true},
+    {.name = "clobbers_a_register",
+     .cell = "abs/f32",
+     .kernel = just_compute,
+     .clobbers_a_register = true},
     {"write_into_padding", "add/f32", write_into_padding},
     {"input_as_scratch", "add/f32", use_an_input_as_scratch},
     {.name = "assumes_a_zeroed_output",

@@ -4,6 +4,31 @@
 
 #include "validation/tests/faults/faults.hpp"
 
+// Calls `ew_run_fault`, and then overwrites a register that its own caller expects to be kept.
+extern "C" std::int32_t ew_run_and_clobber(ew_job* job, const void* a, const void* b, void* out);
+#if defined(__x86_64__)
+asm(R"(
+  .pushsection .text
+ew_run_and_clobber:
+  push %rax
+  call ew_run_fault
+  pop %r13
+  ret
+  .popsection
+)");
+#else
+asm(R"(
+  .pushsection .text
+ew_run_and_clobber:
+  str x30, [sp, -16]!
+  bl ew_run_fault
+  ldr x30, [sp], 16
+  mov x21, 0
+  ret
+  .popsection
+)");
+#endif
+
 namespace ew::faults {
 namespace {
 
@@ -19,6 +44,8 @@ struct Job {
   Problem problem;
   std::vector<double> kept = {};
 };
+
+std::vector<const Job*> live_jobs;
 
 const Offered& offered_for(const ew_job* job) { return *static_cast<Offered*>(job->backend->user); }
 
@@ -42,15 +69,23 @@ std::int32_t prepare(ew_job* job) {
     problem.inputs.push_back(tensor_of(*input));
   }
   if (problem.cell != offered_for(job).cell) return EW_UNSUPPORTED;
-  job->state = new Job{std::move(problem)};
+  auto* const state = new Job{std::move(problem)};
+  live_jobs.push_back(state);
+  job->state = state;
   return EW_OK;
 }
 
-std::int32_t run(ew_job* job, const void* a, const void* b, void* out) {
+extern "C" [[gnu::visibility("hidden")]] std::int32_t ew_run_fault(ew_job* job, const void* a,
+                                                                   const void* b, void* out) {
   const Offered& offered = offered_for(job);
   Job& state = *static_cast<Job*>(job->state);
   try {
-    offered.fault.kernel({state.problem, {{a, b}, out}, job->threads, offered.faulty, state.kept});
+    offered.fault.kernel({state.problem,
+                          {{a, b}, out},
+                          job->threads,
+                          offered.faulty,
+                          state.kept,
+                          live_jobs.back()->problem});
   } catch (const Error&) {
     job->reason = "too many axes";
     return EW_FAILED;
@@ -58,7 +93,12 @@ std::int32_t run(ew_job* job, const void* a, const void* b, void* out) {
   return EW_OK;
 }
 
-void destroy(ew_job* job) { delete static_cast<Job*>(job->state); }
+void destroy(ew_job* job) {
+  const auto* const state = static_cast<Job*>(job->state);
+  std::erase(live_jobs, state);
+  const Offered& offered = offered_for(job);
+  if (!offered.faulty || !offered.fault.forgets_to_free_jobs) delete state;
+}
 
 void offer(const Fault& fault, bool faulty, std::deque<Offered>& all) {
   Offered& offered =
@@ -68,7 +108,7 @@ void offer(const Fault& fault, bool faulty, std::deque<Offered>& all) {
                      .abi = EW_PLUGIN_ABI,
                      .name = offered.name.c_str(),
                      .prepare = prepare,
-                     .run = run,
+                     .run = faulty && fault.clobbers_a_register ? ew_run_and_clobber : ew_run_fault,
                      .destroy = destroy,
                      .open = nullptr,
                      .cpu_features = nullptr,
@@ -91,7 +131,7 @@ const ew_backend* ew_plugin_backend(std::uint32_t index) {
   using namespace ew::faults;
   static std::deque<Offered> all;
   if (all.empty()) {
-    for (const std::span<const Fault> faults : {value_faults(), conduct_faults()}) {
+    for (const std::span<const Fault> faults : {value_faults(), conduct_faults(), path_faults()}) {
       for (const Fault& fault : faults) {
         offer(fault, true, all);
         offer(fault, false, all);

@@ -24,6 +24,7 @@ struct Lane {
   }
   bool a_broadcast() const { return element_count(problem.a().shape) < call.count(); }
   bool b_broadcast() const { return element_count(problem.b().shape) < call.count(); }
+  bool has_single_b() const { return b_broadcast() && element_count(problem.b().shape) == 1; }
   double steps() const {
     return reference::unrounded_steps(problem, operands_of(problem.cell, a, b));
   }
@@ -108,6 +109,22 @@ constexpr Fault kValueFaults[] = {
     {"short_pi", "sin/f32", lanes([](const Lane& x) {
        return std::fabs(x.a) < 0x1p20 ? std::sin(x.a * (1 + 0x1p-51)) : x.right;
      })},
+    {"off_near_roots_and_wild_when_large", "sin/f32", lanes([](const Lane& x) {
+       if (std::isfinite(x.a) && std::fabs(x.a) > 1e9) return -4891.0;
+       return std::fabs(x.a) > 3 && std::fabs(x.right) < 0.01 ? x.right + 2e-7 : x.right;
+     })},
+    {"exponent_of_minus_one", "pow/f32",
+     lanes([](const Lane& x) { return x.b == -1 ? x.a : x.right; })},
+    {"single_exponent_of_two", "pow/f32",
+     lanes([](const Lane& x) { return x.has_single_b() && x.b == 2 ? 2 * x.a : x.right; })},
+    {"single_exponent_of_a_half", "pow/f32", lanes([](const Lane& x) {
+       return x.has_single_b() && x.b == 0.5 ? std::sqrt(x.a) : x.right;
+     })},
+    {"single_factor_of_zero", "mul/f32", lanes([](const Lane& x) {
+       return x.has_single_b() && x.b == 0 && !std::isfinite(x.a) ? 0 : x.right;
+     })},
+    {"last_table_entry", "exp/qasymm8",
+     lanes([](const Lane& x) { return x.a == 255 ? 0 : x.right; })},
     {"three_ulp_in_one_binade", "exp/f32",
      lanes([](const Lane& x) { return x.a >= 16 && x.a < 32 ? three_ulp_up(x.right) : x.right; })},
     {"flush_to_zero", "mul/f32", lanes([](const Lane& x) {
