@@ -171,7 +171,7 @@ constexpr Field named_field(Text key) {
           }};
 }
 
-template <std::optional<InputShapes> Case::*kMember>
+template <std::optional<InputShapes> Case::* kMember>
 constexpr Field shapes_field(Text key) {
   return {key,
           [](const Case& c) {

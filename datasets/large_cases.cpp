@@ -38,6 +38,14 @@ void add_forms(const CaseMaker& maker, std::int64_t length, std::vector<Case>& c
     maker.add_if_taken(maker.make(InputShapes{Shape{length, 2}, Shape{2}}), cases);
   }
   add(vectors, [](Case& c) { c.threads = 3; });
+  add(vectors, [](Case& c) {
+    c.threads = 3;
+    c.in_place = 0;
+  });
+  add(vectors, [](Case& c) {
+    c.threads = 3;
+    c.layouts.inputs[0] = Layout::strided;
+  });
   if (maker.is_binary())
     add({Shape{side, side + 2}, Shape{side + 2}}, [](Case& c) { c.threads = 3; });
 }

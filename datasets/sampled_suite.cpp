@@ -40,14 +40,15 @@ class SampledSuite {
             lengths_around_vectors(cell, capabilities.vector_bytes, capabilities.loop_elements)) {}
 
   SampledCases build_sample() && {
-    add_values();
+    constexpr std::size_t kSetStep = 3;
+    add_values(axes_.quantizations().size() > 1 ? random_.below(kSetStep) : 0, kSetStep);
     for (Case& test : cases_) test.from = 1;
     const std::size_t portable = cases_.size();
     return {std::move(cases_), portable};
   }
 
   SampledCases build() && {
-    add_values();
+    add_values(0, 1);
     add_every_input();
     const std::size_t portable = cases_.size();
     add_lengths();
@@ -90,13 +91,13 @@ class SampledSuite {
                         random_);
   }
 
-  // Each kind of values in bulk, under each set of scales.
-  void add_values() {
+  // Each kind of values in bulk, under every `step`th set of scales.
+  void add_values(std::size_t first, std::size_t step) {
     const bool quantized = is_quantized(cell_.a());
     const std::int64_t bulk = (quantized ? 257 : is_approximate(cell_) ? 4099 : 1031);
     const std::int64_t rounds = !full_ ? 1 : is_approximate(cell_) ? 96 : 32;
     Levels levels{};
-    for (std::size_t set = 0; set < axes_.quantizations().size(); ++set) {
+    for (std::size_t set = first; set < axes_.quantizations().size(); set += step) {
       levels[kQuantizationAxis] = set;
       for (std::size_t mode = 0; mode < axes_.counts()[kRoundingAxis]; ++mode) {
         levels[kRoundingAxis] = mode;

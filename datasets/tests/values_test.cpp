@@ -33,8 +33,8 @@ TEST(Data, AreTheSameEverywhere) {
     }
   }
   hash = fold_case(hash, source, parse_case("pow/f32/999,999/grid/from=123456789").value());
-  EXPECT_EQ(hash, 13657898781102118816U);
-  EXPECT_EQ(kSuiteVersion, 1);
+  EXPECT_EQ(hash, 9063715450230606694U);
+  EXPECT_EQ(kSuiteVersion, 2);
 }
 
 TEST(Data, ChangeWithTheSeed) {

@@ -8,10 +8,6 @@
 namespace ew::report {
 namespace {
 
-// Another suite version may divide the failures of the same cases among findings in another way, so
-// between versions a finding has to grow by more than this factor.
-constexpr double kGrowthBetweenSuites = 1.25;
-
 using Findings = std::vector<const Finding*>;
 
 std::string checked_text(const CellResult& cell) {
@@ -33,6 +29,40 @@ std::set<std::string> labels_of(std::span<const Finding* const> findings) {
   }
   return all;
 }
+
+// A cell's findings in the baseline, by their labels.
+struct KnownFindings {
+  explicit KnownFindings(const Findings& findings) : all(findings), labels(labels_of(findings)) {
+    for (const Finding* finding : findings) {
+      for (const std::string& label : finding->labels()) {
+        by_label[label].insert(finding);
+        by_cause[std::string(cause_of(label))].insert(finding);
+      }
+    }
+  }
+
+  std::set<const Finding*> sharing_a_label_with(const Finding& finding) const {
+    std::set<const Finding*> same;
+    for (const std::string& label : finding.labels()) {
+      if (labels.contains(label)) same.merge(std::set(by_label.at(label)));
+    }
+    return same;
+  }
+
+  // Another suite version may divide the same failures among the findings of a cause otherwise.
+  std::set<const Finding*> sharing_a_cause_with(const Finding& finding) const {
+    std::set<const Finding*> same;
+    for (const std::string& label : finding.labels()) {
+      const auto found = by_cause.find(std::string(cause_of(label)));
+      if (found != by_cause.end()) same.insert(found->second.begin(), found->second.end());
+    }
+    return same;
+  }
+
+  Findings all;
+  std::set<std::string> labels;
+  std::map<std::string, std::set<const Finding*>> by_label, by_cause;
+};
 
 bool shows_in(const Finding& finding, const std::string& part) {
   const auto extent = finding.extent.find(part);
@@ -118,7 +148,8 @@ class ConformanceGate {
              was.result.parts.at(part).checked < is.result.parts.at(part).checked;
     });
     if (in_baseline) compare_errors(name, was, is, parts);
-    for (const Finding* finding : is.findings) compare_finding(name, was.findings, *finding, parts);
+    const KnownFindings known(was.findings);
+    for (const Finding* finding : is.findings) compare_finding(name, known, *finding, parts);
     const std::set<std::string> shown = labels_of(is.findings);
     for (const Finding* finding : was.findings) ++(lists_any(*finding, shown) ? kept_ : lost_);
   }
@@ -183,12 +214,12 @@ class ConformanceGate {
     if (worst) add_by_severity(*worst);
   }
 
-  void compare_finding(const std::string& cell, const Findings& old, const Finding& finding,
+  void compare_finding(const std::string& cell, const KnownFindings& old, const Finding& finding,
                        const std::set<std::string>& parts) {
     const std::string key = cell + "/" + finding.label();
-    if (!is_known(finding, labels_of(old))) {
+    if (!is_known(finding, old.labels)) {
       const std::string diagnosis = fmt::to_string(fmt::join(finding.diagnosis, "; "));
-      const bool uncertain = may_be_old_on_other_data(old, finding, parts);
+      const bool uncertain = may_be_old_on_other_data(old.all, finding, parts);
       add_by_severity({ChangeKind::new_finding, key, "", fmt::format("{} case(s)", finding.cases),
                        uncertain           ? "only on this seed's data, and like an old finding"
                        : diagnosis.empty() ? finding.detail
@@ -201,20 +232,18 @@ class ConformanceGate {
     }
   }
 
-  std::optional<Worsening> growth_of(const Findings& old, const Finding& finding,
+  std::optional<Worsening> growth_of(const KnownFindings& old, const Finding& finding,
                                      std::set<std::string> parts) const {
     KnownExtent known;
-    for (const Finding* same : old) {
-      if (!lists_any(finding, labels_of({&same, 1}))) continue;
+    for (const Finding* same :
+         same_suite_ ? old.sharing_a_label_with(finding) : old.sharing_a_cause_with(finding)) {
       add_extents(known.extent, same->extent);
       known.intermittent |= same->intermittent;
     }
     if (same_suite_) return growth(known, finding, parts);
     for (const auto& [part, is] : finding.extent) {
-      Extent& was = known.extent[part];
-      was.severity = Severity::unsafe;  // The first version's can only be guessed from the key.
-      if (static_cast<double>(is.cases) <= kGrowthBetweenSuites * static_cast<double>(was.cases))
-        parts.erase(part);
+      // The first version's severities can only be guessed from its keys.
+      known.extent[part].severity = Severity::unsafe;
     }
     return growth(known, finding, parts);
   }

@@ -10,7 +10,7 @@ namespace {
 bool may_be_misaddressing(const FailureGroup& group) {
   const FailureKind& kind = group.kind;
   if (is_about_values(kind.cause)) {
-    return group.test().values != Values::constant ||
+    return group.test().values != Values::constant || group.explanation.reads_stray_memory ||
            group.explanation.needed.has_any({Factor::strides, Factor::length, Factor::other_job,
                                              Factor::first_call, Factor::old_output});
   }
@@ -38,6 +38,12 @@ bool explains(const FailureGroup& root, const FailureGroup& other) {
   const Factors needed = root.explanation.needed.without({Factor::tail});
   if (needed.count() == 0 || !other.explanation.needed.has_all(needed)) return false;
   if (root.severity() == Severity::rounding && other.severity() != Severity::rounding) return false;
+  // Where everyday values go badly wrong, it is no wonder that others do.
+  if (is_about_values(x.cause) && !root.explanation.value_specific &&
+      root.severity() == Severity::wrong &&
+      (is_about_values(y.cause) || y.cause == Cause::inconsistent)) {
+    return true;
+  }
   const bool of_state = needed.has_any({Factor::old_output, Factor::first_call});
   if (!of_state && (root.explanation.value_specific || other.explanation.value_specific)) {
     return x.cause == y.cause && x.detail == y.detail && x.symptom == y.symptom;
@@ -54,7 +60,8 @@ Severity severity_of(const FailureGroup& group) {
 auto rank_of(const CellFailure& failure) {
   const FailureGroup& group = failure.group;
   return std::tuple(severity_of(group), group.kind.near_root, group.kind.cause,
-                    group.kind.symptom != Property::general, group.explanation.needed.count());
+                    group.explanation.value_specific, group.kind.symptom != Property::general,
+                    group.explanation.needed.count(), factors_in(group.test()).count());
 }
 
 void join(CellFailure& first, const CellFailure& other, bool other_is_root) {
@@ -82,7 +89,9 @@ void join(CellFailure& first, const CellFailure& other, bool other_is_root) {
 void join_same_causes(std::vector<CellFailure>& failures) {
   for (std::size_t i = 0; i < failures.size(); ++i) {
     for (std::size_t j = i + 1; j < failures.size(); ++j) {
-      const bool own_root = explains(failures[i].group, failures[j].group);
+      const bool both_vary = failures[i].intermittent && failures[j].intermittent &&
+                             failures[i].group.kind.cause == failures[j].group.kind.cause;
+      const bool own_root = both_vary || explains(failures[i].group, failures[j].group);
       if (!own_root && !explains(failures[j].group, failures[i].group)) continue;
       join(failures[i], failures[j], !own_root);
       failures.erase(failures.begin() + static_cast<std::ptrdiff_t>(j));

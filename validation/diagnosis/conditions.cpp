@@ -76,9 +76,22 @@ ScaleCondition zero_point_at_an_end(const std::vector<std::size_t>& tensors, boo
   };
   const std::string whose =
       tensors.size() == 1 ? "the zero point of " + tensor_name(tensors[0]) : "a zero point";
-  return {{}, highest ? 0 : 1, holds, move_inwards, [=](const Case& c) {
+  return {{}, 0, holds, move_inwards, [=](const Case& c) {
             return fmt::format("only when {} is {}", whose, end(c));
           }};
+}
+
+ScaleCondition nonzero_zero_point(std::size_t tensor) {
+  return {{},
+          0,
+          [=](const Case& c) {
+            return !quantized_among({tensor}, c).empty() && c.quantizations[tensor].zero_point != 0;
+          },
+          [=](Case& c) { c.quantizations[tensor].zero_point = 0; },
+          [=](const Case&) {
+            return fmt::format("only when the zero point of {} is not 0", tensor_name(tensor));
+          },
+          true};
 }
 
 ScaleCondition equal_scales(std::size_t x, std::size_t y, int family) {
@@ -96,19 +109,29 @@ ScaleCondition equal_scales(std::size_t x, std::size_t y, int family) {
       }};
 }
 
-ScaleCondition unequal_zero_points(int family) {
-  const auto make_equal = [](Case& c) {
-    for (const std::size_t tensor : quantized_among({1, kOutput}, c))
+// The tensors differ in their zero points or, if `scales_too`, in either part of their
+// quantization.
+ScaleCondition unlike_quantizations(bool scales_too, int family) {
+  const auto make_alike = [=](Case& c) {
+    for (const std::size_t tensor : quantized_among({1, kOutput}, c)) {
       c.quantizations[tensor].zero_point = c.quantizations[0].zero_point;
+      if (scales_too) c.quantizations[tensor].scale = c.quantizations[0].scale;
+    }
   };
-  const auto holds = [](const Case& c) {
-    return std::ranges::any_of(quantized_among({1, kOutput}, c), [&](std::size_t tensor) {
-      return c.quantizations[tensor].zero_point != c.quantizations[0].zero_point;
-    });
+  const auto holds = [=](const Case& c) {
+    Case alike = c;
+    make_alike(alike);
+    return alike.quantizations != c.quantizations;
   };
-  return {{}, family, holds, make_equal, [](const Case&) {
-            return "only when the zero points differ";
-          }};
+  return {{},
+          family,
+          holds,
+          make_alike,
+          [=](const Case&) {
+            return scales_too ? "only when the tensors are quantized differently"
+                              : "only when the zero points differ";
+          },
+          scales_too};
 }
 
 bool has_equal_extents(Shape shape) {
@@ -130,8 +153,10 @@ std::span<const ScaleCondition> scale_conditions() {
         list.push_back(zero_point_at_an_end(tensors, highest));
       }
     }
-    list.insert(list.end(), {equal_scales(0, 1, 2), equal_scales(0, kOutput, 3),
-                             equal_scales(1, kOutput, 3), unequal_zero_points(4)});
+    list.insert(list.end(),
+                {equal_scales(0, 1, 2), equal_scales(0, kOutput, 3), equal_scales(1, kOutput, 3),
+                 unlike_quantizations(false, 4), unlike_quantizations(true, 4),
+                 nonzero_zero_point(kOutput), nonzero_zero_point(0), nonzero_zero_point(1)});
     for (int i = static_cast<int>(Factor::first_scale_condition);
          ScaleCondition & condition : list) {
       condition.factor = static_cast<Factor>(i++);

@@ -84,6 +84,9 @@ struct ScaleCondition {
   std::function<bool(const Case&)> holds;
   std::function<void(Case&)> remove;
   std::function<std::string(const Case&)> phrase;
+  // Most cases have it, and removing it can hide a fault by chance, so it is tried only when
+  // nothing else explains the fault.
+  bool is_last_resort = false;
 };
 
 std::span<const ScaleCondition> scale_conditions();

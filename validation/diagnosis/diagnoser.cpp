@@ -232,6 +232,18 @@ void Diagnoser::try_other_values(FailureGroup& group, std::span<const FailureGro
   });
 }
 
+// The same bytes have to give the same output, or it depends on something else.
+bool Diagnoser::changes_with_the_canaries(const Case& test, SoughtFailure sought) {
+  sought.mode.spare_bytes = kLongestOverread;
+  const auto wrong_output = [&](std::uint8_t seed) {
+    sought.mode.canary_seed = seed;
+    const Trial trial = try_case(test, sought);
+    return trial.first ? std::optional(trial.first->got) : std::nullopt;
+  };
+  const std::optional<Bits> usual = wrong_output(0);
+  return (wrong_output(85) != usual || wrong_output(170) != usual) && wrong_output(0) == usual;
+}
+
 void Diagnoser::investigate(FailureGroup& group, std::span<const FailureGroup> groups) {
   group.explanation.tried = true;
   minimise(group);
@@ -243,6 +255,7 @@ void Diagnoser::investigate(FailureGroup& group, std::span<const FailureGroup> g
   if (group.explanation.reproduced && is_about_values(group.kind.cause) &&
       group.shown_elements <= kMaxCaseSpan) {
     try_other_values(group, groups);
+    group.explanation.reads_stray_memory = changes_with_the_canaries(group.test(), sought);
   }
 }
 

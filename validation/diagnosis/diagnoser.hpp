@@ -28,6 +28,7 @@ class Diagnoser {
   CaseResult run(const Case& test, const RunMode& mode);
   Trial try_case(const Case& test, const SoughtFailure& sought);
   void minimise(FailureGroup& group);
+  bool changes_with_the_canaries(const Case& test, SoughtFailure sought);
   void try_other_values(FailureGroup& group, std::span<const FailureGroup> groups);
   bool shows(const Case& test, const SoughtFailure& sought);
   FailureKind kind_of(const Case& test, const Failure& failure);

@@ -17,8 +17,9 @@ constexpr std::int64_t kMostWithoutPeriod = 4096, kPeriod = 251;
 void explain_options(Experiments& experiments) {
   for (const Condition& condition : conditions()) {
     if (condition.factor == Factor::strides) return;
-    if (!condition.holds(experiments.base()) ||
-        !experiments.depends_on(condition.factor, condition.remove)) {
+    if (!condition.holds(experiments.base())) continue;
+    if (!experiments.depends_on(condition.factor, condition.remove)) {
+      if (experiments.fails(condition.remove)) experiments.rebase(condition.remove);
       continue;
     }
     experiments.conclude(condition.factor,
@@ -84,9 +85,15 @@ void explain_strides(Experiments& experiments) {
                                 [&](Case& c) { c.layouts[tensor] = Layout::dense; })) {
       continue;
     }
-    experiments.conclude(strides_factor(tensor),
-                         fmt::format("{} in {}{}", phrase_of(CodePath::strides),
-                                     tensor_name(tensor), describe_layout(experiments, tensor)));
+    const std::string layout = describe_layout(experiments, tensor);
+    experiments.conclude(
+        strides_factor(tensor),
+        fmt::format("{} in {}{}", phrase_of(CodePath::strides), tensor_name(tensor), layout));
+    // Kernels take a stride of 0 for a broadcast.
+    if (!layout.empty() && family_of(base.layouts[tensor]) == Layout::repeated) {
+      experiments.conclude(Factor::broadcast, "");
+      experiments.conclude(tensor == 0 ? Factor::a_broadcast : Factor::b_broadcast, "");
+    }
     said = true;
   }
   experiments.conclude(Factor::strides, said ? "" : phrase_of(CodePath::strides));
@@ -125,6 +132,14 @@ void explain_alignment(Experiments& experiments) {
   const bool misaligned = experiments.fails(skewed(1));
   if (aligned || misaligned) experiments.rebase(skewed(aligned ? 0 : 1));
   if (aligned && !misaligned) {
+    // A kernel that peels elements off to reach an aligned address has none left of a short row.
+    if (experiments.fails([](Case& c) {
+          skewed(1)(c);
+          const Shape out = output_shape(c);
+          if (!out.empty()) set_extent(c, out.size() - 1, out.back() + kEnoughElements);
+        })) {
+      return;
+    }
     std::int64_t bytes = 2;
     while (bytes < 4096 && !experiments.fails(skewed(bytes))) bytes *= 2;
     experiments.conclude(Factor::alignment, fmt::format("{}: when pointers are {}-byte aligned",
@@ -151,6 +166,11 @@ void explain_scales(Experiments experiments) {
   experiments.rebase(any_codes);
   std::set<int> explained;
   for (const ScaleCondition& condition : scale_conditions()) {
+    const FailureGroup& group = experiments.group();
+    if (condition.is_last_resort &&
+        (group.explanation.needed.count() > 0 || group.kind.symptom != Property::general)) {
+      continue;
+    }
     if (explained.contains(condition.family) || !condition.holds(experiments.base()) ||
         !experiments.depends_on(condition.factor, condition.remove)) {
       continue;

@@ -5,9 +5,6 @@
 namespace ew {
 namespace {
 
-// Errors near a root are told apart only from errors that leave a gap wider than this.
-constexpr double kPlainGap = 0x1p-10;
-
 // A case with more elements makes a poor example, if there is a smaller one.
 constexpr std::int64_t kManyElements = 4096;
 

@@ -10,6 +10,9 @@
 
 namespace ew {
 
+// Errors near a root are told apart only from errors that leave a gap wider than this.
+inline constexpr double kPlainGap = 0x1p-10;
+
 // What all of a group's cases have in common. Nothing is claimed of a fault that these contradict.
 struct CommonTraits {
   Factors factors = Factors::all();
@@ -26,12 +29,13 @@ struct CommonTraits {
 // What experiments on a group's smallest case have shown.
 struct Explanation {
   bool tried = false;
-  bool reproduced = false;      // Whether the case failed again at all.
-  bool value_specific = false;  // Whether it passes with ordinary values.
-  Factors needed;               // Taking any one of these away made it pass.
-  PerInput<bool> pinned = {};   // Whether it passes once that input leaves the few values seen.
-  FixedText<768> phrases;       // Each ends with a line end.
-  MismatchSummary mismatches;   // The wrong elements that the experiments on values met.
+  bool reproduced = false;          // Whether the case failed again at all.
+  bool value_specific = false;      // Whether it passes with ordinary values.
+  bool reads_stray_memory = false;  // Whether its output changes with the bytes around the inputs.
+  Factors needed;                   // Taking any one of these away made it pass.
+  PerInput<bool> pinned = {};       // Whether it passes once that input leaves the few values seen.
+  FixedText<768> phrases;           // Each ends with a line end.
+  MismatchSummary mismatches;       // The wrong elements that the experiments on values met.
 
   void say(std::string_view phrase);
 };

@@ -30,6 +30,8 @@ bool is_path_explained(const FailureGroup& group) {
   if (path == CodePath::strides) return needed.has(Factor::strides);
   if (path == CodePath::alignment) return needed.has(Factor::alignment);
   if (path == CodePath::rerun) return needed.has(Factor::moved);
+  if (path == CodePath::in_place || path == CodePath::threads || path == CodePath::same_inputs)
+    return group.explanation.reproduced;
   if (path == CodePath::neighbours) return needed.count() > 0 || !group.explanation.reproduced;
   return false;
 }
@@ -47,11 +49,16 @@ void describe_values(const FailureGroup& group, const Cell& cell,
     phrases.push_back(fmt::format("only when {} = {}", kInputNames[i], fmt::join(values, " or ")));
     a_is_pinned |= i == 0;
   }
+  if (a_is_pinned && cell.inputs.size() > 1 && !group.explanation.pinned[1]) {
+    if (evidence.all_have(Property::nan)) phrases.emplace_back("only on NaN");
+    if (evidence.all_have(Property::infinity)) phrases.emplace_back("only on infinity");
+  }
   // Whatever else is true of these values is true by chance.
   if (a_is_pinned || group.explanation.needed.has_any({Factor::old_output, Factor::first_call}))
     return;
   evidence.describe_values(cell, phrases);
-  if (group.kind.near_root && !evidence.all_have(Property::near_root)) {
+  if (group.kind.near_root && !evidence.all_have(Property::near_root) &&
+      evidence.widest_gap() <= kPlainGap) {
     phrases.push_back(
         fmt::format("off by at most {:.2g}, which is many ULP only near the function's roots",
                     evidence.widest_gap()));
@@ -63,6 +70,7 @@ void describe_values(const FailureGroup& group, const Cell& cell,
 std::string describe_effect(const FailureGroup& group) {
   const Cause cause = group.kind.cause;
   if (is_about_values(cause)) return "gives wrong values";
+  if (cause == Cause::inconsistent) return "gives results that depend on the position";
   if (cause == Cause::unwritten) return "leaves output unwritten";
   if (cause == Cause::input_changed) return "changes an input";
   if (cause == Cause::crash) return "crashes";
@@ -79,6 +87,8 @@ std::vector<std::string> describe(const FailureGroup& group, std::size_t vector_
   if (!is_path_explained(group)) phrases.emplace_back(phrase_of(group.kind.path));
   std::istringstream lines{std::string(explanation.phrases.view())};
   for (std::string line; std::getline(lines, line);) add_absent(phrases, {line});
+  if (explanation.reads_stray_memory)
+    phrases.emplace_back("the result depends on memory that is no element of an input");
   if (group.mismatches.count() > 0) {
     if (cause != Cause::unwritten) describe_values(group, smallest.cell, phrases);
     // An inconsistent element has been run in the body of a vector, which is the experiment that

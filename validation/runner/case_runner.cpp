@@ -105,7 +105,7 @@ void CaseRunner::lay_out(const Case& test) {
   round_.in_place = test.in_place;
   round_.spare_bytes = result_.declaration.overread_bytes + mode_->spare_bytes;
   expected_.resize(round_.in_range(round_.offsets.out).size());
-  calls_.seed_canaries(static_cast<std::uint8_t>(mix(0, expected_.size())));
+  calls_.seed_canaries(static_cast<std::uint8_t>(mix(0, expected_.size()) + mode_->canary_seed));
 }
 
 void CaseRunner::run_rounds(const Case& test, Accuracy& accuracy) {

@@ -23,7 +23,8 @@ struct RunMode {
   bool digest = false;
   bool consistency = true;
   bool prepare_each_round = false;
-  std::size_t spare_bytes = 0;  // Readable bytes after each input, beyond those that are declared.
+  std::size_t spare_bytes = 0;   // Readable bytes after each input, beyond those that are declared.
+  std::uint8_t canary_seed = 0;  // Another number puts other bytes around the tensors.
   // Wrong elements count only at these indices, and with this output.
   Range indices = {0, std::numeric_limits<std::int64_t>::max()};
   std::optional<Bits> got = {};

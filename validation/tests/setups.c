@@ -63,6 +63,8 @@ static int32_t run(ew_job* job, const void* a, const void* b, void* out) {
   if (is("CRASHES_MOSTLY") && count > 0) abort();
   if (is("HANGS") && count == 1000) pause();
   for (int64_t i = 0; i < count; ++i) ((float*)out)[i] = x[i] + y[i];
+  const volatile float subnormal = 0x1p-140F;
+  if (is("NEEDS_SUBNORMALS") && count > 0) ((float*)out)[0] *= subnormal * 0x1p100F * 0x1p40F;
   if (is("WRONG_LATER") && count == 4096) ((float*)out)[0] = NAN;
   if (is("SECOND_IS_WRONG") && job->kernel_index == 1 && count > 0) ((float*)out)[0] = NAN;
   return EW_OK;

@@ -42,8 +42,8 @@ TEST(Sweep, SkipsTheRestOfACellThatKeepsCrashing) {
   };
   const BackendResult result = run_smoke(kernel, {*parse_cell("add/u8"), *parse_cell("sub/u8")});
   const Counts& broken = result.cells.at(0).counts;
-  EXPECT_EQ(broken.failed, 4);
-  EXPECT_EQ(broken.skipped, broken.total() - 4);
+  EXPECT_EQ(broken.failed, 128);
+  EXPECT_EQ(broken.skipped, broken.total() - 128);
   EXPECT_GT(broken.skipped, 100);
   EXPECT_EQ(result.cells.at(1).counts.passed, result.cells.at(1).counts.total());
 }

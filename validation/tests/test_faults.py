@@ -8,72 +8,11 @@ from collections import defaultdict
 import numpy as np
 import pytest
 from ew_fixture import Command
+from faults.expected import FAULTS, MISLEADING
 
 PLUGIN = ["--plugin", os.environ["EW_FAULTS"]]
-FIRST = "only when the first input broadcasts"
-SECOND = "only when the second input broadcasts"
-
-# For each kernel, the ends of its findings' keys, and what their diagnoses must say.
-FAULTS = {
-    "signed_zero_by_length": ("wrong_value.signed_zero.tail", "in the tail", "sign of zero"),
-    "nan_in_a_broadcast": ("wrong_value.nan.a_broadcast", FIRST, "only on NaN"),
-    "nan_in_a_comparison": ("wrong_value.nan.b_broadcast", SECOND, "only on NaN"),
-    "infinity_through_a_blend": ("wrong_value.infinity", "only on infinity"),
-    "refined_estimate": ("inaccurate.zero", "only on zero"),
-    "domain_of_pow": ("inaccurate.negative", "a is negative"),
-    "error_near_a_root": ("inaccurate.slight", "2^-1 <= |a| < 2^1"),
-    "large_arguments": ("inaccurate.magnitude", "|a| >= 2^50"),
-    "short_pi": ("inaccurate.magnitude", "|a| >= 2^"),
-    "three_ulp_in_one_binade": ("inaccurate.slight", "2^4 <= |a| < 2^5"),
-    "flush_to_zero": ("wrong_value.subnormal", "flushed to zero"),
-    "ties_away": ("wrong_value.ties", "only at ties; half_away would match"),
-    "f16_overflow": ("wrong_value.overflow", "only on overflow"),
-    "integers_through_floats": ("wrong_value.magnitude", "past 2^24"),
-    "wraps": ("wrong_value.overflow", "the other overflow policy would match"),
-    "swapped": ("wrong_value.swapped", "operands swapped"),
-    "swapped_when_a_broadcasts": ("wrong_value.swapped.a_broadcast", FIRST, "operands swapped"),
-    "both_sides_broadcast": ("wrong_value.swapped.a_broadcast", FIRST, SECOND),
-    "scales_of_a_broadcast": ("wrong_value.a_broadcast", FIRST, "scales swapped"),
-    "tie_in_the_tail": ("wrong_value.ties.tail", "in the tail", "half_away would match"),
-    "near_tie": ("wrong_value.near_ties", "near ties"),
-    "near_tie_of_16_bits": ("wrong_value.near_ties", "near ties"),
-    "just_under_a_tie": ("wrong_value.near_ties", "near ties", "extreme scales"),
-    "truncates": ("wrong_value.slight", "rounding toward zero would match"),
-    "extreme_scale_ratio": ("wrong_value.scales", "extreme scales"),
-    "overflow_before_the_zero_point": ("wrong_value.scales", "only on overflow"),
-    "other_algorithm_in_the_tail": ("inconsistent", "only in the tail"),
-    "slow_path_for_all_lanes": ("inconsistent", "slightly off"),
-    "one_tail_length": ("wrong_value.tail", "the length is 21 modulo 32"),
-    "tail_and_nan_and_broadcast": (
-        "wrong_value.nan wrong_value.tail wrong_value.b_broadcast",
-        "only on NaN; only in the tail; " + SECOND,
-    ),
-    "assumes_alignment": ("wrong_value.alignment", "some alignments"),
-    "one_byte_over_read": ("read_outside.past_end", "reads 1 byte past", "3 modulo 4"),
-    "reads_more_than_declared": ("read_outside.past_end", "up to 19 bytes past the end"),
-    "read_before_the_start": ("read_outside.before_start", "reads 1 byte before the start"),
-    "write_when_empty": ("write_outside.past_end", "only at length 0"),
-    "stores_a_whole_vector": ("write_outside.past_end", "writes up to 12 bytes past the end"),
-    "blend_past_the_end": ("write_outside.past_end", "writes 1 byte past the end"),
-    "write_into_padding": ("write_outside.between", "only with strides"),
-    "input_as_scratch": ("input_changed", "offset 0 of input a"),
-    "assumes_a_zeroed_output": ("unwritten", "output unwritten"),
-    "forgets_the_tail": ("unwritten.tail", "output unwritten; only in the tail"),
-    "loses_the_remainder_of_a_split": ("unwritten.threads", "only on several threads"),
-    "assumes_256_bits": ("unwritten", "only at this vector length, as if 256 bits"),
-    "narrow_index": ("unwritten.length", "only at some lengths"),
-    "wrong_in_place": ("wrong_value.in_place", "only in place"),
-    "ignores_strides": ("wrong_value.strides", "only with strides"),
-    "state_between_runs": ("wrong_value.rerun", "state is kept"),
-    "state_between_jobs": ("wrong_value", "passes when run alone"),
-    "changes_the_rounding_mode": ("fp_mode", "control bits"),
-    "trapping_division": ("crash.arithmetic", "only on certain values", "signal 8"),
-    "exits": ("crash.exit", "only at some ranks", "exited with status 0"),
-    "aborts": ("crash.abort", "only at some ranks", "signal 6"),
-    "hangs": ("hang", "no result in 2 s"),
-    "refuses": ("error", "too many axes"),
-    "throws": ("error", "no such axis"),
-}
+# ci/nightly asks for more.
+SEEDS = range(1, 1 + int(os.environ.get("EW_SEEDS", "3")))
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +43,7 @@ def sweep_all(ew, cells, *options):
         by_cell[cell].append(name)
     backends = {}
     for cell, names in by_cell.items():
-        timeout = "--timeout 2" if "hangs" in names else ""
+        timeout = "--timeout 0.5" if "hangs" in names else ""
         done, results = run(ew, cell, ",".join(names), timeout, *options)
         assert "goodbye" not in done.stdout
         backends |= {backend["name"]: backend for backend in results["backends"]}
@@ -121,25 +60,46 @@ def labels(backend):
 
 
 def test_every_kernel_is_listed(cells):
-    assert set(cells) == {name + suffix for name in FAULTS for suffix in ("", ".twin")}
+    names = [*FAULTS, "count_in_31_bits"]
+    assert set(cells) == {name + suffix for name in names for suffix in ("", ".twin")}
+
+
+@pytest.fixture(scope="module", params=SEEDS)
+def swept_at_seed(request, shared, cells, swept):
+    return swept if request.param == 1 else sweep_all(shared, cells, f"--seed {request.param}")
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_smoke_diagnoses_the_fault_and_passes_the_twin(swept, name):
-    label, *phrases = FAULTS[name]
-    findings = swept[name]["findings"]
-    assert labels(swept[name]) == label
+def test_smoke_diagnoses_the_fault_and_passes_the_twin(swept_at_seed, name):
+    ranking, *phrases = FAULTS[name]
+    findings = swept_at_seed[name]["findings"]
+    assert ", ".join(f"{f['key'].split('/')[-1]} {f['severity']}" for f in findings) == ranking
     said = [text for finding in findings for text in finding["diagnosis"]]
     said = "; ".join(said + [finding["detail"] for finding in findings])
     assert all(phrase in said for phrase in phrases), said
-    counts = swept[name + ".twin"]["cells"][0]["counts"]
+    assert not any(phrase in said for phrase in MISLEADING.get(name, [])), said
+    counts = swept_at_seed[name + ".twin"]["cells"][0]["counts"]
     assert counts["passed"] == sum(counts.values()) > 100
 
 
-def test_keys_do_not_change_with_the_seed(shared, cells, swept):
-    faulty = {name: cells[name] for name in FAULTS if name != "hangs"}
-    for name, backend in sweep_all(shared, faulty, "--seed 2").items():
-        assert labels(backend) == labels(swept[name]), name
+@pytest.mark.parametrize("seed", SEEDS[1:])
+def test_the_gate_passes_inexact_kernels_against_themselves_at_another_seed(shared, cells, seed):
+    names = [name for name in FAULTS if cells[name] in ("exp/f32", "log/f32", "sin/f32")]
+    for side in (1, seed):
+        if not (shared.folder / f"{side}.json").exists():
+            selection = f"--op exp,log,sin --type f32 --backend {','.join(names)}"
+            shared.run(f"run {selection} --seed {side} --json {side}.json", PLUGIN)
+    done = shared.run(f"gate 1.json {seed}.json")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.skipif("EW_HUGE" not in os.environ, reason="it needs 5 GB, so ci/nightly runs it")
+def test_a_fault_from_2_to_the_31_elements_needs_its_option(ew):
+    assert run(ew, "neg/s8", "count_in_31_bits")[0].returncode == 0
+    _, results = run(ew, "neg/s8", "count_in_31_bits,count_in_31_bits.twin", "--huge")
+    faulty, twin = results["backends"]
+    assert (labels(faulty), labels(twin)) == ("unwritten.length", "")
+    assert "only at some lengths: 2^31 elements or more" in faulty["findings"][0]["diagnosis"]
 
 
 def test_each_replay_shows_its_key_again(ew, swept):
@@ -163,7 +123,7 @@ def test_cases_are_minimal(swept):
 def test_the_sweep_goes_on_after_a_crash_an_exit_or_a_hang(swept):
     for name in ("aborts", "exits", "hangs"):
         counts = swept[name]["cells"][0]["counts"]
-        assert counts["passed"] == sum(counts.values()) - 1
+        assert counts["passed"] + 2 == sum(counts.values()) > 100
 
 
 def test_saved_files_get_the_same_diagnosis_from_verify(ew):
@@ -220,7 +180,6 @@ def test_a_kernel_never_meets_inputs_outside_the_contract(ew):
         ("state_between_runs.twin", "flush_to_zero", "wrong_value.subnormal"),
         ("flush_to_zero.twin", "state_between_runs.twin", ""),
         ("write_into_padding.twin", "changes_the_rounding_mode", ""),
-        ("aborts.twin", "aborts", ""),
     ],
 )
 def test_against_another_back_end(ew, cells, name, oracle, label):

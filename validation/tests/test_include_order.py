@@ -34,7 +34,10 @@ def folder_of(path):
 def sources():
     for top in sorted({folder.split("/")[0] for folder in ORDER}):
         for path in (ROOT / top).rglob("*"):
-            if path.suffix in (".cpp", ".hpp", ".h") and "tests" not in path.relative_to(ROOT).parts:
+            if (
+                path.suffix in (".cpp", ".hpp", ".h")
+                and "tests" not in path.relative_to(ROOT).parts
+            ):
                 yield path.relative_to(ROOT).as_posix()
 
 
@@ -51,7 +54,9 @@ def test_every_source_is_in_a_listed_folder():
 
 
 def test_includes_point_up_the_list():
-    found = {source: forbidden_includes(source, (ROOT / source).read_text()) for source in sources()}
+    found = {
+        source: forbidden_includes(source, (ROOT / source).read_text()) for source in sources()
+    }
     assert {source: names for source, names in found.items() if names} == {}
 
 

@@ -53,7 +53,7 @@ def test_an_oracle_that_crashes_is_named(run):
     done = run("CRASHES", "--backend reference --against mine")
     assert done.returncode == 2
     assert "the oracle mine died of signal 6" in done.stderr
-    assert run("CRASHES WRONG_LATER", "--backend reference --against mine").returncode == 1
+    assert run("CRASHES SECOND_IS_WRONG", "--backend reference --against mine#2").returncode == 1
 
 
 @pytest.mark.parametrize("known", ["CRASHES", "HANGS"])
@@ -169,8 +169,8 @@ def test_a_forked_child_neither_hides_a_crash_nor_outlives_the_run(ew, run):
     assert not any(map(is_running, helpers))
 
 
-def test_flush_to_zero_is_set_for_the_kernel_alone(ew, run):
-    done = run("", "--flush-to-zero")
-    assert (done.returncode, labels(ew)) == (1, ["wrong_value.subnormal"])
+def test_flush_to_zero_excuses_subnormal_values_and_nothing_else(ew, run):
+    assert run("", "--flush-to-zero").returncode == 0
+    assert run("NEEDS_SUBNORMALS").returncode == 0
+    assert run("NEEDS_SUBNORMALS", "--flush-to-zero").returncode == 1
     assert "--flush-to-zero" in swept(ew)["findings"][0]["replay"]
-    assert run("", "--flush-to-zero --contract inference").returncode == 0

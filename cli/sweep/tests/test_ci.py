@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -22,7 +21,7 @@ def plugin(tmp_path_factory):
 class Job:
     """One run of the plug-in, with the faults that `faults` names."""
 
-    def __init__(self, ew, plugin, faults, *arguments, ops="add,sub", reason="no"):
+    def __init__(self, ew, plugin, faults, *arguments, ops="add,sub", reason="no", statuses=(0, 1)):
         done = ew.run(
             f"run --type f32 --op {ops} --json out.json --junit out.xml --plugin",
             plugin,
@@ -30,7 +29,7 @@ class Job:
             env={**os.environ, "FAULTS": faults, "REASON": reason},
             errors="replace",
         )
-        assert done.returncode in (0, 1), done.stderr
+        assert done.returncode in statuses, done.stderr
         self.status, self.printed = done.returncode, done.stdout
         backend = json.loads((ew.folder / "out.json").read_text())["backends"][0]
         self.findings = {finding["key"]: finding for finding in backend["findings"]}
@@ -168,8 +167,9 @@ def test_require_all_fails_on_unsupported_and_skipped_cases(job):
     assert lenient.tests["mul/f32"].find("skipped").get("message") == "unsupported: no"
     assert strict.tests["mul/f32"].find("failure").get("message") == "unsupported: no"
     assert job("", "--require-all").status == 0
-    job("c", WRITE)
-    assert (job("c", EXPECT).status, job("c", EXPECT, "--require-all").status) == (0, 1)
+    job("c", WRITE, statuses=(2,))
+    assert job("c", EXPECT, statuses=(2,)).status == 2
+    assert job("c", EXPECT, "--require-all").status == 1
 
 
 def test_junit_has_a_test_for_each_cell(job):

@@ -62,8 +62,8 @@ TEST(PluginAbi, FieldsStayWhereTheyAre) {
 // Padding at an end would count towards `size`, and pass for a field that is added there later.
 TEST(PluginAbi, NoStructEndsInPadding) {
   EXPECT_EQ(sizeof(ew_tensor), offsetof(ew_tensor, zero_point) + 4);
-  EXPECT_EQ(sizeof(ew_job), offsetof(ew_job, reason) + 8);
-  EXPECT_EQ(sizeof(ew_backend), offsetof(ew_backend, overread_bytes) + 4);
+  EXPECT_EQ(sizeof(ew_job), offsetof(ew_job, only_rounding) + 4);
+  EXPECT_EQ(sizeof(ew_backend), offsetof(ew_backend, reserved) + 4);
 }
 
 TEST(PluginAbi, TellsWhetherAFieldIsThere) {
