@@ -13,6 +13,10 @@ void Differences::check_judging(const Request& x, const Request& y) {
 void Differences::check_cases(const Request& x, const Request& y) {
   check("suite", x.suite, y.suite);
   check("seed", x.seed, y.seed);
+  if (x.suite_version == y.suite_version) {
+    check("--skip-large", x.skip_large, y.skip_large);
+    check("--huge", x.huge, y.huge);
+  }
   check("--case", x.case_id, y.case_id);
   if (x.own_cases != y.own_cases) phrases.emplace_back("own cases");
 }

@@ -13,13 +13,9 @@
 namespace ew {
 namespace {
 
-// With flush-to-zero set, the hardware takes subnormal f32 values for zero.
 Contract contract_for(const RunRequest& request) {
   Contract contract = load_contract(request.contract).value();
-  for (const Cell& cell : kCells) {
-    if (request.flush_to_zero && cell.a() == Type::f32)
-      contract.terms[index_of(cell)].flush_subnormals = true;
-  }
+  for (Terms& terms : contract.terms) terms.flush_subnormals |= request.flush_to_zero;
   return contract;
 }
 
@@ -41,7 +37,9 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
                    .contract = contract.identity(),
                    .oracle = request.against.value_or("reference"),
                    .fail_on = parse_severity(request.fail_on).value(),
-                   .flush_to_zero = request.flush_to_zero};
+                   .flush_to_zero = request.flush_to_zero,
+                   .skip_large = request.skip_large,
+                   .huge = request.huge};
   selection.describe(recorded);
   SweepPlan plan{.slices = selection.slices(),
                  .cases = {},

@@ -191,6 +191,7 @@ struct Request {
   std::string oracle = "reference";
   Severity fail_on = Severity::rounding;
   bool flush_to_zero = false;
+  bool skip_large = false, huge = false;
 };
 
 struct Results {

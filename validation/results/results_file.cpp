@@ -115,6 +115,8 @@ static void describe(Fields& fields, Request& request) {
   fields.written_if(request.fail_on != Severity::rounding, "fail_on", request.fail_on,
                     SeverityName());
   fields.written_if(request.flush_to_zero, "flush_to_zero", request.flush_to_zero);
+  fields.written_if(request.skip_large, "skip_large", request.skip_large);
+  fields.written_if(request.huge, "huge", request.huge);
 }
 
 static void describe(Fields& fields, Counts& counts) {

@@ -1,4 +1,4 @@
-"""Includes run one way: a folder uses only the folders that the architecture page lists above it."""
+"""Includes run one way: a folder uses only those that the architecture page lists above it."""
 
 import re
 from pathlib import Path

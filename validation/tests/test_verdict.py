@@ -84,6 +84,12 @@ def test_a_newly_declared_overread_fails(ew, run):
     assert "16 bytes" in gate.stdout
 
 
+def test_the_gate_notices_that_the_large_cases_were_left_out(ew, run):
+    run("", "--json old.json")
+    run("", "--skip-large")
+    assert "--skip-large" in ew.refusal("gate", "old.json o.json")
+
+
 def test_a_built_in_name_is_ambiguous(run):
     done = run("WRONG_LATER", "--backend reference", name="reference")
     assert done.returncode == 2

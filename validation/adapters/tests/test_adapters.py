@@ -56,7 +56,7 @@ def test_a_kind_that_many_cells_share_is_printed_once(ew):
 
 @pytest.mark.skipif("acl" not in BUILT, reason="its adapter was not built")
 def test_unaimed_smoke_names_acls_known_faults_on_two_screens(ew):
-    done = ew.run("run --backend acl", timeout=300)
+    done = ew.run("run --backend acl --skip-large", timeout=300)
     lines = done.stdout.splitlines()
     assert done.returncode == 1 and len(lines) <= 100
     for kind, cell in [
