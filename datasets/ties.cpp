@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "reference/ops/integer_draws.hpp"
+#include "reference/ops/record.hpp"
 #include "reference/scalar.hpp"
 
 namespace ew {
@@ -55,6 +56,16 @@ std::vector<Operands> search_ties(const Problem& problem) {
   const auto low = static_cast<double>(info(type).min - zero - 1);
   const auto high = static_cast<double>(info(type).max - zero + 1);
   const bool narrow = size_of(type) == 1;
+  // The search is much of the time of `smoke`, so each 8-bit code is dequantized only once.
+  const auto formula = record_of(problem.cell.op).definition.real;
+  const auto real = [type](const TensorInfo& input, Bits code) {
+    return reference::dequantize(static_cast<double>(to_integer(type, code)), input.quantization);
+  };
+  std::array<double, 256> a_values{}, b_values{};
+  for (Bits code = 0; narrow && code < a_values.size(); ++code) {
+    a_values[code] = real(problem.a(), code);
+    b_values[code] = real(problem.b(), code);
+  }
   Random random(0);
   Shortlist exact;
   Shortlist near;
@@ -63,7 +74,9 @@ std::vector<Operands> search_ties(const Problem& problem) {
     const Bits shuffled = i * 40503U;
     const Operands pair =
         narrow ? Operands{shuffled & 255U, (shuffled >> 8U) & 255U} : sample_codes(problem, random);
-    const double steps = reference::unrounded_steps(problem, pair);
+    const double steps =
+        narrow ? formula({a_values[pair[0]], b_values[pair[1]], 0}) / problem.out.quantization.scale
+               : reference::unrounded_steps(problem, pair);
     if (std::isnan(steps) || steps <= low || steps >= high) continue;
     const double distance = 0.5 - std::fabs(steps - std::rint(steps));
     (distance == 0 ? exact : near).offer(distance, pair);
