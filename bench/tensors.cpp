@@ -7,6 +7,7 @@
 
 #include "core/element.hpp"
 #include "core/shapes.hpp"
+#include "reference/ops/integer_draws.hpp"
 #include "reference/tensor.hpp"
 #include "support/elements.hpp"
 #include "support/fp_mode.hpp"
@@ -23,6 +24,7 @@ Bits draw_element(const BenchmarkInputs& ranges, std::size_t input, const Tensor
     const PerInput<Interval>& floats = ranges.floats;
     return from_real(type, random.uniform(floats[input].low, floats[input].high));
   }
+  if (type == Type::s64 && (input != 1 || !ranges.nonzero_b)) return any_element(type, random);
   const TypeInfo& row = info(type);
   if (input != 1 || !ranges.nonzero_b) return from_integer(type, random.between(row.min, row.max));
   if (is_integer(type)) return from_integer(type, random.between(1, 100));
@@ -45,6 +47,7 @@ Bits draw_allowed(const BenchmarkInputs& ranges, std::size_t input, const Tensor
   const Type type = tensor.type;
   const Bits usual = draw_element(ranges, input, tensor, random);
   if (!allowed || allowed->holds(to_real(type, usual))) return usual;
+  if (type == Type::s64) return from_real(type, random.uniform(allowed->low, allowed->high));
   if (!is_float(type)) {
     return from_integer(type, random.between(static_cast<std::int64_t>(allowed->low),
                                              static_cast<std::int64_t>(allowed->high)));

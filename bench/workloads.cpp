@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/names.hpp"
+#include "datasets/parameter_sets.hpp"
 #include "datasets/quantizations.hpp"
 #include "datasets/ties.hpp"
 #include "datasets/workloads/networks.hpp"
@@ -91,7 +92,9 @@ Problem problem_on(const Cell& cell, const InputShapes& shapes, QuantizationKind
                    const Pins& pins) {
   Random random(1);
   Case test{cell, shapes};
-  if (is_quantized(cell.a())) test.quantizations = draw_quantizations(cell, scales, random);
+  if (cell.op == Op::select && shapes[2].empty()) test.shapes[2] = output_shape(shapes).value();
+  if (needs_parameters(cell.op)) test.parameters = parameter_sets(cell, {}).front();
+  if (has_scales(cell)) test.quantizations = draw_quantizations(cell, scales, random);
   test = pinned(test, pins);
   // Not `problem_of`, whose limit on size is the sweep's.
   const Quantizations& q = test.quantizations;

@@ -39,30 +39,30 @@ constexpr TypeSet kFunctionTypes = kFloats | kQuantized8;
 constexpr TypeSet kSignTypes = kFloats | kSignedIntegers | kQuantized8;
 
 constexpr ListedOp kOpList[] = {
-    {Op::add, kAllTypes, [](double x, double y) { return x + y; }, kAddEstimate,
+    {Op::add, kNumbers, [](double x, double y) { return x + y; }, kAddEstimate,
      kWrapIgnoresSign | kLinear},
-    {Op::sub, kAllTypes, [](double x, double y) { return x - y; }, kSubEstimate,
+    {Op::sub, kNumbers, [](double x, double y) { return x - y; }, kSubEstimate,
      kWrapIgnoresSign | kLinear},
-    {Op::mul, kAllTypes, [](double x, double y) { return x * y; }, kMulEstimate, kWrapIgnoresSign},
+    {Op::mul, kNumbers, [](double x, double y) { return x * y; }, kMulEstimate, kWrapIgnoresSign},
     {.op = Op::div,
-     .types = kAllTypes,
+     .types = kNumbers,
      .table_entry = [](double x, double y) { return x / y; },
      .estimate = kDivEstimate,
      .flags = kDivides,
-     .compute_bound = kAllTypes},
-    {Op::min, kAllTypes, [](double x, double y) { return std::min(x, y); }, kMinEstimate, kLinear},
-    {Op::max, kAllTypes, [](double x, double y) { return std::max(x, y); }, kMaxEstimate, kLinear},
-    {Op::squared_diff, kAllTypes, [](double x, double y) { return (x - y) * (x - y); },
+     .compute_bound = kNumbers},
+    {Op::min, kNumbers, [](double x, double y) { return std::min(x, y); }, kMinEstimate, kLinear},
+    {Op::max, kNumbers, [](double x, double y) { return std::max(x, y); }, kMaxEstimate, kLinear},
+    {Op::squared_diff, kNumbers, [](double x, double y) { return (x - y) * (x - y); },
      kSquaredDiffEstimate},
     {Op::prelu, kFloats | kSignedIntegers | kQuantized,
      [](double x, double y) { return x < 0 ? x * y : x; }, kPreluEstimate},
     {.op = Op::pow, .types = kFloats, .compute_bound = kFloats},
-    {.op = Op::equal, .types = kAllTypes, .flags = kWrapIgnoresSign},
-    {.op = Op::not_equal, .types = kAllTypes, .flags = kWrapIgnoresSign},
-    {.op = Op::greater, .types = kAllTypes, .mirror_of = Op::less},
-    {.op = Op::greater_equal, .types = kAllTypes, .mirror_of = Op::less_equal},
-    {Op::less, kAllTypes},
-    {Op::less_equal, kAllTypes},
+    {.op = Op::equal, .types = kNumbers, .flags = kWrapIgnoresSign},
+    {.op = Op::not_equal, .types = kNumbers, .flags = kWrapIgnoresSign},
+    {.op = Op::greater, .types = kNumbers, .mirror_of = Op::less},
+    {.op = Op::greater_equal, .types = kNumbers, .mirror_of = Op::less_equal},
+    {Op::less, kNumbers},
+    {Op::less_equal, kNumbers},
     {Op::rsqrt, kFunctionTypes, [](double x, double) { return 1 / std::sqrt(x); }},
     {Op::exp, kFunctionTypes, [](double x, double) { return std::exp(x); }},
     {.op = Op::log,
@@ -96,7 +96,7 @@ std::span<const ListedOp> op_list() { return kOpList; }
 const ListedOp* find_listed(const Cell& cell, std::span<const ListedOp> list) {
   const auto listed = std::ranges::find(list, cell.op, &ListedOp::op);
   const bool serves = listed != list.end() && listed->types.has(cell.a()) &&
-                      kDeviceTypes.has(cell.a()) && is_uniform_or_widens_to_s16(cell) &&
+                      kDeviceTypes.has(cell.a()) && is_in_first_release(cell) &&
                       has_host_functions(*listed, cell);
   return serves ? &*listed : nullptr;
 }

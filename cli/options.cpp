@@ -45,12 +45,15 @@ void add_op_options(CLI::App& app, OpOptions& options) {
   };
   add("--type", options.type, "TYPE", "Type of the inputs (default: the file's own, or f32)");
   add("--type-b", options.type_b, "TYPE", "Type of b, where it differs");
-  add("--out-type", options.out_type, "TYPE", "Type of the output (s16 for the widening forms)");
+  add("--out-type", options.out_type, "TYPE", "Type of the output, for a cast or a widening form");
   add("--qa", options.qa, "S,Z", "Scale and zero point of a");
   add("--qb", options.qb, "S,Z", "Scale and zero point of b (default: as a)");
   add("--qo", options.qo, "S,Z", "Scale and zero point of the output (default: as a)");
   add("--overflow", options.overflow, "POLICY", "wrap (default) or saturate");
   add("--rounding", options.rounding, "MODE", "half_even (default), half_away or half_up");
+  add("--alpha", options.alpha, "NUMBER", "For leaky_relu (default: 0.01) and elu (default: 1)");
+  add("--clamp", options.clamp, "LOW,HIGH",
+      "Bounds for clamp, or to fuse into add, sub, mul or div");
 }
 
 void add_own_cases(CLI::App& app, OwnCaseRequest& own) {
@@ -58,7 +61,7 @@ void add_own_cases(CLI::App& app, OwnCaseRequest& own) {
     app.add_option(flag, value, help)->type_name(form)->group("Own cases (the other axes vary)");
   };
   OpOptions& op = own.op_options;
-  add("--shape", own.shape, "A[,B]", "Shapes of the inputs, such as 8x56x1,56x3");
+  add("--shape", own.shape, "A[,B[,C]]", "Shapes of the inputs, such as 8x56x1,56x3");
   add("--type-b", op.type_b, "TYPE", "Type of b");
   add("--out-type", op.out_type, "TYPE", "Type of the output");
   add("--qa", op.qa, "S,Z", "Scale and zero point of a");
@@ -66,6 +69,8 @@ void add_own_cases(CLI::App& app, OwnCaseRequest& own) {
   add("--qo", op.qo, "S,Z", "Scale and zero point of the output");
   add("--overflow", op.overflow, "POLICY", "wrap or saturate");
   add("--rounding", op.rounding, "MODE", "half_even, half_away or half_up");
+  add("--alpha", op.alpha, "NUMBER", "For leaky_relu and elu");
+  add("--clamp", op.clamp, "LOW,HIGH", "Bounds for clamp, or to fuse into add, sub, mul or div");
   add("--cases", own.file, "FILE", "A JSON file that lists many such");
 }
 
@@ -74,6 +79,7 @@ void add_data(CLI::App& app, DataRequest& data) {
   app.add_option("-a", data.inputs[0], "First input: a .npy file, or a list such as 1,-2.5,nan")
       ->required();
   app.add_option("-b", data.inputs[1], "Second input");
+  app.add_option("-c", data.inputs[2], "The condition of select");
   add_op_options(app, data.op_options);
   app.add_option("--max-memory", data.max_memory,
                  "Largest tensor, such as 2GiB (default: half of RAM)")

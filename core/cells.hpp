@@ -25,27 +25,37 @@ struct Cell {
   bool operator==(const Cell&) const = default;
 };
 
-constexpr bool policy_matters(Op op, Type a) { return has_flag(op, kOverflows) && is_integer(a); }
+constexpr bool policy_matters(const Cell& cell) {
+  if (!has_flag(cell.op, kOverflows) || !is_integer(cell.a())) return false;
+  const TypeInfo &from = info(cell.a()), &to = info(cell.out);
+  return cell.op != Op::cast || (is_integer(cell.out) && (from.min < to.min || from.max > to.max));
+}
+constexpr bool has_scales(const Cell& cell) {
+  return is_quantized(cell.a()) || is_quantized(cell.out);
+}
 constexpr bool is_approximate(const Cell& cell) {
   return has_flag(cell.op, kApproximate) && is_float(cell.a());
 }
 constexpr bool is_widening(const Cell& cell) {
-  return !is_comparison(cell.op) && (cell.a() != cell.out || cell.b() != cell.out);
+  return has_flag(cell.op, kWidens) && (cell.a() != cell.out || cell.b() != cell.out);
 }
 
-// The op's cell whose inputs all have this type.
+// The op's cell whose inputs all have this type, but for the condition of `select`.
 constexpr Cell uniform_cell(Op op, Type type, Overflow overflow = Overflow::wrap) {
   Cell cell{op, {}, is_comparison(op) ? Type::u8 : type, overflow};
-  while (cell.inputs.size() < signature(op).inputs) cell.inputs.push_back(type);
+  while (cell.inputs.size() < signature(op).inputs)
+    cell.inputs.push_back(cell.inputs.size() < 2 ? type : Type::boolean);
   return cell;
 }
 
-// Whether the cell's tensors have one type, or are u8 and s16 inputs of an s16 output. The built-in
-// kernels load and store only these combinations.
-constexpr bool is_uniform_or_widens_to_s16(const Cell& cell) {
-  bool widens = cell.out == Type::s16;
-  for (const Type type : cell.inputs) widens = widens && (type == Type::u8 || type == Type::s16);
-  return widens || cell == uniform_cell(cell.op, cell.a(), cell.overflow);
+// Whether the first plug-in header had the cell. Scripts and plug-ins of that time know no others.
+constexpr bool is_in_first_release(const Cell& cell) {
+  return cell.op <= Op::abs && cell.a() <= Type::qsymm16;
+}
+
+constexpr bool can_cast(Type from, Type to) {
+  if (!is_quantized(from) && !is_quantized(to)) return from != to;
+  return (kFloats | kQuantized).has(from) && (kFloats | kQuantized).has(to);
 }
 
 template <class Visit>
@@ -53,11 +63,15 @@ constexpr void enumerate_cells(Visit visit) {
   const auto with_policies = [&](Cell cell) {
     visit(cell);
     cell.overflow = Overflow::saturate;
-    if (policy_matters(cell.op, cell.a())) visit(cell);
+    if (policy_matters(cell)) visit(cell);
   };
   for (const OpSignature& op : kOps) {
     for (const TypeInfo& row : kTypes) {
-      if (op.types.has(row.type)) with_policies(uniform_cell(op.op, row.type));
+      if (op.op != Op::cast && op.types.has(row.type)) with_policies(uniform_cell(op.op, row.type));
+      for (const TypeInfo& to : kTypes) {
+        if (op.op == Op::cast && can_cast(row.type, to.type))
+          with_policies({op.op, {row.type}, to.type});
+      }
     }
     if (!has_flag(op.op, kWidens)) continue;
     with_policies({op.op, {Type::u8, Type::u8}, Type::s16});
@@ -85,7 +99,7 @@ std::size_t index_of(const Cell& cell);
 
 // "add" or "add.saturate".
 std::string op_label(const Cell& cell);
-// "f32", or "u8.s16.s16" for a widening cell.
+// "f32", or "u8.s16.s16" for a widening cell, or "f32.s8" for a cast.
 std::string type_label(const Cell& cell);
 // "add.saturate/u8.s16.s16": unique, and stable across releases.
 std::string name(const Cell& cell);

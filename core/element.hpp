@@ -32,22 +32,30 @@ constexpr double f16_to_double(std::uint16_t bits) {
   return (bits & 0x8000U) != 0 ? -size : size;
 }
 
-// Rounds once, to nearest even.
-constexpr std::uint16_t double_to_f16(double value) {
+// Rounds once, to nearest even, into a float type of 16 bits.
+template <Type kType>
+constexpr std::uint16_t double_to_half_width(double value) {
+  constexpr unsigned kDigits = fraction_width(kType);
+  constexpr int kBias = exponent_bias(kType);
+  constexpr std::uint64_t kInfinity = std::uint64_t{2 * kBias + 1} << kDigits;
   const auto bits = std::bit_cast<std::uint64_t>(value);
   const std::uint64_t sign = (bits >> 48U) & 0x8000U;
   const int exponent = static_cast<int>((bits >> 52U) & 0x7FFU) - 1023;
-  if (value != value) return static_cast<std::uint16_t>(sign | 0x7E00U);
-  if (exponent > 15) return static_cast<std::uint16_t>(sign | 0x7C00U);
-  if (exponent < -25) return static_cast<std::uint16_t>(sign);
-  const int binade = std::max(exponent, -14);
-  const auto dropped = static_cast<unsigned>(42 + binade - exponent);
+  if (value != value) return static_cast<std::uint16_t>(sign | kInfinity | 1U << (kDigits - 1));
+  if (exponent > kBias) return static_cast<std::uint16_t>(sign | kInfinity);
+  if (exponent < -kBias - static_cast<int>(kDigits)) return static_cast<std::uint16_t>(sign);
+  const int binade = std::max(exponent, 1 - kBias);
+  const unsigned dropped = 52 - kDigits + static_cast<unsigned>(binade - exponent);
   const std::uint64_t significand = (bits & ((1ULL << 52U) - 1)) | 1ULL << 52U;
   const std::uint64_t odd = (significand >> dropped) & 1U;
   const std::uint64_t rounded = (significand + (1ULL << (dropped - 1)) - 1 + odd) >> dropped;
   // The leading bit, and a carry out of it, each add one to the exponent field.
-  return static_cast<std::uint16_t>(sign |
-                                    ((static_cast<std::uint64_t>(binade + 14) << 10U) + rounded));
+  return static_cast<std::uint16_t>(
+      sign | ((static_cast<std::uint64_t>(binade + kBias - 1) << kDigits) + rounded));
+}
+
+constexpr std::uint16_t double_to_f16(double value) {
+  return double_to_half_width<Type::f16>(value);
 }
 
 // The value of an element of an integer or quantized type.
@@ -66,6 +74,7 @@ constexpr Bits from_integer(Type type, std::int64_t value) {
 constexpr double to_real(Type type, Bits bits) {
   if (type == Type::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
   if (type == Type::f16) return f16_to_double(static_cast<std::uint16_t>(bits));
+  if (type == Type::bf16) return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16U));
   return static_cast<double>(to_integer(type, bits));
 }
 
@@ -74,7 +83,18 @@ constexpr double to_real(Type type, Bits bits) {
 constexpr Bits from_real(Type type, double value) {
   if (type == Type::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
   if (type == Type::f16) return double_to_f16(value);
-  return from_integer(type, static_cast<std::int64_t>(value));
+  if (type == Type::bf16) return double_to_half_width<Type::bf16>(value);
+  // The largest s64 has become 2^63 on its way to a double.
+  return from_integer(type, value >= 0x1p63 ? INT64_MAX : static_cast<std::int64_t>(value));
+}
+
+// A double that rounds to any float type as the whole number itself would. It keeps the leading
+// bits, and whether any of the others is set.
+constexpr double double_for_rounding(std::int64_t whole) {
+  constexpr std::int64_t kLowBits = (1 << 11) - 1;
+  const bool fits = whole > -(std::int64_t{1} << 53) && whole < std::int64_t{1} << 53;
+  return static_cast<double>(
+      fits || (whole & kLowBits) == 0 ? whole : (whole & ~kLowBits) | (kLowBits + 1));
 }
 
 // The nearest value of a float type.

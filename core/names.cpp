@@ -70,7 +70,7 @@ Result<Enum> parse_enum(std::string_view kind, std::string_view text, std::size_
 Status unknown_name(std::string_view kind, std::string_view text,
                     const std::vector<std::string>& known) {
   constexpr std::size_t kLongestQuoted = 100;
-  constexpr std::size_t kLongestList = 40;
+  constexpr std::size_t kLongestList = 64;
   text = text.substr(0, kLongestQuoted);
   std::string reason = "unknown " + std::string(kind) + " '" + std::string(text) + "'";
   const std::string* nearest = nearest_name(text, known);

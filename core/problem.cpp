@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/parameters.hpp"
 #include "core/shapes.hpp"
 
 namespace ew {
@@ -52,11 +53,12 @@ Status check_input_count(Op op, std::size_t given) {
 Result<Cell> find_cell(const Operation& operation, const InputList<TensorInfo>& inputs) {
   const Op op = operation.op;
   if (Status status = check_input_count(op, inputs.size()); !status) return status;
+  if (op == Op::cast && !operation.out.type) return invalid("cast needs the type of its output");
   Cell cell{op, {}};
   for (const TensorInfo& input : inputs) cell.inputs.push_back(input.type);
   const Type arithmetic_out = cell.a() == Type::u8 && cell.b() == Type::s16 ? Type::s16 : cell.a();
   cell.out = operation.out.type.value_or(is_comparison(op) ? Type::u8 : arithmetic_out);
-  if (policy_matters(op, cell.a())) cell.overflow = operation.overflow;
+  if (policy_matters(cell)) cell.overflow = operation.overflow;
   if (index_of(cell) == kCellCount) return no_such_cell(cell);
   return cell;
 }
@@ -98,22 +100,29 @@ InputList<TensorInfo> inputs_of(const Operation& operation) {
   InputList<TensorInfo> inputs;
   inputs.push_back(operation.a);
   if (operation.b) inputs.push_back(*operation.b);
+  if (operation.c) inputs.push_back(*operation.c);
   return inputs;
 }
 
 Operation make_operation(const Cell& cell, const InputList<TensorInfo>& inputs,
                          const OutputSpec& out, const Parameters& parameters) {
-  Operation operation{cell.op, inputs[0], {}, out, cell.overflow, parameters.rounding};
+  Operation operation{cell.op, inputs[0],        {},
+                      out,     cell.overflow,    parameters.rounding,
+                      {},      parameters.alpha, parameters.clamp};
   if (inputs.size() > 1) operation.b = inputs[1];
+  if (inputs.size() > 2) operation.c = inputs[2];
   return operation;
 }
 
 Result<Problem> resolve(const Operation& operation) {
-  Problem problem{.inputs = inputs_of(operation), .parameters = {operation.rounding}};
+  Problem problem{.inputs = inputs_of(operation),
+                  .parameters = {operation.rounding, operation.alpha, operation.clamp}};
+  if (operation.c && !operation.b) return invalid("c was given, but b is missing");
   if (Status status = check_enumerators(operation, problem.inputs); !status) return status;
   const Result<Cell> cell = find_cell(operation, problem.inputs);
   if (!cell) return cell.status();
   problem.cell = *cell;
+  if (Status status = complete_parameters(*cell, problem.parameters); !status) return status;
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     if (Status status = complete(problem.inputs[i]); !status) {
       return invalid("input " + std::string(kInputNames[i]) + ": " + status.reason());
@@ -130,8 +139,8 @@ Result<Problem> resolve(const Operation& operation) {
     return invalid("output: shape " + to_string(*spec.shape) + " is not the broadcast shape " +
                    to_string(*shape));
   }
-  problem.out = {cell->out, std::move(*shape), spec.strides,
-                 spec.quantization.value_or(problem.a().quantization)};
+  const Quantization usual = cell->out == cell->a() ? problem.a().quantization : Quantization();
+  problem.out = {cell->out, std::move(*shape), spec.strides, spec.quantization.value_or(usual)};
   if (Status status = complete(problem.out); !status) return invalid("output: " + status.reason());
   if (!spec.strides.empty() && may_overlap_itself(problem.out)) {
     return invalid("output: under strides " + to_string(spec.strides) + ", two elements of shape " +

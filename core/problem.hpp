@@ -9,11 +9,14 @@ namespace ew {
 // The options of an op that do not change which cell it belongs to.
 struct Parameters {
   Rounding rounding = Rounding::half_even;
+  std::optional<float> alpha = {};
+  std::optional<Clamp> clamp = {};
 
   bool operator==(const Parameters&) const = default;
 };
 
 // Strides are filled in, and tensors that are not quantized have the default quantization.
+// The parameters are as `complete_parameters` leaves them.
 struct Problem {
   Cell cell = {};
   InputList<TensorInfo> inputs = {};

@@ -9,7 +9,7 @@
 
 namespace ew {
 
-enum class TypeClass { floating, integer, quantized };
+enum class TypeClass { floating, integer, quantized, boolean };
 
 struct TypeInfo {
   Type type;
@@ -34,6 +34,9 @@ inline constexpr auto kTypes = std::to_array<TypeInfo>({
     {Type::qasymm8, "qasymm8", TypeClass::quantized, 1, Type::u8, 0, UINT8_MAX},
     {Type::qasymm8_signed, "qasymm8_signed", TypeClass::quantized, 1, Type::s8, INT8_MIN, INT8_MAX},
     {Type::qsymm16, "qsymm16", TypeClass::quantized, 2, Type::s16, INT16_MIN, INT16_MAX},
+    {Type::bf16, "bf16", TypeClass::floating, 2, Type::bf16, 0, 0, 7},
+    {Type::s64, "s64", TypeClass::integer, 8, Type::s64, INT64_MIN, INT64_MAX},
+    {Type::boolean, "bool", TypeClass::boolean, 1, Type::boolean, 0, 1},
 });
 
 constexpr const TypeInfo& info(Type type) { return kTypes[static_cast<std::size_t>(type)]; }

@@ -3,7 +3,7 @@ add_subdirectory(npy)
 
 ew_library(ew_datasets
   SOURCES axes.cpp case.cpp case_id.cpp case_maker.cpp inputs.cpp large_cases.cpp own_cases.cpp
-    path_cases.cpp quantizations.cpp sampled_suite.cpp shape_sets.cpp suites.cpp ties.cpp tiling.cpp
+    parameter_cases.cpp parameter_sets.cpp path_cases.cpp quantizations.cpp sampled_suite.cpp shape_sets.cpp suites.cpp ties.cpp tiling.cpp
     value_lists.cpp
   LINK ew_reference ew_support)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/shapes.hpp"
+#include "datasets/parameter_sets.hpp"
 #include "datasets/quantizations.hpp"
 #include "datasets/shape_sets.hpp"
 
@@ -67,7 +68,7 @@ std::vector<Levels> pairwise_rows(const Levels& counts) {
 
 Axes::Axes(const Cell& cell, const Capabilities& capabilities, std::size_t sets, Random& random)
     : cell_(cell) {
-  const bool quantized = is_quantized(cell.a());
+  const bool quantized = has_scales(cell);
   counts_[kFormAxis] = is_unary(cell.op) ? 1 : kForms;
   counts_[kValuesAxis] = kValuesLevels.size();
   counts_[kLayoutAxis] = kLayoutLevels.size();
@@ -93,6 +94,10 @@ Levels Axes::sample(std::initializer_list<Axis> axes, Random& random) const {
 }
 
 Case Axes::make(InputShapes shapes, const Levels& levels, Random& random) const {
+  if (cell_.op == Op::select && shapes[2].empty()) {
+    const Shape out = output_shape(shapes).value();
+    shapes[2] = random.pick({out, out, shapes[0], shapes[1]});
+  }
   Case test{.cell = cell_,
             .shapes = shapes_for(cell_, std::move(shapes)),
             .values = kValuesLevels[levels[kValuesAxis]],
@@ -100,6 +105,13 @@ Case Axes::make(InputShapes shapes, const Levels& levels, Random& random) const 
             .parameters = {static_cast<Rounding>(levels[kRoundingAxis])},
             .layouts = kLayoutLevels[levels[kLayoutAxis]],
             .placement = static_cast<Placement>(levels[kPlacementAxis])};
+  if (needs_parameters(cell_.op)) {
+    // Many of the other sets make the result the same for most inputs.
+    const std::vector<Parameters> sets = parameter_sets(cell_, test.quantizations.out);
+    const Parameters set = random.one_in(3) ? random.pick(sets) : sets.front();
+    test.parameters = {test.parameters.rounding, set.alpha, set.clamp};
+  }
+  if (cell_.op == Op::select) test.layouts.inputs[2] = test.layouts.inputs[random.below(2)];
   if (levels[kReshapeAxis] != 0)
     test.reshaped_from = shapes_for(cell_, choose_first_shapes(random));
   if (levels[kInPlaceAxis] != 0) test.in_place = choose_in_place(cell_, test.shapes, random);

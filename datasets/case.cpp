@@ -165,7 +165,9 @@ Case with_constant(Case test, const Operands& operands) {
 }
 
 bool can_run_in_place(const Cell& cell, const InputShapes& shapes, std::size_t input) {
-  if (input >= cell.inputs.size() || size_of(cell.inputs[input]) != size_of(cell.out)) return false;
+  if (input >= std::min<std::size_t>(cell.inputs.size(), 2) ||
+      size_of(cell.inputs[input]) != size_of(cell.out))
+    return false;
   const Result<Shape> out = output_shape(shapes);
   return out && *out == shapes[input];
 }

@@ -141,7 +141,7 @@ Case plain_case(const Case& like, const InputShapes& shapes);
 // The case cut to one round, in which every element has these operands.
 Case with_constant(Case test, const Operands& operands);
 
-// Whether the element sizes and shapes let the output be that input.
+// Whether the element sizes and shapes let the output be that input. It is never a condition.
 bool can_run_in_place(const Cell& cell, const InputShapes& shapes, std::size_t input);
 
 // Refuses a case that breaks the semantics or the limit above.
@@ -157,7 +157,7 @@ Case other_job(const Case& test, const InputShapes& shapes);
 std::string case_id(const Case& test);
 Result<Case> parse_case(std::string_view id);
 
-// One shape or two, as an ID spells them: "8x56x1,56x3".
+// One shape for each input, or one for all, as an ID spells them: "8x56x1,56x3".
 Result<std::vector<Shape>> parse_shapes(std::string_view text);
 
 // Folds the cell into a hash.

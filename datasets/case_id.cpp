@@ -104,7 +104,8 @@ Bits read_element_bits(Type type, Text text) {
     Bits bits = 0;
     if (whole(std::from_chars(begin + 2, end, bits, 16)) && bits <= mask_of(type)) return bits;
   } else if (!is_float(type)) {
-    return from_integer(type, read_number(text, info(type).min, info(type).max));
+    return from_integer(
+        type, read_number(text, info(type).min, type == Type::boolean ? 255 : info(type).max));
   } else if (float value = 0; whole(std::from_chars(begin, end, value))) {
     return from_real(type, value);
   }
@@ -196,6 +197,7 @@ void read_skews(Case& test, Text text) {
 constexpr auto kFields = std::to_array<Field>({
     constant_field<0>(),
     constant_field<1>(),
+    constant_field<2>(),
     {"from", [](const Case& c) { return std::to_string(c.from); },
      [](Case& c, Text text) { c.from = read_count(text); }},
     {"rounds", [](const Case& c) { return std::to_string(c.rounds); },
@@ -205,6 +207,22 @@ constexpr auto kFields = std::to_array<Field>({
     quantization_field<kOutput>("qo"),
     {"rounding", [](const Case& c) { return std::string(name(c.parameters.rounding)); },
      [](Case& c, Text text) { c.parameters.rounding = parse_rounding(text).value(); }},
+    {"alpha",
+     [](const Case& c) { return c.parameters.alpha ? fmt::format("{}", *c.parameters.alpha) : ""; },
+     [](Case& c, Text text) {
+       using Alpha = std::numeric_limits<float>;
+       c.parameters.alpha = read_number(text, Alpha::lowest(), Alpha::max());
+     }},
+    {"clamp",
+     [](const Case& c) {
+       const std::optional<Clamp>& clamp = c.parameters.clamp;
+       return clamp ? number_text(clamp->low) + "," + number_text(clamp->high) : "";
+     },
+     [](Case& c, Text text) {
+       const std::vector<Text> parts = read_list(text, 2);
+       c.parameters.clamp = {parse_bound(std::string(parts[0])).value(),
+                             parse_bound(std::string(parts[1])).value()};
+     }},
     {"layout", write_layouts, read_layouts},
     {"at", [](const Case& c) { return write_enum(kPlacementNames, c.placement); },
      [](Case& c, Text text) {
@@ -262,7 +280,7 @@ Case read_case(Text id) {
     throw Error(invalid("only pow has a grid of values"));
   }
   if (test.values != Values::constant && test.constant != Operands{}) {
-    throw Error(invalid("only constant values take a= and b="));
+    throw Error(invalid("only constant values take a=, b= and c="));
   }
   problem_of(test).status().check();
   for (const auto& shapes : {test.reshaped_from, test.job_before, test.job_after}) {
@@ -288,7 +306,7 @@ Result<std::vector<Shape>> parse_shapes(std::string_view text) {
   try {
     std::vector<Shape> shapes;
     for (const Text part : split(text, ',')) shapes.push_back(read_shape(part));
-    if (shapes.size() > 2) throw Error(invalid("an op has at most two inputs"));
+    if (shapes.size() > kMaxInputs) throw Error(invalid("an op has at most three inputs"));
     return shapes;
   } catch (const Error& error) {
     return invalid(fmt::format("bad shape: {}; write them as 8x56x1,56x3 or scalar", error.what()));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/shapes.hpp"
+#include "datasets/parameter_sets.hpp"
 #include "datasets/quantizations.hpp"
 
 namespace ew {
@@ -20,7 +21,8 @@ CaseMaker::CaseMaker(const Cell& cell, const Capabilities& capabilities)
   // Two unrelated values are hardly ever equal, so the output would be the same everywhere.
   const bool tests_equality = cell.op == Op::equal || cell.op == Op::not_equal;
   if (tests_equality) plain_.values = Values::whole;
-  if (!is_quantized(cell.a())) return;
+  if (needs_parameters(cell.op)) plain_.parameters = parameter_sets(cell, {}).front();
+  if (!has_scales(cell)) return;
   Random random(mix(0, cell));
   plain_.quantizations = draw_quantizations(
       cell, tests_equality ? QuantizationKind::equal : QuantizationKind::realistic, random);
@@ -31,6 +33,7 @@ Case CaseMaker::make(const InputShapes& shapes) const {
   Case test = plain_;
   const Shape out = output_shape(shapes).value();
   test.shapes = is_binary() ? shapes : InputShapes{out};
+  if (cell().op == Op::select && shapes[2].empty()) test.shapes[2] = out;
   const std::int64_t count = element_count(out);
   if (count > kMostWithoutPeriod) {
     const auto long_axes =
@@ -38,12 +41,13 @@ Case CaseMaker::make(const InputShapes& shapes) const {
     test.period = long_axes > 1 ? kShortPeriod : kLongPeriod;
   }
   // A comparison of a few elements is often right by chance.
-  if (is_comparison(cell().op) && count > 0) test.rounds += 16 / count;
+  if ((is_comparison(cell().op) || cell().out == Type::boolean) && count > 0)
+    test.rounds += 16 / count;
   return test;
 }
 
 void CaseMaker::add_if_taken(Case test, std::vector<Case>& cases) const {
-  const bool broadcasts = is_binary() && test.shapes[0] != test.shapes[1];
+  const bool broadcasts = test.shapes != same_shapes(cell(), test.shapes[0]);
   const bool taken = (capabilities_.broadcasts || !broadcasts) &&
                      (capabilities_.strides || test.layouts == Layouts{}) &&
                      (capabilities_.in_place || !test.in_place) &&

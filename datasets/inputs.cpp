@@ -118,6 +118,11 @@ void InputSource::draw(Inputs& inputs) {
     draw_broadcast(inputs);
   }
   for (std::size_t i = 0; same_inputs_ && i < inputs.size(); ++i) inputs[i][1] = inputs[i][0];
+  // Other people's kernels need not take any byte but 0 and 1 for a bool.
+  for (std::size_t k = 0; values_ != Values::constant && k < problem_->inputs.size(); ++k) {
+    if (problem_->cell.inputs[k] != Type::boolean) continue;
+    for (Operands& operands : inputs) operands[k] &= 1U;
+  }
   ++round_;
 }
 
@@ -214,9 +219,10 @@ Operands InputSource::next_random() {
 
 Operands InputSource::next_hard(std::uint64_t position) {
   const Cell& cell = problem_->cell;
-  if (is_float(cell.a())) return record_->hard_inputs.floats(FloatFormat(cell.a()), random_);
+  if (is_float(cell.a()) && record_->hard_inputs.floats != nullptr)
+    return record_->hard_inputs.floats(FloatFormat(cell.a()), random_);
   if (has_tie_search(cell)) return ties_[position % ties_.size()];
-  if (is_quantized(cell.out)) return nth_operands(cell, position);
+  if (is_quantized(cell.a()) && is_quantized(cell.out)) return nth_operands(cell, position);
   return record_->hard_inputs.integers(*problem_, random_);
 }
 
@@ -237,7 +243,8 @@ Bits InputSource::ordinary_of_sign(std::size_t input, bool negative) {
   const Type type = tensor.type;
   if (is_float(type)) return ordinary_float(type, true, random_) | (negative ? top_bit(type) : 0);
   const std::int64_t zero = tensor.quantization.zero_point;
-  const std::int64_t step = std::abs(to_integer(type, ordinary_integer(tensor, random_)) - zero);
+  const std::int64_t step =
+      std::abs(std::max(to_integer(type, ordinary_integer(tensor, random_)), -INT64_MAX) - zero);
   return saturated(type, negative ? zero - step : zero + step);
 }
 

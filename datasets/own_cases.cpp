@@ -30,7 +30,7 @@ double growth(Op op, double factor) {
 
 bool pins_every_scale(const Cell& cell, const Pins& pins) {
   for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
-    if (!pins.input_scales[i]) return false;
+    if (!pins.input_scales[i] && is_quantized(cell.inputs[i])) return false;
   }
   return pins.out_scale || !is_quantized(cell.out);
 }
@@ -129,7 +129,9 @@ class LayerSuite {
 Case pinned(Case test, const Pins& pins) {
   const Cell& cell = test.cell;
   if (!pins.shapes.empty()) test.shapes = shapes_for(cell, pinned_shapes(pins));
-  if (!is_quantized(cell.a())) return test;
+  if (pins.alpha) test.parameters.alpha = pins.alpha;
+  if (pins.clamp) test.parameters.clamp = pins.clamp;
+  if (!has_scales(cell)) return test;
   Quantizations& q = test.quantizations;
   double factor = 1;  // By how much the first pinned scale differs from the one that was drawn.
   for (std::size_t i = kMaxInputs; i-- > 0;) {
@@ -154,7 +156,7 @@ CaseList make_own_cases(Suite suite, const Cell& cell, int slice, const Pins& pi
   CaseList list;
   if (pins.shapes.empty()) {
     list = make_cases(suite, cell, slice, capabilities, seed);
-    if (pins == Pins{} || !is_quantized(cell.a())) return list;
+    if (pins == Pins{} || (!has_scales(cell) && !pins.alpha && !pins.clamp)) return list;
   } else {
     list.cases = LayerSuite(suite == Suite::full, cell, pins, capabilities, seed).build();
   }

@@ -11,6 +11,8 @@ struct Pins {
   PerInput<std::optional<Quantization>> input_scales = {};
   std::optional<Quantization> out_scale = {};
   std::optional<Rounding> rounding = {};
+  std::optional<float> alpha = {};
+  std::optional<Clamp> clamp = {};
 
   bool operator==(const Pins&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "datasets/path_cases.hpp"
 
 #include <algorithm>
+#include <bitset>
 
 #include "datasets/inputs.hpp"
 #include "datasets/quantizations.hpp"
@@ -32,12 +33,13 @@ class PathCases {
     add_round_lengths();
     add_shapes();
     if (maker_.is_binary()) add_broadcasts();
+    if (cell_.op == Op::select) add_broadcasts_of_three();
     add_layouts();
     add_alignments();
     add_addresses();
     add_other_jobs();
     add_side_effects();
-    if (is_quantized(cell_.a())) add_scales();
+    if (has_scales(cell_)) add_scales();
     add_threads();
     return std::move(cases_);
   }
@@ -156,6 +158,25 @@ class PathCases {
       add(maker_.make(shapes));
       for (std::size_t axis = 0; axis < rank; axis += 2) shapes[0][axis] = 1;
       add(maker_.make(shapes));
+    }
+  }
+
+  // Each axis belongs to any of the seven sets of the three inputs.
+  void add_broadcasts_of_three() {
+    constexpr std::size_t kSets = 7;
+    for (const Shape& out : {Shape{kBodyAndTail}, Shape{3, 19}, Shape{2, 3, 5}}) {
+      std::size_t patterns = 1;
+      for (std::size_t axis = 0; axis < out.size(); ++axis) patterns *= kSets;
+      for (std::size_t pattern = 0; pattern < patterns; ++pattern) {
+        Case test = maker_.make(out);
+        for (std::size_t axis = 0, rest = pattern; axis < out.size(); ++axis, rest /= kSets) {
+          const std::bitset<kMaxInputs> repeated = rest % kSets;
+          for (std::size_t i = 0; i < kMaxInputs; ++i)
+            test.shapes[i][axis] = repeated[i] ? 1 : out[axis];
+        }
+        test.rounds = element_count(test.shapes[2]) < 4 ? 6 : 1;  // It takes both branches.
+        maker_.add_if_taken(test, cases_);
+      }
     }
   }
 

@@ -72,7 +72,7 @@ class QuantizationDraw {
       return reference::dequantize(static_cast<double>(random_.between(codes_.min, codes_.max)),
                                    of);
     };
-    const Reals reals{input(q.inputs[0]), input(q.inputs[1])};
+    const Reals reals{.a = input(q.inputs[0]), .b = input(q.inputs[1]), .alpha = 0.2};
     const double result = record_.scaling.portable_estimate != nullptr
                               ? record_.scaling.portable_estimate(reals)
                               : record_.definition.real(reals);
@@ -163,6 +163,17 @@ class QuantizationDraw {
 }  // namespace
 
 Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random& random) {
+  if (cell.op == Op::cast) {
+    // Each side gets what it would have in a cell that changes only the scale. The same draws serve
+    // both, so that a kind's relation between the two scales still holds.
+    const std::uint64_t seed = random.bits();
+    const auto side = [&](Type type) {
+      Random same(seed);
+      return is_quantized(type) ? draw_quantizations(uniform_cell(Op::clamp, type), kind, same)
+                                : Quantizations();
+    };
+    return {side(cell.a()).inputs, side(cell.out).out};
+  }
   Quantizations q = QuantizationDraw(cell, random).of_kind(kind);
   for (std::size_t i = cell.inputs.size(); i < kMaxInputs; ++i) q.inputs[i] = {};
   if (!is_quantized(cell.out)) q.out = {};
@@ -171,38 +182,40 @@ Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random
 
 std::vector<Quantizations> variations_of(const Cell& cell, const Quantizations& realistic) {
   std::vector<std::size_t> tensors = tensors_of(cell);
-  if (!is_quantized(cell.out)) tensors.pop_back();
+  std::erase_if(tensors, [&](std::size_t tensor) { return !is_quantized(type_of(cell, tensor)); });
   std::vector<Quantizations> sets;
   const auto add = [&](const Quantizations& q) {
     if (std::ranges::count(sets, q) == 0) sets.push_back(q);
   };
-  const TypeInfo& codes = info(cell.a());
-  const bool has_zero_points = cell.a() != Type::qsymm16;
-  const auto middle = static_cast<std::int32_t>(has_zero_points ? codes.min + 128 : 0);
+  // The zero point that lies so many codes above the lowest.
+  const auto zero_point = [&](std::size_t tensor, std::int64_t above) {
+    const Type type = type_of(cell, tensor);
+    return static_cast<std::int32_t>(type == Type::qsymm16 ? 0 : info(type).min + above);
+  };
   Quantizations central = realistic;
-  for (const std::size_t tensor : tensors) {
-    if (has_zero_points) central[tensor].zero_point = middle + 7 * static_cast<int>(tensor) - 10;
-  }
+  for (const std::size_t tensor : tensors)
+    central[tensor].zero_point = zero_point(tensor, 118 + 7 * static_cast<int>(tensor));
 
-  for (const std::int64_t zero : {codes.min, codes.max, std::int64_t{middle}}) {
+  for (const std::int64_t above : {0, 255, 128}) {
     Quantizations all = central;
-    for (std::size_t i = 0; has_zero_points && i < tensors.size(); ++i) {
+    for (const std::size_t tensor : tensors) {
       Quantizations one = central;
-      all[tensors[i]].zero_point = one[tensors[i]].zero_point = static_cast<std::int32_t>(zero);
-      if (zero != middle) add(one);
+      all[tensor].zero_point = one[tensor].zero_point = zero_point(tensor, above);
+      if (above != 128) add(one);
     }
     add(all);
   }
 
   // Two tensors have equal scales or equal quantizations, and then all three have equal scales.
   Quantizations equal = central;
-  for (const std::size_t tensor : tensors) equal[tensor].scale = central[0].scale;
+  for (const std::size_t tensor : tensors) equal[tensor].scale = central[tensors.front()].scale;
   add(equal);
   for (std::size_t i = 1; i < tensors.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       Quantizations pair = central;
       pair[tensors[i]].scale = pair[tensors[j]].scale;
       add(pair);
+      if (type_of(cell, tensors[i]) != type_of(cell, tensors[j])) continue;
       for (Quantizations q : {pair, equal}) {
         q[tensors[i]] = q[tensors[j]];
         add(q);

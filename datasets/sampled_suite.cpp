@@ -93,7 +93,7 @@ class SampledSuite {
 
   // Each kind of values in bulk, under every `step`th set of scales.
   void add_values(std::size_t first, std::size_t step) {
-    const bool quantized = is_quantized(cell_.a());
+    const bool quantized = has_scales(cell_);
     const std::int64_t bulk = (quantized ? 257 : is_approximate(cell_) ? 4099 : 1031);
     const std::int64_t rounds = !full_ ? 1 : is_approximate(cell_) ? 96 : 32;
     Levels levels{};
@@ -101,7 +101,8 @@ class SampledSuite {
       levels[kQuantizationAxis] = set;
       for (std::size_t mode = 0; mode < axes_.counts()[kRoundingAxis]; ++mode) {
         levels[kRoundingAxis] = mode;
-        add_dense(Form::same, bulk, Values::hard, levels).rounds = quantized ? 1 : rounds;
+        add_dense(Form::same, bulk, Values::hard, levels).rounds =
+            is_quantized(cell_.a()) ? 1 : rounds;
       }
       levels[kRoundingAxis] = set % axes_.counts()[kRoundingAxis];
       for (const Values values : {Values::ordinary, Values::random}) {

@@ -51,7 +51,8 @@ std::vector<std::int64_t> lengths_around_vectors(const Cell& cell, std::size_t v
     }
     lengths.push_back(5 * lanes + 3);
   };
-  for (std::int64_t lane = narrowest(cell); lane <= 4; lane *= 2) {
+  for (std::int64_t lane = narrowest(cell); lane <= std::max<std::int64_t>(narrowest(cell), 4);
+       lane *= 2) {
     add_around(std::max<std::int64_t>(static_cast<std::int64_t>(vector_bytes) / lane, 1));
   }
   if (loop_elements > 0) add_around(static_cast<std::int64_t>(loop_elements));

@@ -5,6 +5,7 @@
 #include "core/names.hpp"
 #include "core/shapes.hpp"
 #include "datasets/large_cases.hpp"
+#include "datasets/parameter_cases.hpp"
 #include "datasets/path_cases.hpp"
 #include "datasets/sampled_suite.hpp"
 #include "reference/ops/record.hpp"
@@ -60,6 +61,7 @@ CaseList smoke_cases(const Cell& cell, const Capabilities& capabilities, std::ui
   SampledCases core = sampled_cases(Sampling::core, cell, capabilities, kFixedSeed);
   list.add({.name = "core", .in_version_1 = true}, std::move(core.cases), core.portable);
   list.add({"paths"}, path_cases(maker));
+  list.add({"parameters"}, parameter_cases(maker));
   if (capabilities.large) list.add({"large"}, large_cases(maker));
   if (capabilities.huge) list.add({"huge"}, huge_cases(maker));
   if (seed != kFixedSeed) {

@@ -28,6 +28,7 @@ struct Capabilities {
   bool in_place = true;
   std::size_t loop_elements = 0;          // It is 0 if the back end does not say.
   std::optional<Rounding> rounding = {};  // It is set if the back end has only that mode.
+  bool clamps = false;                    // Whether it fuses a clamp.
   bool large = true;                      // Whether it gets the part that has the large tensors.
   bool huge = false;                      // Whether it gets tensors of over 2^31 elements.
 };
@@ -43,7 +44,7 @@ struct Part {
   bool in_version_1 = false;  // Whether version 1 of the suites had these cases.
 };
 
-inline constexpr std::size_t kMostParts = 8;
+inline constexpr std::size_t kMostParts = 10;
 
 struct CaseList {
   std::vector<Case> cases;

@@ -34,10 +34,10 @@ std::vector<Bits> limit_floats(const FloatFormat& f) {
 }
 
 // Values that are out of the type's range wrap round.
-std::vector<Bits> distinct_elements(Type type, const std::vector<std::int64_t>& values) {
+std::vector<Bits> distinct_elements(Type type, const std::vector<ExactInteger>& values) {
   std::vector<Bits> list;
   list.reserve(values.size());
-  for (const std::int64_t value : values) list.push_back(from_integer(type, value));
+  for (const ExactInteger value : values) list.push_back(static_cast<Bits>(value) & mask_of(type));
   std::sort(list.begin(), list.end());
   list.erase(std::unique(list.begin(), list.end()), list.end());
   return list;
@@ -47,10 +47,11 @@ std::vector<Bits> distinct_elements(Type type, const std::vector<std::int64_t>& 
 
 std::vector<Bits> special_values(const TensorInfo& tensor) {
   if (is_float(tensor.type)) return special_floats(FloatFormat(tensor.type));
+  if (tensor.type == Type::boolean) return {0, 1};
   const TypeInfo& row = info(tensor.type);
   const std::int64_t zero = tensor.quantization.zero_point;
   return distinct_elements(tensor.type, {zero, zero + 1, zero - 1, zero + 2, row.min, row.min + 1,
-                                         row.max, static_cast<std::int64_t>(top_bit(tensor.type))});
+                                         row.max, top_bit(tensor.type)});
 }
 
 Bits nearest_element(const TensorInfo& tensor, double value) {
@@ -76,13 +77,16 @@ std::vector<Bits> favoured_values(const TensorInfo& tensor) {
 
 std::vector<Bits> limit_values(const TensorInfo& tensor) {
   if (is_float(tensor.type)) return limit_floats(FloatFormat(tensor.type));
-  const auto top = static_cast<std::int64_t>(top_bit(tensor.type));
+  if (tensor.type == Type::boolean) return {0, 1};
+  const ExactInteger top = top_bit(tensor.type);
   const std::int64_t zero = tensor.quantization.zero_point;
-  std::vector<std::int64_t> values;
-  // 2^24 is where f32 stops holding every integer.
-  for (const std::int64_t size :
-       {std::int64_t{2}, std::int64_t{128}, std::int64_t{256}, std::int64_t{1} << 15,
-        std::int64_t{1} << 16, std::int64_t{1} << 24, root_of_max(tensor.type), top / 2, top}) {
+  std::vector<ExactInteger> values;
+  // At 2^24 and at 2^53, f32 and f64 stop holding every integer.
+  const auto powers =
+      tensor.type == Type::s64 ? std::array{1, 8, 24, 31, 32, 53} : std::array{1, 7, 8, 15, 16, 24};
+  std::vector<ExactInteger> sizes = {root_of_max(tensor.type), top / 2, top};
+  for (const int power : powers) sizes.push_back(ExactInteger{1} << power);
+  for (const ExactInteger size : sizes) {
     for (const int step : {-1, 0, 1}) {
       values.insert(values.end(), {zero + size + step, zero - size + step});
     }

@@ -41,6 +41,7 @@ Result<std::shared_ptr<const ConfiguredKernel>> ConfiguredKernel::create(const P
   if (!has_kernel(base, problem.cell)) {
     return Status(Code::unsupported, ew::name(problem.cell) + " has no CPU kernel");
   }
+  if (problem.parameters.clamp) return Status(Code::unsupported, "the CPU kernels fuse no clamp");
   return std::make_shared<const ConfiguredKernel>(choose_method(problem, base), isa, extensions);
 }
 

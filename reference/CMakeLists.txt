@@ -1,5 +1,6 @@
 ew_library(ew_reference
-  SOURCES error.cpp scalar.cpp tensor.cpp ops/hard_floats.cpp ops/hard_integers.cpp ops/record.cpp
+  SOURCES error.cpp scalar.cpp tensor.cpp ops/hard_activations.cpp ops/hard_casts.cpp
+    ops/hard_floats.cpp ops/hard_integers.cpp ops/record.cpp
   LINK ew_core)
 
 ew_test(ew_reference_tests LINK ew_reference

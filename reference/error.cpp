@@ -40,9 +40,11 @@ double ulp_error(Type type, double got, double truth) {
   return std::fabs(std::clamp(got, -past_range, past_range) - truth) / ulp(type, truth);
 }
 
-double approximation_error(const Cell& cell, const Operands& operands, double got) {
+double approximation_error(const Problem& problem, const Operands& operands, double got) {
+  const Cell& cell = problem.cell;
   const OpRecord& record = record_of(cell.op);
-  const Reals reals = to_reals(cell, operands);
+  const Reals reals = to_reals(problem, operands);
+  if (std::fabs(got) > record.bounds.largest_result) return kInexcusable;
   const double truth = record.definition.real(reals);
   if (record.bounds.must_be_exact && record.bounds.must_be_exact(reals)) {
     return got == truth ? 0 : kInexcusable;

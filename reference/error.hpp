@@ -1,8 +1,8 @@
 // How far a float result is from the true value of an approximate op.
 #pragma once
 
-#include "core/cells.hpp"
 #include "core/element.hpp"
+#include "core/problem.hpp"
 
 namespace ew::reference {
 
@@ -20,7 +20,7 @@ double ulp(Type type, double value);
 double ulp_error(Type type, double got, double truth);
 
 // The error of an approximate cell's result. It is also infinite if the op has to be exact for
-// these operands and is not.
-double approximation_error(const Cell& cell, const Operands& operands, double got);
+// these operands and is not, or if the result is outside the op's range.
+double approximation_error(const Problem& problem, const Operands& operands, double got);
 
 }  // namespace ew::reference

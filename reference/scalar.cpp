@@ -3,37 +3,36 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/ops/arithmetic.hpp"
+
 namespace ew::reference {
 namespace {
 
-Bits integer_result(const Cell& cell, const Operands& operands) {
-  ExactInteger result = exact_result(cell, operands);
+Bits fit_integer(const Cell& cell, ExactInteger result) {
+  if (cell.out == Type::boolean) return cell.op == Op::cast ? result != 0 : result & 1;
   if (cell.overflow == Overflow::saturate) {
     result = std::clamp<ExactInteger>(result, info(cell.out).min, info(cell.out).max);
   }
   return static_cast<Bits>(result) & mask_of(cell.out);
 }
 
-// f64 has more than 2p + 2 bits, so rounding its sum, product or quotient again is correct
-// rounding.
-Bits float_result(const Cell& cell, const Operands& operands) {
-  Reals reals = to_reals(cell, operands);
-  reals.float_type = cell.a();
-  return from_real(cell.out, record_of(cell.op).definition.real(reals));
+Bits integer_result(const Cell& cell, const Operands& operands) {
+  const ExactInteger result = exact_result(cell, operands);
+  if (!is_float(cell.out)) return fit_integer(cell, result);
+  return from_real(cell.out, double_for_rounding(static_cast<std::int64_t>(result)));
 }
 
-double dequantized_result(const Problem& problem, const Operands& operands) {
-  PerInput<double> reals = {};
-  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
-    const TensorInfo& input = problem.inputs[i];
-    reals[i] = dequantize(to_real(input.type, operands[i]), input.quantization);
-  }
-  return record_of(problem.cell.op).definition.real({reals[0], reals[1], reals[2]});
+// A cast of a float to an integer or a bool.
+Bits truncated(Type type, double value) {
+  if (type == Type::boolean) return value != 0;
+  if (std::isnan(value)) return 0;
+  return from_real(type, std::clamp(value, static_cast<double>(info(type).min),
+                                    static_cast<double>(info(type).max)));
 }
 
-Bits quantized_result(const Problem& problem, const Operands& operands) {
+Bits quantized(const Problem& problem, double real) {
   const Type type = problem.cell.out;
-  const double steps = unrounded_steps(problem, operands);
+  const double steps = real / problem.out.quantization.scale;
   const double zero_point = problem.out.quantization.zero_point;
   if (std::isnan(steps)) return from_real(type, zero_point);
   const double code = round_to_whole(steps, problem.parameters.rounding) + zero_point;
@@ -41,18 +40,51 @@ Bits quantized_result(const Problem& problem, const Operands& operands) {
                                     static_cast<double>(info(type).max)));
 }
 
+// f64 has more than 2p + 2 bits, so rounding its sum, product, quotient or square root again is
+// correct rounding.
+Bits unclamped_result(const Problem& problem, const Operands& operands) {
+  const Cell& cell = problem.cell;
+  if (!is_float(cell.a()) && !is_quantized(cell.a())) return integer_result(cell, operands);
+  const double real = real_result(problem, operands);
+  if (is_quantized(cell.out)) return quantized(problem, real);
+  return cell.op == Op::cast && !is_float(cell.out) ? truncated(cell.out, real)
+                                                    : from_real(cell.out, real);
+}
+
+Bits clamped(const Problem& problem, Bits result) {
+  const Type type = problem.cell.out;
+  const auto [low, high] = clamp_bounds(problem);
+  if (!is_float(type)) {
+    return from_integer(
+        type, std::clamp(to_integer(type, result), to_integer(type, low), to_integer(type, high)));
+  }
+  return from_real(type, ieee_minimum(ieee_maximum(to_real(type, result), to_real(type, low)),
+                                      to_real(type, high)));
+}
+
 }  // namespace
 
-Reals to_reals(const Cell& cell, const Operands& operands) {
+Reals to_reals(const Problem& problem, const Operands& operands) {
+  const Cell& cell = problem.cell;
+  const bool has_codes = is_quantized(cell.a());
   const auto real = [&](std::size_t i) {
-    return i < cell.inputs.size() ? to_real(cell.inputs[i], operands[i]) : 0;
+    if (i >= cell.inputs.size()) return 0.0;
+    const double value = to_real(cell.inputs[i], operands[i]);
+    return has_codes ? dequantize(value, problem.inputs[i].quantization) : value;
   };
-  return {real(0), real(1), real(2)};
+  return {real(0), real(1), real(2), is_float(cell.a()) ? std::optional(cell.a()) : std::nullopt,
+          problem.parameters.alpha.value_or(0)};
+}
+
+double real_result(const Problem& problem, const Operands& operands) {
+  return record_of(problem.cell.op).definition.real(to_reals(problem, operands));
 }
 
 ExactInteger exact_result(const Cell& cell, const Operands& operands) {
-  const auto integer = [&](std::size_t i) {
-    return i < cell.inputs.size() ? to_integer(cell.inputs[i], operands[i]) : 0;
+  const auto integer = [&](std::size_t i) -> std::int64_t {
+    if (i >= cell.inputs.size()) return 0;
+    return cell.inputs[i] == Type::boolean ? operands[i] != 0
+                                           : to_integer(cell.inputs[i], operands[i]);
   };
   return record_of(cell.op).definition.integer({integer(0), integer(1), integer(2)});
 }
@@ -69,15 +101,22 @@ double round_to_whole(double value, Rounding rounding) {
 }
 
 double unrounded_steps(const Problem& problem, const Operands& operands) {
-  return dequantized_result(problem, operands) / problem.out.quantization.scale;
+  return real_result(problem, operands) / problem.out.quantization.scale;
+}
+
+std::pair<Bits, Bits> clamp_bounds(const Problem& problem) {
+  const Type type = problem.cell.out;
+  const auto element = [&](const Number& bound) {
+    if (is_integer(type)) return from_integer(type, std::get<std::int64_t>(bound));
+    const double real = std::get<double>(bound);
+    return is_float(type) ? from_real(type, real) : quantized(problem, real);
+  };
+  return {element(problem.parameters.clamp->low), element(problem.parameters.clamp->high)};
 }
 
 Bits evaluate(const Problem& problem, const Operands& operands) {
-  const Cell& cell = problem.cell;
-  if (is_float(cell.a())) return float_result(cell, operands);
-  if (is_integer(cell.a())) return integer_result(cell, operands);
-  if (is_quantized(cell.out)) return quantized_result(problem, operands);
-  return from_real(cell.out, dequantized_result(problem, operands));
+  const Bits result = unclamped_result(problem, operands);
+  return problem.parameters.clamp ? clamped(problem, result) : result;
 }
 
 }  // namespace ew::reference

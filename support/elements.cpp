@@ -103,8 +103,26 @@ std::optional<Bits> exact_element(Type type, std::int64_t value) {
     const bool exact = real < 0x1p63 && static_cast<std::int64_t>(real) == value;
     return exact ? exact_element(type, real) : std::nullopt;
   }
-  const bool fits = value >= info(type).min && value <= info(type).max;
+  const bool fits =
+      value >= info(type).min && value <= (type == Type::boolean ? 255 : info(type).max);
   return fits ? std::optional(from_integer(type, value)) : std::nullopt;
+}
+
+Number number_of(double value) {
+  const std::optional<Bits> whole = exact_element(Type::s64, value);
+  const bool is_minus_zero = value == 0 && std::signbit(value);
+  return whole && !is_minus_zero ? Number(to_integer(Type::s64, *whole)) : Number(value);
+}
+
+Result<Number> parse_bound(const std::string& text) {
+  if (!is_element_text(text) || text.starts_with(kBitsPrefix))
+    return invalid(fmt::format("{:?} is not a number", text));
+  const auto whole = parse_number<std::int64_t>(text, INT64_MIN, INT64_MAX);
+  return whole.value_or(0) != 0 ? Number(*whole) : number_of(std::strtod(text.c_str(), nullptr));
+}
+
+std::string number_text(const Number& number) {
+  return std::visit([](auto value) { return fmt::format("{}", value); }, number);
 }
 
 }  // namespace ew

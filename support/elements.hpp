@@ -27,4 +27,9 @@ std::string index_text(const Shape& shape, std::int64_t index);
 std::optional<Bits> exact_element(Type type, double value);
 std::optional<Bits> exact_element(Type type, std::int64_t value);
 
+// A whole number is held as an integer, so that equal numbers are equal however they were spelled.
+Number number_of(double value);
+Result<Number> parse_bound(const std::string& text);
+std::string number_text(const Number& number);
+
 }  // namespace ew

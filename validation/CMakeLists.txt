@@ -30,6 +30,7 @@ ew_test(ew_validation_tests
 # The faults are the same on every CPU, and a process is slow to start under QEMU.
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   add_library(ew_faults MODULE
+    tests/faults/activation_faults.cpp
     tests/faults/conduct_faults.cpp tests/faults/path_faults.cpp tests/faults/plugin.cpp
     tests/faults/value_faults.cpp)
   ew_set_options(ew_faults)

@@ -127,7 +127,7 @@ void run(const Settings& settings) {
 }  // namespace
 }  // namespace ew::gpu_bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   ew::gpu_bench::Settings settings;
   CLI::App app("Times the OpenCL kernels beside a copy on the same device.", "ew_gpu_bench");
   ew::gpu_bench::add_options(app, settings);
@@ -148,4 +148,7 @@ int main(int argc, char** argv) {
   });
   if (!status) std::fprintf(stderr, "ew_gpu_bench: %s\n", status.reason().c_str());
   return status ? 0 : 2;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "ew_gpu_bench: %s\n", error.what());
+  return 2;
 }

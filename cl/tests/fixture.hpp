@@ -75,11 +75,11 @@ class OnDevice : public testing::Test {
     const Type type = problem.cell.out;
     reference::for_each_position(problem, problem.all(), [&](reference::Position at) {
       const double value = read_real(type, got, at.out);
-      const bool allowed = is_approximate(problem.cell)
-                               ? reference::approximation_error(
-                                     problem.cell, reference::read_operands(problem, host, at),
-                                     value) <= reference::strict_ulp_bound(problem.cell)
-                               : reference::same_value(value, read_real(type, host.out, at.out));
+      const bool allowed =
+          is_approximate(problem.cell)
+              ? reference::approximation_error(problem, reference::read_operands(problem, host, at),
+                                               value) <= reference::strict_ulp_bound(problem.cell)
+              : reference::same_value(value, read_real(type, host.out, at.out));
       const std::size_t byte = at.out * size_of(type);
       if (allowed)
         std::memcpy(static_cast<std::uint8_t*>(host.out) + byte, got + byte, size_of(type));

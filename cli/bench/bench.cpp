@@ -64,13 +64,26 @@ double default_timeout(const BenchPlan& plan, Measure measure) {
   return timeout_for(elements) * (measure == Measure::timed ? 1 : kTracingSlowdown);
 }
 
+// Leaves out the cells that no contender has, unless those are all that was asked for.
+std::vector<Benchmark> offered_benchmarks(const BenchPlan& plan,
+                                          const std::vector<Contender>& contenders) {
+  std::vector<Benchmark> offered;
+  std::ranges::copy_if(plan.benchmarks, std::back_inserter(offered),
+                       [&](const Benchmark& benchmark) {
+                         return std::ranges::any_of(contenders, [&](const Contender& contender) {
+                           return contender.backend->check_cell(benchmark.problem.cell).ok();
+                         });
+                       });
+  return offered.empty() ? plan.benchmarks : offered;
+}
+
 // One run of the command, in its worker.
 class BenchRun {
  public:
   BenchRun(const BenchOptions& options, Measure measure, const BenchPlan& plan,
            std::vector<Contender> contenders, std::FILE* output)
       : options_(options),
-        benchmarks_(plan.benchmarks),
+        benchmarks_(offered_benchmarks(plan, contenders)),
         contenders_(std::move(contenders)),
         conditions_{contenders_, plan.contract, blame, options.threads},
         context_(bench::start_context(measure, plan.request, options.device)),
@@ -189,7 +202,7 @@ class BenchRun {
   }
 
   const BenchOptions& options_;
-  const std::vector<Benchmark>& benchmarks_;
+  std::vector<Benchmark> benchmarks_;
   std::vector<Contender> contenders_;
   bench::Conditions conditions_;
   BenchContext context_;

@@ -13,7 +13,8 @@ endif()
 if(NOT CMAKE_CROSSCOMPILING)
   string(PREPEND backends reference,)
   ew_pytest(ew_data_tests
-    tests/test_eval.py tests/test_npy.py tests/test_typed_input.py tests/test_verify.py)
+    tests/test_eval.py tests/test_npy.py tests/test_parameters.py tests/test_typed_input.py
+    tests/test_verify.py)
 endif()
 
 add_executable(ew_batch tests/batch.cpp)
@@ -21,3 +22,7 @@ ew_set_options(ew_batch)
 target_link_libraries(ew_batch PRIVATE ew_cli)
 ew_pytest(ew_onnx_tests tests/test_onnx.py
   ENVIRONMENT EW_BACKENDS=${backends} EW_BATCH=$<TARGET_FILE:ew_batch>)
+if(NOT CMAKE_CROSSCOMPILING)
+  ew_pytest(ew_onnx_activation_tests tests/test_onnx_activations.py
+    ENVIRONMENT EW_BATCH=$<TARGET_FILE:ew_batch>)
+endif()

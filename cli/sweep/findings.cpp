@@ -124,9 +124,8 @@ std::string format_in_brief(const std::vector<FindingGroup>& groups) {
 }  // namespace
 
 std::string format_example(const Example& example) {
-  return fmt::format("a = {}{}{}: expected {}, got {}, error {:.4g}", example.a,
-                     example.b.empty() ? "" : ", b = ", example.b, example.expected, example.got,
-                     example.error);
+  return fmt::format("{}: expected {}, got {}, error {:.4g}", example.inputs_text(),
+                     example.expected, example.got, example.error);
 }
 
 std::string list_cells(std::span<const std::string> cells, std::size_t width) {

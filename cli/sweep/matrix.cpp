@@ -25,20 +25,37 @@ std::string letters(std::size_t index) {
   return (index < 26 ? "" : letters(index / 26 - 1)) + static_cast<char>('a' + index % 26);
 }
 
-std::string format_table(const std::map<std::string, MatrixEntry>& entries, bool widening,
+// Cells whose tensors have several types get tables of their own.
+enum class Table { uniform, widening, casts };
+
+Table table_of(const Cell& cell) {
+  return cell.op == Op::cast ? Table::casts : is_widening(cell) ? Table::widening : Table::uniform;
+}
+
+std::string row_of(const Cell& cell) {
+  return cell.op == Op::cast ? fmt::format("{} from {}", op_label(cell), name(cell.a()))
+                             : op_label(cell);
+}
+
+std::string column_of(const Cell& cell) {
+  return cell.op == Op::cast ? fmt::format("to {}", name(cell.out)) : type_label(cell);
+}
+
+std::string format_table(const std::map<std::string, MatrixEntry>& entries, Table which,
                          Labels& notes) {
   // The first row and column hold the headings.
   Labels ops = {""};
   Labels types = {""};
   std::vector<Cell> cells;
   std::copy_if(kCells.begin(), kCells.end(), std::back_inserter(cells), [&](const Cell& cell) {
-    return is_widening(cell) == widening && entries.contains(name(cell));
+    return table_of(cell) == which && entries.contains(name(cell));
   });
   if (cells.empty()) return "";
-  for (const Cell& cell : cells) position_in(ops, op_label(cell));
+  for (const Cell& cell : cells) position_in(ops, row_of(cell));
   for (const TypeInfo& type : kTypes) {
     for (const Cell& cell : cells) {
-      if (cell.a() == type.type) position_in(types, type_label(cell));
+      if ((which == Table::casts ? cell.out : cell.a()) == type.type)
+        position_in(types, column_of(cell));
     }
   }
 
@@ -47,8 +64,7 @@ std::string format_table(const std::map<std::string, MatrixEntry>& entries, bool
   for (std::size_t row = 0; row < ops.size(); ++row) rows[row][0] = ops[row];
   for (const Cell& cell : cells) {
     const MatrixEntry& entry = entries.at(name(cell));
-    std::string& text =
-        rows[position_in(ops, op_label(cell))][position_in(types, type_label(cell))];
+    std::string& text = rows[position_in(ops, row_of(cell))][position_in(types, column_of(cell))];
     text = entry.text;
     if (entry.note.empty()) continue;
     text += (text.empty() ? "" : " ") + letters(position_in(notes, entry.note));
@@ -72,8 +88,9 @@ std::string format_table(const std::map<std::string, MatrixEntry>& entries, bool
 
 std::string format_matrix(const std::map<std::string, MatrixEntry>& entries) {
   Labels notes;
-  std::string text = format_table(entries, false, notes);
-  text += format_table(entries, true, notes);
+  std::string text;
+  for (const Table table : {Table::uniform, Table::widening, Table::casts})
+    text += format_table(entries, table, notes);
   for (std::size_t i = 0; i < notes.size(); ++i) {
     text += format_line("  {}: {}", letters(i), notes[i]);
   }

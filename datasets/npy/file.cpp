@@ -144,6 +144,14 @@ Status Reader::read(Type type, void* elements) {
 }
 
 Status write(const std::filesystem::path& path, const TensorInfo& tensor, const void* elements) {
+  if (tensor.type == Type::bf16) {
+    // NumPy itself has no such dtype.
+    std::vector<std::uint32_t> wide(static_cast<std::size_t>(element_count(tensor.shape)));
+    for (std::size_t i = 0; i < wide.size(); ++i)
+      wide[i] = std::uint32_t{read_as<std::uint16_t>(elements, static_cast<std::int64_t>(i))}
+                << 16U;
+    return write(path, {Type::f32, tensor.shape}, wide.data());
+  }
   const std::size_t bytes =
       static_cast<std::size_t>(element_count(tensor.shape)) * size_of(tensor.type);
   return write_file(path, {format_header(tensor.type, tensor.shape),

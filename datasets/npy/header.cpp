@@ -69,7 +69,7 @@ Status parse_descr(Scanner& scanner, Header& header) {
   if (!descr) return malformed("a dtype");
   const std::string_view code = descr->substr(descr->find_first_of("<>|=") == 0 ? 1 : 0);
   for (const std::string_view known :
-       {"f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"}) {
+       {"f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1", "V2"}) {
     if (code != known) continue;
     header.dtype = {code[0], static_cast<std::size_t>(code[1] - '0')};
     header.big_endian = descr->starts_with('>');
@@ -118,11 +118,14 @@ Status parse_dictionary(Scanner scanner, Header& header) {
 
 std::string name(Dtype dtype) {
   if (dtype.kind == 'b') return "bool";
+  if (dtype.kind == 'V') return "bfloat16";
   const char* family = dtype.kind == 'f' ? "float" : dtype.kind == 'i' ? "int" : "uint";
   return fmt::format("{}{}", family, dtype.size * 8);
 }
 
 Dtype dtype_of(Type type) {
+  if (type == Type::boolean) return {'b', 1};
+  if (type == Type::bf16) return {'V', 2};
   return {is_float(type) ? 'f' : info(type).min < 0 ? 'i' : 'u', size_of(type)};
 }
 

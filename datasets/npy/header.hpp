@@ -10,7 +10,8 @@
 namespace ew::npy {
 
 struct Dtype {
-  char kind = 'f';  // 'f'loat, signed 'i'nteger, 'u'nsigned integer or 'b'ool.
+  // 'f'loat, signed 'i'nteger, 'u'nsigned integer, 'b'ool, or 'V'oid, as ml_dtypes saves bfloat16.
+  char kind = 'f';
   std::size_t size = 4;
 
   bool operator==(const Dtype&) const = default;
@@ -22,7 +23,7 @@ std::string name(Dtype dtype);
 // For a quantized type, the dtype of its codes.
 Dtype dtype_of(Type type);
 
-// The plain type with the same bits, u8 for bool, and none for the 64-bit dtypes.
+// The plain type with the same bits, u8 for bool, and none for float64 and uint64.
 std::optional<Type> type_of(Dtype dtype);
 
 struct Header {

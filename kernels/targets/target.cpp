@@ -42,8 +42,7 @@ template <Cell cell>
 constexpr bool is_implemented() {
   if constexpr (IsListed<cell.op>) {
     return entry_of<cell.op>(kOpList).types.has(cell.a()) &&
-           storage_index(cell.a()) < std::tuple_size_v<StorageTypes> &&
-           is_uniform_or_widens_to_s16(cell);
+           storage_index(cell.a()) < std::tuple_size_v<StorageTypes> && is_in_first_release(cell);
   } else {
     return false;
   }

@@ -18,6 +18,8 @@ inline double ieee_minimum(double x, double y) {
   return x < y ? x : y;
 }
 
+inline double ieee_maximum(double x, double y) { return -ieee_minimum(-x, -y); }
+
 inline constexpr auto kArithmeticRecords = std::to_array<OpRecord>({
     {
         .op = Op::add,
@@ -81,7 +83,7 @@ inline constexpr auto kArithmeticRecords = std::to_array<OpRecord>({
     },
     {
         .op = Op::max,
-        .definition = {.real = [](const Reals& x) { return -ieee_minimum(-x.a, -x.b); },
+        .definition = {.real = [](const Reals& x) { return ieee_maximum(x.a, x.b); },
                        .integer = [](const Integers& x) { return std::max(x.a, x.b); }},
         .domain = kAnyValue,
         .hard_inputs = {.floats = hard_floats::neighbours,
@@ -145,6 +147,61 @@ inline constexpr auto kArithmeticRecords = std::to_array<OpRecord>({
         .hard_inputs = {.floats = hard_floats::any_size,
                         .integers = hard_integers::neighbours,
                         .grid = nullptr},
+        .bounds = kNeverRounds,
+        .scaling = of_degree(1),
+        .benchmark = kTimedOnActivations,
+    },
+    {
+        .op = Op::sqrt,
+        .definition = {.real = [](const Reals& x) { return std::sqrt(x.a); }, .integer = nullptr},
+        .domain = kPositiveNormals,
+        .hard_inputs = {.floats = hard_floats::squares, .integers = nullptr, .grid = nullptr},
+        .bounds = kCorrectlyRounded,
+        .scaling = of_degree(0),
+        .benchmark = timed_on({0.01, 100}),
+    },
+    {
+        .op = Op::square,
+        .definition = {.real = [](const Reals& x) { return x.a * x.a; }, .integer = nullptr},
+        .domain = kAnyValue,
+        .hard_inputs = {.floats = hard_floats::square_roots, .integers = nullptr, .grid = nullptr},
+        .bounds = kCorrectlyRounded,
+        .scaling = of_degree(2),
+        .benchmark = kTimedOnActivations,
+    },
+    {
+        .op = Op::reciprocal,
+        .definition = {.real = [](const Reals& x) { return 1 / x.a; }, .integer = nullptr},
+        .domain = kAnyValue,
+        .hard_inputs = {.floats = hard_floats::any_size, .integers = nullptr, .grid = nullptr},
+        .bounds = kCorrectlyRounded,
+        .scaling = of_degree(0),
+        .benchmark = timed_on({0.25, 4}),
+    },
+    {
+        .op = Op::floor,
+        .definition = {.real = [](const Reals& x) { return std::floor(x.a); }, .integer = nullptr},
+        .domain = kAnyValue,
+        .hard_inputs = {.floats = hard_floats::whole_numbers, .integers = nullptr, .grid = nullptr},
+        .bounds = kNeverRounds,
+        .scaling = of_degree(0),
+        .benchmark = timed_on({-100, 100}),
+    },
+    {
+        .op = Op::ceil,
+        .definition = {.real = [](const Reals& x) { return std::ceil(x.a); }, .integer = nullptr},
+        .domain = kAnyValue,
+        .hard_inputs = {.floats = hard_floats::whole_numbers, .integers = nullptr, .grid = nullptr},
+        .bounds = kNeverRounds,
+        .scaling = of_degree(0),
+        .benchmark = timed_on({-100, 100}),
+    },
+    {
+        .op = Op::copysign,
+        .definition = {.real = [](const Reals& x) { return std::copysign(x.a, x.b); },
+                       .integer = nullptr},
+        .domain = kAnyValue,
+        .hard_inputs = {.floats = hard_floats::neighbours, .integers = nullptr, .grid = nullptr},
         .bounds = kNeverRounds,
         .scaling = of_degree(1),
         .benchmark = kTimedOnActivations,

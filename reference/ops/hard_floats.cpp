@@ -92,6 +92,32 @@ Operands halves(const FloatFormat& f, Random& random) {
   return with_any_signs(f, random, {f.near(random, half)});
 }
 
+Operands whole_numbers(const FloatFormat& f, Random& random) {
+  const std::int64_t top = random.one_in(4) ? std::min<std::int64_t>(f.top, 65) : f.digits + 1;
+  return {f.either_sign(random, f.near(random, std::ceil(f.draw(random, -1, top))))};
+}
+
+Operands squares(const FloatFormat& f, Random& random) {
+  const double root = f.draw(random, f.bottom / 2, f.top / 2);
+  const double tie = root + two_to(portable::binade(root) - f.digits - 1);
+  return {f.near(random, random.one_in(4) ? root * root : tie * tie)};
+}
+
+Operands square_roots(const FloatFormat& f, Random& random) {
+  const double size = random.one_in(2) ? portable::exp2(f.edge_power(random) / 2)
+                                       : f.draw(random, f.bottom / 2 - 1, f.top / 2 + 1);
+  return {f.either_sign(random, f.near(random, size, 4))};
+}
+
+Operands tangents(const FloatFormat& f, Random& random) {
+  constexpr std::array kSplits = {0.2679492, 0.41421356, 0.4375,     0.5,   0.6875,
+                                  1.0,       1.1875,     2.41421356, 2.4375};
+  const double size = random.one_in(2)   ? random.pick(kSplits)
+                      : random.one_in(2) ? f.draw(random, -4, 4)
+                                         : f.draw(random, f.bottom, f.top);
+  return {f.either_sign(random, f.near(random, size, 16))};
+}
+
 Operands exponents(const FloatFormat& f, Random& random) {
   if (random.one_in(4)) return {f.either_sign(random, f.bits(f.draw(random, -f.digits - 3, -1)))};
   // Range reduction changes its step at the odd multiples of ln(2) / 2.

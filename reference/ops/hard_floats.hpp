@@ -21,6 +21,16 @@ Operands any_size(const FloatFormat& f, Random& random);
 // Values at and next to a whole number and a half.
 Operands halves(const FloatFormat& f, Random& random);
 
+// Values at and next to a whole number, up to where every value is whole.
+Operands whole_numbers(const FloatFormat& f, Random& random);
+
+// Values whose square root is nearly a tie, and values whose square is at an edge of the range.
+Operands squares(const FloatFormat& f, Random& random);
+Operands square_roots(const FloatFormat& f, Random& random);
+
+// Arguments of atan that are tiny or huge, or near the points at which its argument is reduced.
+Operands tangents(const FloatFormat& f, Random& random);
+
 // Arguments of exp that are tiny, that lie where range reduction changes its step, or whose result
 // is at an edge of the type's range.
 Operands exponents(const FloatFormat& f, Random& random);

@@ -19,4 +19,7 @@ Operands quotients(const Problem& problem, Random& random);
 // Two values that stand for equal or adjacent quantities.
 Operands neighbours(const Problem& problem, Random& random);
 
+// Random bit patterns and single bits, for inputs of any type.
+Operands any_bits(const Problem& problem, Random& random);
+
 }  // namespace ew::hard_integers

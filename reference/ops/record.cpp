@@ -2,9 +2,11 @@
 
 #include <span>
 
+#include "reference/ops/activations.hpp"
 #include "reference/ops/arithmetic.hpp"
 #include "reference/ops/comparisons.hpp"
 #include "reference/ops/functions.hpp"
+#include "reference/ops/logic.hpp"
 
 namespace ew {
 namespace {
@@ -15,7 +17,8 @@ constexpr auto kRecordOfOp = [] {
   std::array<const OpRecord*, kOps.size()> by_op{};
   std::array<int, kOps.size()> found{};
   for (const Family family :
-       {Family(kArithmeticRecords), Family(kComparisonRecords), Family(kFunctionRecords)}) {
+       {Family(kArithmeticRecords), Family(kComparisonRecords), Family(kFunctionRecords),
+        Family(kActivationRecords), Family(kLogicRecords)}) {
     for (const OpRecord& record : family) {
       const auto op = static_cast<std::size_t>(Op{record.op});
       by_op.at(op) = &record;

@@ -2,6 +2,7 @@
 // default, so a record that leaves one out does not compile. docs/extending.md is the guide.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <type_traits>
 
@@ -33,12 +34,13 @@ class Required {
 struct Reals {
   double a = 0, b = 0, c = 0;
   std::optional<Type> float_type = {};  // It is set when the result is for a float cell.
+  double alpha = 0;
 
   // Rounds an intermediate result to the cell's float type, for ops that are defined in two steps.
   double rounded(double value) const { return float_type ? round_to(*float_type, value) : value; }
 };
 
-// Holds every exact integer result: the largest is (2^32 - 1)^2.
+// Holds every exact integer result: the largest is 2^126.
 __extension__ using ExactInteger = __int128;
 
 // The arguments of a formula on integers. Those past the op's last input are 0.
@@ -56,6 +58,7 @@ struct Interval {
 struct Definition {
   // The op in f64. It gives the results of float and quantized cells, and for an approximate op it
   // is the true value. A comparison gives 255 or 0.
+  // It is null if the op has neither kind of cell.
   Required<double (*)(const Reals&)> real;
   // The exact result before the overflow policy applies, or null if the op has no integer cell.
   Required<ExactInteger (*)(const Integers&)> integer;
@@ -73,9 +76,10 @@ struct Domain {
 // Generators of the inputs that implementations are most likely to get wrong. They may use only
 // IEEE arithmetic and support/portable_math.hpp, since a seed gives the same data everywhere.
 struct HardInputs {
+  // It is null if the op has no float cell, or if `integers` serves those too.
   Required<Operands (*)(const FloatFormat&, Random&)> floats;
-  // It serves integer cells and quantized comparisons, and is null if the op has neither. The other
-  // quantized cells get the inputs whose results are nearest to a rounding tie.
+  // It serves integer and bool cells, casts and quantized comparisons, and is null if the op has
+  // none. Other quantized cells get every code, or the pairs whose results are nearest to a tie.
   Required<Operands (*)(const Problem&, Random&)> integers;
   // An approximate op of two f32 inputs has too many pairs to try, so it has a grid of `kGridSize`
   // pairs that spans them. It is null for every other op.
@@ -90,10 +94,12 @@ struct Bounds {
   Required<double> strict_ulp;
   // Whether the result for these inputs has to be exact all the same, or null if none has to be.
   Required<bool (*)(const Reals&)> must_be_exact;
-  // The bound of `inference`, which is 0 for an op that never rounds.
+  // No result may be larger in magnitude than this, whatever its error.
+  Required<double> largest_result;
+  // The bound of `inference` for f32, or 0 if the op never rounds. A narrower type gets at most 4.
   Required<double> inference_ulp;
   // Under `inference` an error also passes if it is at most this many ULP of 1, whatever the size
-  // of the true value.
+  // of the true value. The narrower types get at most 2 ULP of an f16's 1.
   Required<double> inference_floor;
 };
 
@@ -134,17 +140,31 @@ bool has_positive_domain(const Cell& cell);
 
 inline constexpr Domain kAnyValue = {[](const FloatFormat&) { return InputRanges{}; }};
 
+inline constexpr Domain kFiniteValues = {
+    [](const FloatFormat& f) { return InputRanges{Interval{-f.largest(), f.largest()}}; }};
+
 inline constexpr Domain kPositiveNormals = {
     [](const FloatFormat& f) { return InputRanges{Interval{f.least_normal(), f.largest()}}; }};
 
-inline constexpr Bounds kCorrectlyRounded = {
-    .strict_ulp = 0, .must_be_exact = nullptr, .inference_ulp = 4, .inference_floor = 0};
+inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
-inline constexpr Bounds kNeverRounds = {
-    .strict_ulp = 0, .must_be_exact = nullptr, .inference_ulp = 0, .inference_floor = 0};
+inline constexpr Bounds kCorrectlyRounded = {.strict_ulp = 0,
+                                             .must_be_exact = nullptr,
+                                             .largest_result = kUnbounded,
+                                             .inference_ulp = 4,
+                                             .inference_floor = 0};
 
-inline constexpr Bounds kWithinTwoUlp = {
-    .strict_ulp = 2, .must_be_exact = nullptr, .inference_ulp = 4, .inference_floor = 0};
+inline constexpr Bounds kNeverRounds = {.strict_ulp = 0,
+                                        .must_be_exact = nullptr,
+                                        .largest_result = kUnbounded,
+                                        .inference_ulp = 0,
+                                        .inference_floor = 0};
+
+inline constexpr Bounds kWithinTwoUlp = {.strict_ulp = 2,
+                                         .must_be_exact = nullptr,
+                                         .largest_result = kUnbounded,
+                                         .inference_ulp = 4,
+                                         .inference_floor = 0};
 
 // The scaling of an op whose formula is plain IEEE arithmetic.
 constexpr Scaling of_degree(int degree) {

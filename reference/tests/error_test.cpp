@@ -33,7 +33,7 @@ TEST(ErrorMeasure, AtTheEdgesOfTheRange) {
 TEST(ErrorMeasure, SomeOnesAreExact) {
   const auto error_next_to_one = [](Op op, double a, double b) {
     const Operands operands = {from_real(Type::f32, a), from_real(Type::f32, b)};
-    return approximation_error(uniform_cell(op, Type::f32), operands, 1 + 0x1p-23);
+    return approximation_error({uniform_cell(op, Type::f32)}, operands, 1 + 0x1p-23);
   };
   EXPECT_EQ(error_next_to_one(Op::exp, -0.0, 0), INFINITY);
   EXPECT_EQ(error_next_to_one(Op::pow, 1, 5), INFINITY);

@@ -16,7 +16,8 @@ struct Ieee {
   Type type;
   int bits, emin, emax;
 };
-constexpr std::array kFormats = {Ieee{Type::f32, 24, -126, 127}, Ieee{Type::f16, 11, -14, 15}};
+constexpr std::array kFormats = {Ieee{Type::f32, 24, -126, 127}, Ieee{Type::f16, 11, -14, 15},
+                                 Ieee{Type::bf16, 8, -126, 127}};
 
 // MPFR's significands lie in [1/2, 1), so its exponents are one more than IEEE's.
 double ieee_result(const Ieee& format, Op op, double a, double b) {
@@ -62,8 +63,8 @@ void for_each_float_sample(bool approximate, Check check) {
     const std::vector<double> few = float_samples(format, 80), many = float_samples(format, 4000);
     for (const Cell& cell : kCells) {
       if (cell.a() != format.type || is_approximate(cell) != approximate) continue;
-      Problem problem;
-      problem.cell = cell;
+      if (cell.op == Op::cast || cell.op == Op::select) continue;  // They have tests of their own.
+      const Problem problem{.cell = cell, .parameters = {.alpha = kAlpha}};
       for (const double a : is_unary(problem.cell.op) ? many : few) {
         for (const double b : is_unary(problem.cell.op) ? std::vector{0.0} : few) {
           ASSERT_TRUE(check(format, problem, a, b)) << name(cell) << " of " << a << " and " << b;
@@ -89,6 +90,29 @@ TEST(Floats, ExactOpsAreCorrectlyRounded) {
   });
 }
 
+TEST(Floats, ACastRoundsOnce) {
+  std::mt19937_64 random(1);
+  for (const Ieee& to : kFormats) {
+    for (const Ieee& from : kFormats) {
+      const Problem problem{{Op::cast, {from.type}, to.type}};
+      for (const double a : float_samples(from, 2000)) {
+        ASSERT_TRUE(identical(evaluate_numbers(problem, a, 0), nearest(to, a))) << a;
+      }
+    }
+    const Problem problem{{Op::cast, {Type::s64}, to.type}};
+    for (int i = 0; i < 4000; ++i) {
+      // It is a tie of the type, or is 1 away from one.
+      const auto digits = static_cast<std::int64_t>(random() >> (63 - to.bits) | 1U);
+      const std::int64_t size = (digits << random() % (62 - to.bits)) + i % 3 - 1;
+      const std::int64_t whole = i % 2 == 0 ? size : -size;
+      Real rounded(to.bits);
+      mpfr_set_si(*rounded, whole, MPFR_RNDN);
+      const Bits got = reference::evaluate(problem, {from_integer(Type::s64, whole)});
+      ASSERT_EQ(to_real(to.type, got), nearest(to, rounded.to_double())) << whole;
+    }
+  }
+}
+
 // The error of `got` from the definition, at 160 bits, for a true value within the type's range.
 double precise_error(const Ieee& format, mpfr_srcptr truth, double got) {
   const long exponent = std::clamp<long>(mpfr_get_exp(truth) - 1, format.emin, format.emax);
@@ -101,21 +125,23 @@ double precise_error(const Ieee& format, mpfr_srcptr truth, double got) {
 TEST(Floats, ApproximateOpsAndTheirErrorsAreTrue) {
   for_each_float_sample(true, [](const Ieee& format, const Problem& problem, double a, double b) {
     constexpr double kSlack = 0x1p-27;  // Four ULP of f64, in ULP of f32.
+    // In the tail of gelu, a rounding of the argument grows by up to 200 times.
+    const double slack =
+        kSlack * (problem.cell.op == Op::gelu || problem.cell.op == Op::gelu_tanh ? 128 : 1);
     Real x(53, a), y(53, b), truth(160);
     apply(problem.cell.op, *truth, *x, *y);
     const double got = evaluate_numbers(problem, a, b);
     const double size = std::fabs(truth.to_double());
     if (std::isnan(size) || size == 0 || size >= std::ldexp(2, format.emax)) {
       return identical(got, nearest(format, truth.to_double())) &&
-             reference::approximation_error(problem.cell, operands_of(problem.cell, a, b), got) ==
-                 0;
+             reference::approximation_error(problem, operands_of(problem.cell, a, b), got) == 0;
     }
     const double off = nearest(format, got * (1 + std::ldexp(3, -format.bits)));
     const double measured = reference::ulp_error(format.type, off, truth.to_double());
     // Rounding to f64 can carry the truth up to a power of two, where the ULP is twice as wide.
     const bool carried = std::exp2(std::logb(size)) == size && mpfr_cmp_d(*truth, got) != 0;
-    return precise_error(format, *truth, got) <= 0.5 + kSlack &&
-           (carried || std::fabs(measured - precise_error(format, *truth, off)) <= kSlack);
+    return precise_error(format, *truth, got) <= 0.5 + slack &&
+           (carried || std::fabs(measured - precise_error(format, *truth, off)) <= slack);
   });
 }
 

@@ -31,6 +31,7 @@ double recipe(const Problem& problem, double a, double b) {
   Real result(53);
   apply(problem.cell.op, *result, *x, *y);
   if (is_comparison(problem.cell.op)) return result.to_double();
+  if (is_float(problem.cell.out)) return round_to(problem.cell.out, result.to_double());
 
   const Quantization out = problem.out.quantization;
   mpfr_div_d(*result, *result, out.scale, MPFR_RNDN);
@@ -67,9 +68,11 @@ TEST(Quantized, EveryCellFollowsTheRecipeInEveryMode) {
       const std::int32_t zero = cell.a() == Type::qsymm16 ? 0 : code_near(codes.min + 128);
       return TensorInfo{cell.a(), {}, {}, {scale, zero}};
     };
-    for (std::size_t trial = 0; trial < 400 * kScaleSets.size(); ++trial) {
+    for (std::size_t trial = 0; trial < (is_unary(cell.op) ? 100 : 400) * kScaleSets.size();
+         ++trial) {
       const auto [scale_a, scale_b, scale_out] = kScaleSets[trial % kScaleSets.size()];
-      Problem problem{cell, {tensor(scale_a), tensor(scale_b)}, tensor(scale_out)};
+      Problem problem{
+          cell, {tensor(scale_a), tensor(scale_b)}, tensor(scale_out), {.alpha = kAlpha}};
       const double a = code_near(problem.a().quantization.zero_point);
       const double b = code_near(problem.b().quantization.zero_point);
       const double even = evaluate_numbers(problem, a, b);

@@ -27,7 +27,9 @@ TEST(Records, EachHasWhatItsCellsNeed) {
     });
     const bool approximate = has_flag(op.op, kApproximate);
     EXPECT_EQ(Op{record.op}, op.op);
-    EXPECT_TRUE(record.definition.real && record.domain.ranges && record.hard_inputs.floats);
+    EXPECT_TRUE(record.domain.ranges);
+    EXPECT_EQ(record.definition.real != nullptr, op.types.has(Type::f32));
+    EXPECT_TRUE(record.hard_inputs.floats || record.hard_inputs.integers);
     EXPECT_EQ(record.definition.integer != nullptr, has_integers);
     EXPECT_EQ(record.hard_inputs.integers != nullptr, has_integers);
     EXPECT_EQ(record.bounds.strict_ulp > 0, approximate);

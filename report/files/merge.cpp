@@ -160,7 +160,7 @@ struct Share {
 
 // As in a whole run, a finding takes its example from the first slice that shows it.
 void join_findings_of_cell(std::vector<Share> shares, std::vector<Finding>& findings) {
-  std::ranges::stable_sort(shares, {}, [](const Share& share) { return share.finding.slice; });
+  sort_stably_by(shares, [](const Share& share) { return share.finding.slice; });
   std::vector<Share> sums;
   for (Share& share : shares) {
     const auto same = std::ranges::find(sums, share.finding.label(),
@@ -180,7 +180,7 @@ void join_findings_of_cell(std::vector<Share> shares, std::vector<Finding>& find
   const bool divided = std::ranges::any_of(sums, [&](const Share& sum) {
     return sum.shards.size() > 1 || sum.shards != sums.front().shards;
   });
-  std::ranges::stable_sort(sums, {}, [&](const Share& sum) {
+  sort_stably_by(sums, [&](const Share& sum) {
     return std::pair(divided ? sum.finding.severity : Severity(), sum.place);
   });
   for (Share& sum : sums) findings.push_back(std::move(sum.finding));

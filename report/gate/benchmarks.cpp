@@ -93,6 +93,11 @@ class BenchmarkGate {
       if (is != nullptr && is->measured()) pairs.push_back({was, *is});
       if (!is_copy(was)) compare_states(was, is);
     }
+    note_added(unpaired);
+    return pairs;
+  }
+
+  void note_added(const std::map<std::string_view, const BenchmarkResult*>& unpaired) {
     std::size_t added = 0;
     for (const auto& [name, is] : unpaired) {
       if (is_copy(*is) || !rules_.selects(is->backend, is->cell) || is->unsupported) continue;
@@ -104,7 +109,6 @@ class BenchmarkGate {
     }
     if (added > 0)
       verdict_.notes.push_back(fmt::format("{} benchmark(s) have no old figure.", added));
-    return pairs;
   }
 
   void compare_states(const BenchmarkResult& was, const BenchmarkResult* is) {

@@ -233,7 +233,7 @@ class ConformanceGate {
   }
 
   std::optional<Worsening> growth_of(const KnownFindings& old, const Finding& finding,
-                                     std::set<std::string> parts) const {
+                                     const std::set<std::string>& parts) const {
     KnownExtent known;
     for (const Finding* same :
          same_suite_ ? old.sharing_a_label_with(finding) : old.sharing_a_cause_with(finding)) {

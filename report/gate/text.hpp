@@ -5,9 +5,9 @@
 
 namespace ew::report {
 
-std::string terminal_verdict(const GateVerdict& comparison);
+std::string terminal_verdict(const GateVerdict& verdict);
 
 // The text is short enough for a comment on a pull request.
-std::string markdown_verdict(const GateVerdict& comparison);
+std::string markdown_verdict(const GateVerdict& verdict);
 
 }  // namespace ew::report

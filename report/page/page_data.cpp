@@ -37,8 +37,13 @@ double shortened(double value) { return std::round(value * 1e4) / 1e4; }
 
 // The library writes an infinite error as null.
 Json example_json(const Example& example) {
-  return {{"index", example.index},       {"a", example.a},     {"b", example.b},
-          {"expected", example.expected}, {"got", example.got}, {"error", example.error}};
+  return {{"index", example.index},
+          {"a", example.a},
+          {"b", example.b},
+          {"c", example.c},
+          {"expected", example.expected},
+          {"got", example.got},
+          {"error", example.error}};
 }
 
 Json binades_json(const std::map<int, double>& errors) {

@@ -35,6 +35,8 @@ struct BackendInfo {
   bool broadcasts = true;  // Inputs whose shapes differ.
   bool strides = true;     // Tensors that are not contiguous.
   bool in_place = true;
+  bool clamps = false;    // A clamp that is fused into add, sub, mul or div.
+  bool all_cells = true;  // Without this, it knows only the cells of the first release.
 
   // What a plug-in may declare.
   std::size_t loop_elements = 0;     // How many its loop takes at once; 0 if it does not say.
@@ -88,6 +90,9 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual BackendInfo info() const = 0;
+
+  // Declines a cell of which it takes no problem at all, which saves making the cell's cases.
+  virtual Status check_cell(const Cell& /*cell*/) { return {}; }
 
   // `Code::unsupported`, with the reason, declines the problem.
   virtual Result<std::unique_ptr<Prepared>> prepare(const Problem& problem,

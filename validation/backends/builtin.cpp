@@ -27,7 +27,7 @@ class ReferenceBackend : public Backend {
  public:
   BackendInfo info() const override {
     BackendInfo info;
-    info.ranges = true;
+    info.ranges = info.clamps = true;
     return info;
   }
   Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading) override {

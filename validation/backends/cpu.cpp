@@ -43,6 +43,13 @@ class CpuBackend : public Backend {
     info.threads = info.ranges = info.reshapes = true;
     return info;
   }
+  Status check_cell(const Cell& cell) override {
+    InputList<TensorInfo> scalars;
+    for (const Type type : cell.inputs) scalars.push_back({type});
+    const Operation operation = make_operation(cell, scalars, {cell.out}, {});
+    if (Operator::configure(operation, {isa_.isa}).status().code() != Code::unsupported) return {};
+    return Status::literal(Code::unsupported, "our CPU kernels lack this cell");
+  }
   Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
     return as_prepared(Operator::configure(
         to_operation(problem), {isa_.isa, threading.threads, threading.grain, extensions_}));

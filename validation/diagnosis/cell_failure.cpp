@@ -157,7 +157,7 @@ void CellFailure::merge(const CellFailure& other) {
 }
 
 std::vector<Finding> findings_of(std::vector<CellFailure> failures, std::size_t vector_bytes) {
-  std::ranges::stable_sort(failures, {}, rank_of);
+  sort_stably_by(failures, rank_of);
   join_same_causes(failures);
   std::vector<Finding> findings;
   for (const CellFailure& failure : failures) {
@@ -178,7 +178,8 @@ Example to_example(const Cell& cell, const JudgedElement& sample) {
           is_unary(cell.op) ? "" : bits_text(cell.b(), sample.operands[1]),
           bits_text(cell.out, sample.expected),
           bits_text(cell.out, sample.got),
-          sample.error};
+          sample.error,
+          cell.inputs.size() > 2 ? bits_text(cell.inputs[2], sample.operands[2]) : ""};
 }
 
 }  // namespace ew

@@ -45,6 +45,9 @@ constexpr auto kConditions = std::to_array<Condition>({
     {Factor::b_broadcast, CodePath::b_broadcast,
      [](const Case& c) { return !is_unary(c.cell.op) && c.shapes[1] != output_shape(c); },
      [](Case& c) { c.shapes[1] = output_shape(c); }},
+    {Factor::c_broadcast, CodePath::c_broadcast,
+     [](const Case& c) { return c.cell.inputs.size() > 2 && c.shapes[2] != output_shape(c); },
+     [](Case& c) { c.shapes[2] = output_shape(c); }},
     {Factor::rank, CodePath::rank, [](const Case& c) { return output_shape(c).size() != 1; },
      [](Case& c) { c.shapes = same_shapes(c.cell, {output_count(c)}); }},
 });
@@ -61,7 +64,8 @@ std::vector<std::size_t> quantized_among(std::vector<std::size_t> tensors, const
 // One of the tensors has its zero point at one end of the codes.
 ScaleCondition zero_point_at_an_end(const std::vector<std::size_t>& tensors, bool highest) {
   const auto end = [=](const Case& c) {
-    return highest ? info(c.cell.a()).max : info(c.cell.a()).min;
+    const TypeInfo& codes = info(tensors.front() == kOutput ? c.cell.out : c.cell.a());
+    return highest ? codes.max : codes.min;
   };
   const auto move_inwards = [=](Case& c) {
     for (const std::size_t tensor : quantized_among(tensors, c)) {
@@ -113,6 +117,7 @@ ScaleCondition equal_scales(std::size_t x, std::size_t y, int family) {
 // quantization.
 ScaleCondition unlike_quantizations(bool scales_too, int family) {
   const auto make_alike = [=](Case& c) {
+    if (c.cell.op == Op::cast && c.cell.a() != c.cell.out) return;
     for (const std::size_t tensor : quantized_among({1, kOutput}, c)) {
       c.quantizations[tensor].zero_point = c.quantizations[0].zero_point;
       if (scales_too) c.quantizations[tensor].scale = c.quantizations[0].scale;
@@ -167,9 +172,14 @@ std::span<const ScaleCondition> scale_conditions() {
 }
 
 Factor strides_factor(std::size_t tensor) {
-  return tensor == kOutput ? Factor::out_strides
-         : tensor == 0     ? Factor::a_strides
-                           : Factor::b_strides;
+  return std::array{Factor::a_strides, Factor::b_strides, Factor::c_strides, Factor::out_strides}
+      .at(tensor);
+}
+
+const Condition& broadcast_condition(std::size_t input) {
+  const Factor factor =
+      std::array{Factor::a_broadcast, Factor::b_broadcast, Factor::c_broadcast}.at(input);
+  return *std::ranges::find(kConditions, factor, &Condition::factor);
 }
 
 Factors factors_in(const Case& test) {
@@ -180,7 +190,9 @@ Factors factors_in(const Case& test) {
     factors.add(condition.factor, condition.holds(test));
   for (const std::size_t tensor : tensors_of(test.cell))
     factors.add(strides_factor(tensor), layout_of(test, tensor) != Layout::dense);
-  factors.add(Factor::broadcast, factors.has_any({Factor::a_broadcast, Factor::b_broadcast}));
+  factors.add(Factor::broadcast,
+              factors.has_any({Factor::a_broadcast, Factor::b_broadcast, Factor::c_broadcast}));
+  factors.add(Factor::clamp, test.parameters.clamp && test.cell.op != Op::clamp);
   factors.add(Factor::unequal_ranks,
               !is_unary(test.cell.op) && test.shapes[0].size() != test.shapes[1].size());
   factors.add(Factor::equal_extents, has_equal_extents(output_shape(test)));
@@ -195,7 +207,8 @@ std::string_view phrase_of(CodePath path) {
        "only when the second input broadcasts", "only at some ranks", "only at some lengths",
        "only on a later run: state is kept", "only beside certain other values",
        "only when a and b are the same pointer", "depends on what the output held before",
-       "only while another job is alive: state is shared", "only in the first call of a process"});
+       "only while another job is alive: state is shared", "only in the first call of a process",
+       "only when the condition broadcasts"});
   return kPhrases[static_cast<std::size_t>(path)];
 }
 

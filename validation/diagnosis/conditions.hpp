@@ -13,6 +13,7 @@ namespace ew {
 
 // Something that a fault may need in order to show.
 enum class Factor {
+  clamp,
   threads,
   range,
   reshape,
@@ -24,10 +25,12 @@ enum class Factor {
   strides,
   a_strides,
   b_strides,
+  c_strides,
   out_strides,
   broadcast,
   a_broadcast,
   b_broadcast,
+  c_broadcast,
   unequal_ranks,
   equal_extents,
   rank,
@@ -92,6 +95,7 @@ struct ScaleCondition {
 std::span<const ScaleCondition> scale_conditions();
 
 Factor strides_factor(std::size_t tensor);
+const Condition& broadcast_condition(std::size_t input);
 
 // The factors that can be read off the case.
 Factors factors_in(const Case& test);

@@ -92,7 +92,7 @@ void explain_strides(Experiments& experiments) {
     // Kernels take a stride of 0 for a broadcast.
     if (!layout.empty() && family_of(base.layouts[tensor]) == Layout::repeated) {
       experiments.conclude(Factor::broadcast, "");
-      experiments.conclude(tensor == 0 ? Factor::a_broadcast : Factor::b_broadcast, "");
+      experiments.conclude(broadcast_condition(tensor).factor, "");
     }
     said = true;
   }
@@ -154,7 +154,7 @@ void explain_alignment(Experiments& experiments) {
 // Other scales give a code another meaning, so these experiments take all codes alike.
 void explain_scales(Experiments experiments) {
   // Any change of scale does away with a tie.
-  if (!is_quantized(experiments.base().cell.a()) ||
+  if (!has_scales(experiments.base().cell) ||
       experiments.group().severity() == Severity::rounding) {
     return;
   }
@@ -239,6 +239,8 @@ void explain(FailureGroup& group, const Probe& probe) {
     explanation.say("only on certain values");
   if (group.kind.path == CodePath::tail)
     experiments.conclude(Factor::tail, phrase_of(CodePath::tail));
+  if (experiments.depends_on(Factor::clamp, [](Case& c) { c.parameters.clamp.reset(); }))
+    experiments.conclude(Factor::clamp, "only with a fused clamp");
   explain_options(experiments);
   explain_old_output(experiments);
   explain_strides(experiments);

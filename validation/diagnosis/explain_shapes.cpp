@@ -39,7 +39,7 @@ void explain_broadcast(Experiments& experiments) {
   }
   const Shape out = output_shape(base);
   std::vector<std::size_t> sides;
-  for (std::size_t i = 0; i < 2; ++i) {
+  for (std::size_t i = 0; i < base.cell.inputs.size(); ++i) {
     const bool repeats = element_count(base.shapes[i]) != element_count(out);
     if (base.shapes[i] != out && (repeats || !experiments.needs(Factor::unequal_ranks)) &&
         experiments.depends_on(Factor::broadcast, [&](Case& c) { c.shapes[i] = out; })) {
@@ -47,13 +47,12 @@ void explain_broadcast(Experiments& experiments) {
     }
   }
   if (sides.empty()) return;
-  const bool either = sides.size() == 1 && fails_mirrored(experiments);
+  const bool either = sides.size() == 1 && sides[0] < 2 && fails_mirrored(experiments);
   bool said = false;
   for (const std::size_t side : sides) {
-    const Factor factor = side == 0 ? Factor::a_broadcast : Factor::b_broadcast;
-    if (either || !experiments.group().common.factors.has(factor)) continue;
-    experiments.conclude(factor,
-                         phrase_of(side == 0 ? CodePath::a_broadcast : CodePath::b_broadcast));
+    const Condition& condition = broadcast_condition(side);
+    if (either || !experiments.group().common.factors.has(condition.factor)) continue;
+    experiments.conclude(condition.factor, phrase_of(condition.path));
     said = true;
   }
   experiments.conclude(Factor::broadcast, said ? "" : "only when an input broadcasts");

@@ -14,6 +14,7 @@ constexpr std::size_t kFirstFew = 4;
 // The neighbours of the value, and then values of every everyday size. None is special.
 std::vector<Bits> other_values(const TensorInfo& input, Bits value) {
   const Type type = input.type;
+  if (type == Type::boolean) return {value ^ 1U};
   std::vector<Bits> values = {(value + 1) & mask_of(type), (value - 1) & mask_of(type)};
   for (const double other : {1.3, -2.7, 5.0, -7.0, 0.37, -0.6, 11.0, -23.0, 100.0, 0.02, 900.0}) {
     values.push_back(nearest_element(input, other));
@@ -56,7 +57,7 @@ void explain_values(FailureGroup& group, const std::function<bool(const Case&)>&
   const Problem problem = problem_of(base).value();
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     std::vector<Bits> values = other_values(problem.inputs[i], base.constant[i]);
-    if (group.shown_elements > kMostForAllValues) values.resize(kFirstFew);
+    if (group.shown_elements > kMostForAllValues) values.resize(std::min(values.size(), kFirstFew));
     bool others_fail = false;
     for (const Bits value : values) {
       Case test = base;

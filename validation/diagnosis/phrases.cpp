@@ -23,7 +23,8 @@ std::string describe_reach(const FailureGroup& group) {
 bool is_path_explained(const FailureGroup& group) {
   const Factors needed = group.explanation.needed;
   const CodePath path = group.kind.path;
-  if (path == CodePath::a_broadcast || path == CodePath::b_broadcast)
+  if (path == CodePath::a_broadcast || path == CodePath::b_broadcast ||
+      path == CodePath::c_broadcast)
     return needed.has_any({Factor::broadcast, Factor::unequal_ranks});
   if (path == CodePath::rank || path == CodePath::length)
     return needed.has_any({Factor::rank, Factor::length, Factor::equal_extents, Factor::tail});

@@ -100,6 +100,8 @@ class Shrinker {
     if (output_count(best_) <= kMostTriedFinely) attempt([](Case& c) { c.period = 0; });
     attempt([](Case& c) { c.from = 0; });
     attempt([](Case& c) { c.parameters.rounding = Rounding::half_even; });
+    attempt([](Case& c) { c.parameters.clamp.reset(); });
+    attempt([](Case& c) { c.parameters.alpha.reset(); });
     // Other scales would give constant codes another meaning, and so show another example.
     if (best_.values != Values::constant) attempt([](Case& c) { c.quantizations = {}; });
   }

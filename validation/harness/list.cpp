@@ -8,8 +8,8 @@
 namespace ew {
 
 EW_JSON_FIELDS(BackendInfo, vector_bytes, features, device, devices, threads, ranges, reshapes,
-               broadcasts, strides, in_place, loop_elements, true_value, overread_bytes, version,
-               library, changed_fp_mode)
+               broadcasts, strides, in_place, clamps, all_cells, loop_elements, true_value,
+               overread_bytes, version, library, changed_fp_mode)
 EW_JSON_FIELDS(CellListing, cell, kernel, refusal)
 
 namespace {
@@ -27,9 +27,11 @@ Json write_listing(const BackendListing& listing) {
 }
 
 CellListing ask_for(Backend& backend, const Cell& cell) {
+  if (const Status offered = backend.check_cell(cell); !offered)
+    return {name(cell), "", offered.reason()};
   Case test{.cell = cell, .shapes = same_shapes(cell, {1024})};
   Random random(0);
-  if (is_quantized(cell.a())) {
+  if (has_scales(cell)) {
     test.quantizations = draw_quantizations(cell, QuantizationKind::realistic, random);
   }
   Problem problem = problem_of(test).value();

@@ -18,6 +18,7 @@ struct OpOptions {
   Text type, type_b, out_type;
   Text qa, qb, qo;
   Text overflow, rounding;
+  Text alpha, clamp;
 };
 
 // The user's own cases for a sweep or a benchmark.

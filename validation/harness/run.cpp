@@ -62,6 +62,7 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
         results.backends.emplace_back(sweep(backend.entry, backend.info, plan, [&](double done) {
           observer.progress(backend.entry.name, recorded, done);
         }));
+    mark_optional_cells(backend, request, result);
     add_replays(request, {backend.unambiguous_name, backend.entry.open}, plan, observer, result);
     files.apply_expectations(recorded, observer, result);
     observer.backend_finished(results);

@@ -21,6 +21,10 @@ Status check_got(const TensorSource& got, const Problem& problem, const OpOption
                                to_string(got.shape()), to_string(out.shape)));
   }
   if (!got.dtype() || got.dtype() == npy::dtype_of(out.type)) return {};
+  // NumPy has no bf16, and a C program keeps its bools in bytes.
+  if ((out.type == Type::bf16 && got.dtype()->kind == 'f') ||
+      (out.type == Type::boolean && got.dtype() == npy::dtype_of(Type::u8)))
+    return {};
   const bool converts = is_bool(got) ? is_comparison(problem.cell.op)
                                      : options.type.has_value() || options.out_type.has_value();
   if (converts) return {};

@@ -9,20 +9,42 @@
 namespace ew {
 namespace {
 
+// The floats whose whole part the integer type can hold.
+Interval castable(Type from, Type to) {
+  const auto within = [&](double beyond) {
+    const Bits nearest = from_real(from, beyond);
+    return to_real(from,
+                   std::fabs(to_real(from, nearest)) < std::fabs(beyond) ? nearest : nearest - 1);
+  };
+  const auto min = static_cast<double>(info(to).min);
+  return {to == Type::s64 ? std::max(min, -FloatFormat(from).largest()) : within(min - 1),
+          within(static_cast<double>(info(to).max) + 1)};
+}
+
 Terms inference_terms(const Cell& cell) {
   Terms terms{.steps = is_quantized(cell.out) ? 1.0 : 0.0};
+  // Libraries reach a narrow float by way of f32, and so round twice.
+  if (cell.op == Op::cast && !is_float(cell.a()) && is_float(cell.out) && cell.out != Type::f32 &&
+      cell.a() != Type::boolean)
+    terms.ulp = 1;
   if (!is_float(cell.a())) return terms;
   const OpRecord& record = record_of(cell.op);
   terms.flush_subnormals = terms.any_zero_sign = true;
-  if (record.bounds.inference_ulp > 0) terms.ulp = record.bounds.inference_ulp;
-  terms.absolute = record.bounds.inference_floor * reference::ulp(cell.a(), 1);
+  const double ulp = record.bounds.inference_ulp;
+  const double floor = record.bounds.inference_floor;
+  const bool is_f32 = cell.a() == Type::f32;
+  if (ulp > 0) terms.ulp = is_f32 ? ulp : std::min(ulp, 4.0);
+  terms.absolute = is_f32 ? floor * reference::ulp(Type::f32, 1)
+                          : std::min(floor, 2.0) * reference::ulp(Type::f16, 1);
   terms.ranges = record.domain.ranges(FloatFormat(cell.a()));
+  terms.nan_unspecified = cell.op == Op::cast;
+  if (cell.op == Op::cast && is_integer(cell.out)) terms.ranges[0] = castable(cell.a(), cell.out);
   return terms;
 }
 
 // Numbers the values of a type in order.
 std::int64_t ordinal_of(Type type, double value) {
-  if (!is_float(type)) return static_cast<std::int64_t>(value);
+  if (!is_float(type)) return to_integer(type, from_real(type, value));
   const auto size = static_cast<std::int64_t>(from_real(type, std::fabs(value)));
   return value < 0 ? -size : size;
 }
@@ -36,7 +58,9 @@ Bits from_ordinal(Type type, std::int64_t ordinal) {
 // small values, so half of their draws are uniform over the real interval instead.
 Bits draw_within(Interval range, Type type, Random random) {
   if (random.one_in(16)) return from_real(type, random.one_in(2) ? range.low : range.high);
-  if (is_float(type) && std::isfinite(range.high - range.low) && random.one_in(2)) {
+  const bool too_many_to_count = type == Type::s64 && range.high - range.low >= 0x1p32;
+  if (too_many_to_count ||
+      (is_float(type) && std::isfinite(range.high - range.low) && random.one_in(2))) {
     return from_real(type, std::min(random.uniform(range.low, range.high), range.high));
   }
   return from_ordinal(type,
@@ -84,7 +108,7 @@ void confine(const Terms& terms, const Cell& cell, std::span<Operands> elements)
   const auto is_judged = [&](const Operands& operands) { return covers(terms, cell, operands); };
   if (!terms.nan_unspecified || std::ranges::any_of(elements, is_judged)) return;
   InputRanges numbers;
-  numbers.fill(Interval{-INFINITY, INFINITY});
+  numbers.fill(Interval{-kUnbounded, kUnbounded});
   move_into(numbers, cell, elements);
 }
 

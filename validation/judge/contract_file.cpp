@@ -13,7 +13,10 @@ namespace {
 
 CellNames::Names type_and_family_names(const Cell& cell) {
   CellNames::Names names = type_names(cell);
-  names.emplace_back(is_float(cell.a()) ? "float" : is_integer(cell.a()) ? "integer" : "quantized");
+  if (cell.a() != Type::boolean)
+    names.emplace_back(is_float(cell.a())     ? "float"
+                       : is_integer(cell.a()) ? "integer"
+                                              : "quantized");
   return names;
 }
 
@@ -77,7 +80,7 @@ bool read_unspecified(const UserJson& json) {
 }
 
 std::optional<Interval> read_interval(const UserJson& json, Type type) {
-  if (json.kind() == UserJson::Kind::null) return std::nullopt;
+  if (json.kind() == UserJson::Kind::null || type == Type::boolean) return std::nullopt;
   Interval range = read_ends(json);
   if (is_float(type)) {
     const double largest = FloatFormat(type).largest();
@@ -111,7 +114,10 @@ constexpr auto kTermReaders = std::to_array<TermReader>({
      [](const UserJson& j, const Cell&, Terms& t) { t.absolute = read_bound(j); }, &Band::absolute},
     {"relative", gives_floats,
      [](const UserJson& j, const Cell&, Terms& t) { t.relative = read_bound(j); }, &Band::relative},
-    {"steps", [](const Cell& c) { return !is_float(c.a()) && !is_comparison(c.op); },
+    {"steps",
+     [](const Cell& c) {
+       return !is_float(c.out) && c.out != Type::boolean && !is_comparison(c.op);
+     },
      [](const UserJson& j, const Cell&, Terms& t) { t.steps = read_bound(j); }, &Band::steps},
     {"flush_subnormals", takes_floats,
      [](const UserJson& j, const Cell&, Terms& t) { t.flush_subnormals = j.boolean(); }},

@@ -17,7 +17,7 @@ constexpr auto kDetailWords =
 constexpr auto kPathWords = std::to_array<std::string_view>(
     {"", "tail", "alignment", "threads", "range", "reshape", "in_place", "strides", "a_broadcast",
      "b_broadcast", "rank", "length", "rerun", "neighbours", "same_inputs", "old_output",
-     "other_job", "first_call"});
+     "other_job", "first_call", "c_broadcast"});
 
 }  // namespace
 

@@ -59,6 +59,7 @@ enum class CodePath {
   old_output,
   other_job,
   first_call,
+  c_broadcast,
 };
 
 // Failures of one kind in one cell are one finding.

@@ -87,7 +87,7 @@ void Judge::expect(std::span<const Operands> operands, std::span<Bits> results) 
 inline double Judge::error_of(const Operands& operands, Bits expected, Bits got) const {
   const Type type = problem_.cell.out;
   if (!measures_) return distance(type, expected, got);
-  return reference::approximation_error(problem_.cell, operands, to_real(type, got));
+  return reference::approximation_error(problem_, operands, to_real(type, got));
 }
 
 bool Judge::same(Bits x, Bits y) const {

@@ -26,7 +26,8 @@ struct Mismatch {
   template <class Test>
   bool any_input(Test test) const {
     for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
-      if (test(to_real(problem.cell.inputs[i], element.operands[i]))) return true;
+      const Type type = problem.cell.inputs[i];
+      if (type != Type::boolean && test(to_real(type, element.operands[i]))) return true;
     }
     return false;
   }
@@ -71,6 +72,11 @@ void add_rounding_properties(double value, double whole, Properties& properties)
   properties.set(Property::half_up, whole == reference::round_to_whole(value, Rounding::half_up));
 }
 
+// Whether half of a float's digits are right.
+bool is_slight(Type type, double error) {
+  return error <= (type == Type::f32 ? 4096 : type == Type::f16 ? 32 : 8);
+}
+
 void add_float_properties(const Mismatch& x, const JudgedElement& sample, Properties& properties) {
   const Cell& cell = x.problem.cell;
   properties.set(Property::nan, x.any_input([](double v) { return std::isnan(v); }));
@@ -89,11 +95,10 @@ void add_float_properties(const Mismatch& x, const JudgedElement& sample, Proper
     properties.set(Property::subnormal);
     properties.set(Property::flushed, (tiny_result && x.got == 0) || x.matches(x.problem, zeroed));
   }
-  if (is_comparison(cell.op)) return;
+  if (!is_float(cell.out)) return;
   properties.set(Property::signed_zero, x.expected == 0 && x.got == 0);
   properties.set(Property::overflow, std::isinf(x.expected) || std::isinf(x.got));
-  // Half of the digits are right.
-  properties.set(Property::slight, sample.error <= (cell.out == Type::f32 ? 4096 : 32));
+  properties.set(Property::slight, is_slight(cell.out, sample.error));
   if (cell.op == Op::round && x.got == std::rint(x.got) && x.got != x.expected) {
     add_rounding_properties(x.a, x.got, properties);
   }
@@ -106,7 +111,7 @@ void add_integer_properties(const Mismatch& x, Properties& properties) {
     properties.set(Property::zero, x.b == 0);
     properties.set(Property::floored, x.b != 0 && x.got == std::floor(x.a / x.b));
   }
-  if (!policy_matters(cell.op, cell.a())) return;
+  if (!policy_matters(cell)) return;
   Problem other = arithmetic_of(x.problem);
   other.cell.overflow = cell.overflow == Overflow::wrap ? Overflow::saturate : Overflow::wrap;
   const ExactInteger exact = reference::exact_result(cell, x.element.operands);
@@ -146,6 +151,25 @@ void add_quantized_properties(const Mismatch& x, Properties& properties) {
   add_rounding_properties(steps, x.got - zero_point, properties);
 }
 
+// It is for the casts that the functions above leave out.
+void add_cast_properties(const Mismatch& x, Properties& properties) {
+  const Cell& cell = x.problem.cell;
+  const double real = reference::to_reals(x.problem, x.element.operands).a;
+  if (is_float(cell.out)) {
+    properties.set(Property::slight, is_slight(cell.out, x.element.error));
+    properties.set(Property::overflow, std::isinf(x.expected) || std::isinf(x.got));
+    properties.set(Property::truncated, x.element.error <= 1 && std::fabs(x.got) < std::fabs(real));
+  } else if (is_float(cell.a()) && cell.out != Type::boolean && !std::isnan(real)) {
+    const Quantization q = x.problem.out.quantization;
+    const double steps = real / q.scale;
+    const double whole = is_quantized(cell.out) ? std::rint(steps) : std::trunc(steps);
+    const bool fits = exact_element(cell.out, whole + q.zero_point).has_value();
+    properties.set(Property::overflow, !fits);
+    properties.set(Property::slight, fits && x.element.error <= 1);
+    add_rounding_properties(steps, x.got - q.zero_point, properties);
+  }
+}
+
 // Each input keeps its own scale.
 bool matches_swapped(const Mismatch& x) {
   if (is_unary(x.problem.cell.op)) return false;
@@ -160,7 +184,7 @@ bool matches_swapped(const Mismatch& x) {
 bool is_huge_or_tiny(Type type, double value) {
   if (!is_float(type)) return std::fabs(value) > 0x1p24;
   const double limit = type == Type::f16 ? 0x1p10 : 0x1p16;
-  return !(std::fabs(value) <= limit && std::fabs(value) >= 1 / limit);  // NaN counts too.
+  return !Interval{1 / limit, limit}.holds(std::fabs(value));  // NaN counts too.
 }
 
 // Whether the gap is tiny, and a few ULP of change in a would move the right result as far.
@@ -205,7 +229,10 @@ bool has_extreme_scales(const Problem& problem) {
   const auto [low, high] =
       std::minmax(problem.a().quantization.scale, problem.b().quantization.scale);
   const float out = is_quantized(problem.cell.out) ? problem.out.quantization.scale : high;
-  return high / 64 >= std::min(low, out) || std::min(low, out) < 0x1p-24 ||
+  const double codes_ratio =
+      is_quantized(problem.cell.out) && size_of(problem.cell.out) > size_of(problem.cell.a()) ? 256
+                                                                                              : 1;
+  return high / 64 >= std::min<double>(low, out * codes_ratio) || std::min(low, out) < 0x1p-24 ||
          std::max(high, out) > 0x1p24;
 }
 
@@ -233,9 +260,11 @@ Properties properties_of(const Problem& problem, const JudgedElement& sample) {
   }
   if (is_float(cell.a())) add_float_properties(x, sample, properties);
   if (is_integer(cell.a())) add_integer_properties(x, properties);
-  if (is_quantized(cell.a())) add_quantized_properties(x, properties);
+  if (is_quantized(cell.a()) && !is_float(cell.out)) add_quantized_properties(x, properties);
+  if (cell.op == Op::cast) add_cast_properties(x, properties);
   properties.set(Property::equal, compares && !is_quantized(cell.a()) && x.a == x.b);
-  const bool by_chance = compares || (cell.op == Op::div && !is_float(cell.a()));
+  const bool by_chance =
+      compares || cell.out == Type::boolean || (cell.op == Op::div && !is_float(cell.a()));
   properties.set(by_chance ? Property::mirrored : Property::swapped, matches_swapped(x));
   add_weight_properties(x, properties);
   return properties;

@@ -48,7 +48,8 @@ constexpr auto kOtherArithmetic = std::to_array<Phrase>({
 }  // namespace
 
 void FewValues::add(Bits value) {
-  if (count_ > values_.size() || has(value) || count_++ == values_.size()) return;
+  if (count_ > values_.size() || has(value)) return;
+  if (count_++ == values_.size()) return;
   values_[count_ - 1] = value;
   for (std::size_t i = count_ - 1; i > 0 && values_[i] < values_[i - 1]; --i) {
     std::swap(values_[i], values_[i - 1]);

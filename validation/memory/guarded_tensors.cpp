@@ -26,7 +26,7 @@ void gather(Type type, const void* tensor, std::span<const std::uint32_t> offset
 }
 
 bool has_own_memory(const Round& round, std::size_t input) {
-  return round.in_place != input && !(round.same_inputs && input == 1);
+  return round.in_place != input && (!round.same_inputs || input != 1);
 }
 
 std::size_t period_bytes(const Round& round, Type type) {

@@ -7,7 +7,9 @@
 #include <map>
 #include <utility>
 
+#include "core/parameters.hpp"
 #include "core/shapes.hpp"
+#include "reference/scalar.hpp"
 #include "support/cpu.hpp"
 #include "support/fp_mode.hpp"
 #include "validation/plugin/checked_call.hpp"
@@ -39,6 +41,16 @@ bool is_contiguous(const TensorInfo& tensor) {
   const TensorInfo dense{tensor.type, tensor.shape, contiguous_strides(tensor.shape)};
   return element_count(tensor.shape) == 0 ||
          broadcast_strides(tensor, tensor.shape) == broadcast_strides(dense, tensor.shape);
+}
+
+void describe_clamp(const Problem& problem, ew_job& job) {
+  job.has_clamp = 1;
+  job.low = to_double(problem.parameters.clamp->low);
+  job.high = to_double(problem.parameters.clamp->high);
+  if (is_float(problem.cell.out)) return;
+  const auto [low, high] = reference::clamp_bounds(problem);
+  job.low_element = to_integer(problem.cell.out, low);
+  job.high_element = to_integer(problem.cell.out, high);
 }
 
 // An `ew_tensor`, and what it points to.
@@ -90,11 +102,21 @@ class PreparedJob : public Prepared {
              .kernel_index = kernel_index,
              .loop_elements = backend_.loop_elements,
              .overread_bytes = backend_.overread_bytes,
-             .only_rounding = backend_.rounding},
+             .only_rounding = backend_.rounding,
+             .c = nullptr,
+             .c_data = nullptr,
+             .alpha = problem.parameters.alpha.value_or(0),
+             .has_clamp = 0,
+             .low = -kUnbounded,
+             .high = kUnbounded,
+             .low_element = info(problem.cell.out).min,
+             .high_element = info(problem.cell.out).max},
         refuses_in_place_((backend_.takes & EW_TAKES_IN_PLACE) == 0 && job_.out->count > 0) {
     for (const TensorInfo& input : problem.inputs) inputs_.emplace_back(input, problem.out.shape);
     job_.a = inputs_[0].get();
     if (inputs_.size() > 1) job_.b = inputs_[1].get();
+    if (inputs_.size() > 2) job_.c = inputs_[2].get();
+    if (problem.parameters.clamp) describe_clamp(problem, job_);
   }
   ~PreparedJob() override {
     if (accepted_ && backend_.destroy != nullptr) backend_.destroy(&job_);
@@ -134,6 +156,7 @@ class PreparedJob : public Prepared {
     if (refuses_in_place_ && (buffers.out == buffers.inputs[0] || buffers.out == b)) {
       return {declined("it does not run in place")};
     }
+    if (job_.c != nullptr) job_.c_data = buffers.inputs[2];
     const std::int32_t code = kernel(&job_, buffers.inputs[0], b, buffers.out);
     return {code == EW_OK ? Status() : refusal("run", code)};
   }
@@ -165,6 +188,8 @@ BackendInfo describe(const ew_backend& backend, const std::string& library) {
   info.broadcasts = (backend.takes & EW_TAKES_BROADCASTS) != 0;
   info.strides = (backend.takes & EW_TAKES_STRIDES) != 0;
   info.in_place = (backend.takes & EW_TAKES_IN_PLACE) != 0;
+  info.clamps = (backend.takes & EW_TAKES_CLAMP) != 0;
+  info.all_cells = (backend.takes & EW_TAKES_ALL_CELLS) != 0;
   info.loop_elements = backend.loop_elements;
   if (backend.true_value != 0) info.true_value = static_cast<int>(backend.true_value);
   info.rounding = declared_rounding(backend.rounding);
@@ -179,6 +204,12 @@ class PluginBackend : public Backend {
       : declared_(declared), info_(std::move(info)), kernel_index_(kernel_index) {}
 
   BackendInfo info() const override { return info_; }
+
+  Status check_cell(const Cell& cell) override {
+    return info_.all_cells || is_in_first_release(cell)
+               ? Status()
+               : declined("it does not declare EW_TAKES_ALL_CELLS");
+  }
 
   Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
     if (const Status status = check_form(problem, threading); !status) return status;
@@ -199,7 +230,11 @@ class PluginBackend : public Backend {
   }
 
  private:
-  Status check_form(const Problem& problem, Threading threading) const {
+  Status check_form(const Problem& problem, Threading threading) {
+    if (Status status = check_cell(problem.cell); !status) return status;
+    if (!info_.clamps && problem.parameters.clamp && problem.cell.op != Op::clamp) {
+      return declined("it does not declare EW_TAKES_CLAMP");
+    }
     if (!info_.threads && threading.threads > 1) return declined("it takes one thread only");
     if (!info_.broadcasts && std::ranges::any_of(problem.inputs, [&](const TensorInfo& input) {
           return input.shape != problem.a().shape;

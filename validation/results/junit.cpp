@@ -55,9 +55,8 @@ void add_details(const BackendResult& backend, const Finding& finding,
   for (const std::string& phrase : finding.diagnosis) lines.push_back("  " + phrase);
   lines.push_back("  " + finding.detail);
   for (const Example& example : finding.examples) {
-    lines.push_back(fmt::format("  [{}] a = {}{}{}: expected {}, got {}", example.index, example.a,
-                                example.b.empty() ? "" : ", b = ", example.b, example.expected,
-                                example.got));
+    lines.push_back(fmt::format("  [{}] {}: expected {}, got {}", example.index,
+                                example.inputs_text(), example.expected, example.got));
   }
   lines.push_back("  replay: " + finding.replay);
 }
@@ -101,7 +100,8 @@ JunitTest test_of(const BackendResult& backend, const RankedCell& cell, bool req
       counts.skipped > 0 ? skipped_text(*cell.cell) : "unsupported: " + cell->declined;
   if (!test.severity.empty()) return settle("failure", keys(Outcome::failed));
   if (!cell->less_checked.empty()) return settle("failure", test.details.back());
-  if (require_all && counts.unsupported + counts.skipped > 0) return settle("failure", unchecked);
+  if (require_all && cell->required && counts.unsupported + counts.skipped > 0)
+    return settle("failure", unchecked);
   switch (cell.outcome) {
     case Outcome::failed: return settle("failure", test.output.front());
     case Outcome::skipped: return settle("error", skipped_text(*cell.cell));
@@ -118,12 +118,16 @@ JunitTest test_of(const BackendResult& backend, const RankedCell& cell, bool req
 std::vector<JunitTest> tests_of(const Results& results, const BackendResult& backend,
                                 bool require_all) {
   std::vector<RankedCell> cells = rank_cells(backend, results.request);
+  const bool lacks_required = std::ranges::any_of(cells, [](const RankedCell& cell) {
+    return cell.outcome == Outcome::unsupported && cell->required;
+  });
   const std::string unoffered = fold_unoffered(cells);
   std::vector<JunitTest> tests;
   tests.reserve(cells.size() + 2);
   for (const RankedCell& cell : cells) tests.push_back(test_of(backend, cell, require_all));
   if (!unoffered.empty()) {
-    tests.push_back({"not offered", require_all ? "failure" : "skipped", unoffered});
+    tests.push_back(
+        {"not offered", require_all && lacks_required ? "failure" : "skipped", unoffered});
   }
   if (!results.complete) tests.push_back({"complete", "error", "the run was interrupted"});
   return tests;

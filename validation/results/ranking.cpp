@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <tuple>
+#include "support/lists.hpp"
 
 namespace ew {
 namespace {
@@ -39,7 +40,7 @@ std::vector<RankedFinding> rank_findings(const BackendResult& backend, const Req
   for (const Finding& finding : backend.findings) {
     ranked.push_back({&finding, outcome_of(finding, request)});
   }
-  std::ranges::stable_sort(ranked, is_worse);
+  sort_stably(ranked, is_worse);
   return ranked;
 }
 
@@ -53,7 +54,7 @@ std::vector<RankedCell> rank_cells(const BackendResult& backend, const Request& 
     const std::vector<RankedFinding>& findings = by_cell[cell.cell];
     ranked.push_back({&cell, outcome_of(cell, findings), findings});
   }
-  std::ranges::stable_sort(ranked, [](const RankedCell& x, const RankedCell& y) {
+  sort_stably(ranked, [](const RankedCell& x, const RankedCell& y) {
     return !x.findings.empty() && (y.findings.empty() || is_worse(x.findings[0], y.findings[0]));
   });
   return ranked;

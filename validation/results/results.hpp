@@ -41,6 +41,11 @@ struct Example {
   std::int64_t index = 0;
   std::string a, b, expected, got;
   double error = 0;
+  std::string c = {};
+
+  std::string inputs_text() const {
+    return "a = " + a + (b.empty() ? "" : ", b = " + b) + (c.empty() ? "" : ", c = " + c);
+  }
 };
 
 // The element with a cell's largest error.
@@ -74,6 +79,7 @@ struct CellResult {
   std::size_t overread_bytes = 0;  // The most that the back end declared for any of the cases.
   // Says how the cell is less well checked than the file of --expect records. It fails the run.
   std::string less_checked = {};
+  bool required = true;  // Whether --require-all asks for it. Files do not record this.
 
   double worst_error() const { return worst ? worst->example.error : 0; }
 

@@ -131,6 +131,7 @@ static void describe(Fields& fields, Example& example) {
   fields.required("index", example.index);
   fields.required("a", example.a);
   fields.required("b", example.b);
+  fields.omitted_if_empty("c", example.c);
   fields.required("expected", example.expected);
   fields.required("got", example.got);
   fields.required("error", example.error, ErrorOrInfinity());

@@ -33,6 +33,7 @@ class BackendCalls {
   BackendCalls(Backend& backend, bool flush_to_zero, WorkerActivity& activity, CaseResult& result);
 
   const BackendInfo& info() const { return info_; }
+  Status check_cell(const Cell& cell) { return backend_.check_cell(cell); }
   JobDeclaration declaration_for(const Problem& problem);
 
   // The status of each of these is the back end's, and is for the caller to judge. An exception

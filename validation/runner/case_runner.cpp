@@ -13,7 +13,9 @@ constexpr Bits kPoisonFlips = 0xA5A5A5A5'A5A5A5A5;
 
 // An approximate cell's expected values are not worked out, so its poison is a signalling NaN,
 // which no arithmetic returns.
-constexpr Bits poison_nan(Type type) { return type == Type::f32 ? 0xFFA5C35A : 0xFD5A; }
+constexpr Bits poison_nan(Type type) {
+  return type == Type::f32 ? 0xFFA5C35A : type == Type::f16 ? 0xFD5A : 0xFF9A;
+}
 
 // Of the elements that differ from their tile, this many are listed whatever they are, and then
 // only wrong ones, up to the second number.
@@ -22,6 +24,11 @@ constexpr std::size_t kMostBreaksListed = 256, kMostWrongBreaks = 1024;
 Bits old_output_bits(Type type, OldOutput old) {
   if (old != OldOutput::nan) return from_real(type, old == OldOutput::one ? 1 : 0);
   return is_float(type) ? poison_nan(type) : mask_of(type);
+}
+
+std::uint64_t digest_of(std::uint64_t digest, const Round& round) {
+  for (const Bits got : round.got) digest = mix(digest, canonical(round.problem.cell.out, got));
+  return digest;
 }
 
 // Whether a refusal to run these may be due to their values.
@@ -43,6 +50,8 @@ CaseRunner::CaseRunner(Backend& backend, Backend* oracle, const Contract& contra
       source_(settings.seed) {
   if (oracle != nullptr) oracle_.emplace(*oracle, activity);
 }
+
+Status CaseRunner::check_cell(const Cell& cell) { return calls_.check_cell(cell); }
 
 JobDeclaration CaseRunner::declaration_for(const Case& test) {
   return calls_.declaration_for(problem_of(test).value());
@@ -136,9 +145,7 @@ void CaseRunner::run_rounds(const Case& test, Accuracy& accuracy) {
     more = run_round(judge, accuracy) &&
            (!run_twice || result_.has(Cause::unwritten) || check_consistency(judge)) &&
            !(mode_->stop_at && result_.has(*mode_->stop_at));
-    for (std::size_t i = 0; more && mode_->digest && i < round_.got.size(); ++i) {
-      result_.digest = mix(result_.digest, canonical(test.cell.out, round_.got[i]));
-    }
+    if (more && mode_->digest) result_.digest = digest_of(result_.digest, round_);
   }
   if (more && prepared_ && round_.placement == Placement::watched) watch_stores();
   if (more && prepared_ && test.leaks != LeakCheck::none) check_leaks();

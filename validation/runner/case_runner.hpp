@@ -40,6 +40,7 @@ class CaseRunner {
              WorkerActivity& activity);
 
   const BackendInfo& info() const { return calls_.info(); }
+  Status check_cell(const Cell& cell);
   JobDeclaration declaration_for(const Case& test);
   const Round& last_round() const { return round_; }
 

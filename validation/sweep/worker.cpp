@@ -114,8 +114,13 @@ CaseList Worker::list_cases() const {
 }
 
 void Worker::run_cases(CaseRunner& runner) const {
-  CaseList list = list_cases();
   SliceTally& tally = shared_->tally;
+  const Cell cell = plan_.slices[shared_->slice].cell;
+  if (const Status offered = runner.check_cell(cell); !offered) {
+    tally.describe(single_part("none", {Case{cell}}));
+    return tally.record({cell}, {.declined = offered.reason()});
+  }
+  CaseList list = list_cases();
   Diagnoser diagnoser(runner, shared_->activity);
   RunMode mode;
   while (tally.current < tally.total) {

@@ -90,6 +90,14 @@ def test_the_gate_notices_that_the_large_cases_were_left_out(ew, run):
     assert "--skip-large" in ew.refusal("gate", "old.json o.json")
 
 
+def test_cells_after_the_first_release_do_not_count_against_an_old_plugin(ew, run):
+    assert run("", "--op gelu --type bf16 --require-all --junit o.xml").returncode == 0
+    declined = {cell["cell"]: cell.get("declined", "") for cell in swept(ew)["cells"]}
+    assert "EW_TAKES_ALL_CELLS" in declined["gelu/f32"] == declined["add/bf16"]
+    assert "<failure" not in (ew.folder / "o.xml").read_text()
+    assert "EW_TAKES_CLAMP" in run("", "--clamp 0,6").stderr
+
+
 def test_a_built_in_name_is_ambiguous(run):
     done = run("WRONG_LATER", "--backend reference", name="reference")
     assert done.returncode == 2

@@ -39,6 +39,26 @@ def test_a_shape_is_pinned_recorded_and_replayed(ew):
         ("--op add --qo 0.1,-5 --shape scalar", ["add/qasymm8_signed"]),
     ],
 )
+def test_parameters_and_three_shapes_can_be_pinned(ew):
+    layers = [
+        {"op": "add", "type": "f32", "shape": [3], "clamp": [0, None]},
+        {"op": "elu", "type": "bf16", "alpha": 0.5},
+        {"op": "select", "type": "s64", "shape": [[2, 1], [3], []]},
+        {"op": "cast", "type": "f32", "out_type": "u8", "qo": [0.05, 128]},
+    ]
+    (ew.folder / "layers.json").write_text(json.dumps({"cases": layers}))
+    done = ew.run("run --backend reference --cases layers.json --json o.json")
+    assert done.returncode == 0, done.stderr
+    cells = json.loads((ew.folder / "o.json").read_text())["backends"][0]["cells"]
+    assert [cell["cell"] for cell in cells] == [
+        "add/f32",
+        "select/s64",
+        "cast/f32.qasymm8",
+        "elu/bf16",
+    ]
+    assert "/alpha=0.5" in cells[-1]["worst"]["case_id"]
+
+
 def test_op_options_select_cells(ew, options, cells):
     assert list(sweep(ew, options)[1]) == cells
 

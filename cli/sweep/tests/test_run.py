@@ -168,7 +168,7 @@ def test_workers_die_with_their_parent():
 
 def test_list_gives_each_back_end_its_kernels_or_a_reason():
     listed = json.loads(call([*EWCHECK, "list", "--json"]).stdout)
-    assert len(listed["cells"]) == 244
+    assert len(listed["cells"]) == 604
     assert listed["backends"][0]["cells"][0] == {
         "cell": "add/f32",
         "kernel": "scalar",

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "ew/status.hpp"
@@ -30,13 +32,25 @@ struct TensorInfo {
 
 /// What the caller fixes about the output. The rest is inferred.
 struct OutputSpec {
-  /// By default u8 for comparisons, s16 for a u8 with an s16, and otherwise the inputs' type.
+  /// By default u8 for comparisons, s16 for a u8 with an s16, and otherwise the inputs' type. A
+  /// cast has no default.
   std::optional<Type> type = {};
   /// If given, it must equal the broadcast shape.
   std::optional<Shape> shape = {};
   Strides strides = {};
-  /// By default that of `a`.
+  /// By default that of `a`, or scale 1 and zero point 0 if `a` has another type.
   std::optional<Quantization> quantization = {};
+};
+
+/// A real number, or a whole one that a double may be unable to hold.
+using Number = std::variant<double, std::int64_t>;
+
+/// Limits on each result, both included. For a quantized output they are real values, not codes.
+struct Clamp {
+  Number low = -std::numeric_limits<double>::infinity();
+  Number high = std::numeric_limits<double>::infinity();
+
+  bool operator==(const Clamp&) const = default;
 };
 
 struct Operation {
@@ -46,6 +60,9 @@ struct Operation {
   OutputSpec out = {};
   Overflow overflow = Overflow::wrap;
   Rounding rounding = Rounding::half_even;
+  std::optional<TensorInfo> c = {};  ///< The condition of `select`.
+  std::optional<float> alpha = {};   ///< For `leaky_relu` (0.01 by default) and `elu` (1).
+  std::optional<Clamp> clamp = {};   ///< For `clamp`, and fused into `add`, `sub`, `mul` and `div`.
 };
 
 /// The flat row-major output indices from `begin` up to, but not including, `end`.

@@ -9,8 +9,24 @@ namespace ew {
 
 // Enumerators keep their values: new ones go last.
 
-/// `f16` elements are IEEE binary16 bits in a `uint16_t`.
-enum class Type { f32, f16, s8, u8, s16, u16, s32, u32, qasymm8, qasymm8_signed, qsymm16 };
+/// `f16` and `bf16` elements are their bits in a `uint16_t`. A `boolean` is one byte: an output is
+/// 0 or 1, and any input other than 0 is true.
+enum class Type {
+  f32,
+  f16,
+  s8,
+  u8,
+  s16,
+  u16,
+  s32,
+  u32,
+  qasymm8,
+  qasymm8_signed,
+  qsymm16,
+  bf16,
+  s64,
+  boolean
+};
 
 enum class Op {
   add,
@@ -35,6 +51,32 @@ enum class Op {
   round,
   neg,
   abs,
+  relu,
+  clamp,
+  leaky_relu,
+  sqrt,
+  square,
+  reciprocal,
+  floor,
+  ceil,
+  copysign,
+  bit_and,
+  bit_or,
+  bit_xor,
+  bit_not,
+  select,
+  cast,
+  cos,
+  atan,
+  tanh,
+  erf,
+  sigmoid,
+  silu,
+  gelu,
+  gelu_tanh,
+  elu,
+  softplus,
+  hard_swish,
 };
 
 /// What an integer result outside its type's range becomes.

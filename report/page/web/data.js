@@ -9,7 +9,7 @@
  * @typedef {number|null} Distance An error; null is infinite.
  * @typedef {[number, Distance][]} Binades By exponent.
  *
- * @typedef {{index: number, a: string, b: string, expected: string, got: string,
+ * @typedef {{index: number, a: string, b: string, c: string, expected: string, got: string,
  *   error: Distance}} Example
  * @typedef {{cell: string, outcome: Outcome, counts: number[], kernels: string[],
  *   declined?: string, gone?: string[], worst?: Example, worstCase?: string,

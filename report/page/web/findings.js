@@ -7,8 +7,8 @@ const COUNT_NAMES = ['passed', 'failed', 'expected', 'unsupported', 'skipped'];
  * @param {Example[]} examples
  */
 function exampleTable(examples) {
-  /** @type {('a'|'b'|'expected'|'got')[]} */
-  const fields = ['a', 'b', 'expected', 'got'];
+  /** @type {('a'|'b'|'c'|'expected'|'got')[]} */
+  const fields = ['a', 'b', 'c', 'expected', 'got'];
   const rows =
       fields.filter(field => examples.some(example => example[field] !== ''))
           .map(field => [field, ...examples.map(example => element('code', example[field]))]);
@@ -103,7 +103,7 @@ function findingList(sweep) {
   const rows = sweep.findings.map(finding => {
     const open = button('button.link', [finding.cell], () => openCell(sweep, finding.cell));
     const [first] = finding.examples;
-    const inputs = first ? [first.a, first.b].filter(Boolean).map(text => text.split(' ')[0]) : [];
+    const inputs = first ? [first.a, first.b, first.c].filter(Boolean).map(text => text.split(' ')[0]) : [];
     const grown = finding.grown !== '' && element('small', `Known, but grown: ${finding.grown}`);
     return [
       [verdictSign(finding.outcome), open], severityTag(finding.severity), [finding.label, grown],

@@ -68,19 +68,45 @@ function splitCell(cell) {
   return [op, type.join('/')];
 }
 
+/**
+ * @param {string} cell
+ * @return {string[]} The row and the column of a cast, which are its two types.
+ */
+function splitCast(cell) {
+  const [op, types] = splitCell(cell);
+  const [from, to] = types.split('.');
+  return [op === 'cast' ? from : `${from}, saturating`, to ?? ''];
+}
+
+/**
+ * @param {Sweep} sweep
+ * @param {Cell[]} cells
+ * @param {string} corner
+ * @param {(cell: string) => string[]} place
+ */
+function cellTable(sweep, cells, corner, place) {
+  const places = orderedCells(cells.map(cell => cell.cell)).map(place);
+  const present = new Set(places.map(([, column]) => column));
+  const rows = distinct(places.map(([row]) => row));
+  const columns = distinct([
+                    ...report.cells.map(cell => splitCell(cell)[1]), ...present
+                  ]).filter(column => present.has(column));
+  const byPlace = new Map(cells.map(cell => [place(cell.cell).join('/'), cell]));
+  const buttons =
+      rows.map(row => columns.map(column => cellButton(sweep, byPlace.get(`${row}/${column}`))));
+  const headings = columns.map(
+      type => element('span', type.split(/(?=_)/).map(part => [part, element('wbr')])));
+  return cellGrid([corner, ...headings], rows, buttons);
+}
+
 /** @param {Sweep} sweep */
 function matrix(sweep) {
-  const names = orderedCells(sweep.cells.map(cell => cell.cell)).map(splitCell);
-  const present = new Set(names.map(([, type]) => type));
-  const ops = distinct(names.map(([op]) => op));
-  const types = distinct([
-                  ...report.cells.map(cell => splitCell(cell)[1]), ...present
-                ]).filter(type => present.has(type));
-  const cells = new Map(sweep.cells.map(cell => [splitCell(cell.cell).join('/'), cell]));
-  const buttons = ops.map(op => types.map(type => cellButton(sweep, cells.get(`${op}/${type}`))));
-  const headings =
-      types.map(type => element('span', type.split(/(?=_)/).map(part => [part, element('wbr')])));
-  return cellGrid(['Op', ...headings], ops, buttons);
+  const casts = sweep.cells.filter(cell => /^cast[./]/.test(cell.cell));
+  const others = sweep.cells.filter(cell => !casts.includes(cell));
+  return [
+    (others.length > 0 || casts.length === 0) && cellTable(sweep, others, 'Op', splitCell),
+    casts.length > 0 && cellTable(sweep, casts, 'Cast from', splitCast)
+  ];
 }
 
 /** @type {Record<string, (cells: (Cell|undefined)[]) => boolean>} */

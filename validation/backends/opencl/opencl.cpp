@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "cl/op_list.hpp"
 #include "cl/session.hpp"
 #include "ew/cl.hpp"
 #include "validation/backends/opencl/transfer_block.hpp"
@@ -122,6 +123,10 @@ class OpenClBackend : public Backend {
     return info;
   }
 
+  Status check_cell(const Cell& cell) override {
+    if (opencl::find_listed(cell) != nullptr) return {};
+    return Status::literal(Code::unsupported, "our OpenCL kernels lack this cell");
+  }
   Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading) override {
     return PreparedOpenCl::create(connection_, problem);
   }

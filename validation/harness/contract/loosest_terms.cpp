@@ -22,8 +22,9 @@ Terms loosest_for_floats(const Cell& cell) {
     terms.ulp = cell.out != Type::f32 ? 32 : is_approximate(cell) ? 0x1p18 : 4096;
     terms.any_zero_sign = true;
   }
+  if (is_quantized(cell.out)) terms.steps = 4;
   const InputRanges domain = domain_of(cell);
-  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
+  for (std::size_t i = 0; i < cell.inputs.size() && cell.inputs[i] != Type::boolean; ++i) {
     const Interval wide = domain[i].value_or(Interval{-kEverydayFloat, kEverydayFloat});
     const bool positive = wide.low > 0 || is_divisor(cell, i);
     terms.ranges[i] = {std::max(wide.low, positive ? 1 / kEverydayFloat : -kEverydayFloat),
@@ -34,8 +35,10 @@ Terms loosest_for_floats(const Cell& cell) {
 
 // A narrow type has no values to spare, except for the one that cannot be negated.
 Terms loosest_for_integers(const Cell& cell) {
-  Terms terms{.steps = is_comparison(cell.op) ? 0.0 : 1.0, .consistent = false};
-  for (std::size_t i = 0; i < cell.inputs.size(); ++i) {
+  const bool gives_integers = is_integer(cell.out) && !is_comparison(cell.op);
+  Terms terms{.steps = gives_integers ? 1.0 : 0.0, .consistent = false};
+  if (is_float(cell.out)) terms.ulp = 1;
+  for (std::size_t i = 0; i < cell.inputs.size() && cell.inputs[i] != Type::boolean; ++i) {
     const TypeInfo& type = info(cell.inputs[i]);
     const double high = size_of(type.type) > 2 ? kEverydayInteger : static_cast<double>(type.max);
     terms.ranges[i] = {is_divisor(cell, i) ? 1 : type.min < 0 ? -high : 0, high};
@@ -51,6 +54,10 @@ Terms loosest_for_codes(const Cell& cell) {
     terms.scale_ratio = {1, 1};
     return terms;
   }
+  if (is_float(cell.out)) {
+    terms.ulp = 32;
+    return terms;
+  }
   terms.steps = wide ? 64 : 4;
   terms.scale_ratio = cell.op == Op::mul ? Interval{step / 2, 16 * step} : Interval{0.25, 4};
   return terms;
@@ -60,7 +67,7 @@ Terms loosest_for_codes(const Cell& cell) {
 
 Terms loosest_terms(const Cell& cell) {
   if (is_float(cell.a())) return loosest_for_floats(cell);
-  return is_integer(cell.a()) ? loosest_for_integers(cell) : loosest_for_codes(cell);
+  return is_quantized(cell.a()) ? loosest_for_codes(cell) : loosest_for_integers(cell);
 }
 
 std::vector<double> range_ends(const Cell& cell, std::size_t input) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/files.hpp"
+#include "support/lists.hpp"
 #include "validation/harness/contract/tightest_terms.hpp"
 #include "validation/harness/run/case_selection.hpp"
 
@@ -125,7 +126,7 @@ class ContractSearch {
         list.push_back({key, finding.severity, why_no_excuse(finding)});
       }
     }
-    std::ranges::stable_sort(list, {}, &Inexcusable::severity);
+    sort_stably_by(list, &Inexcusable::severity);
   }
 
   const ChosenBackends& chosen_;

@@ -11,24 +11,26 @@ namespace {
 
 [[noreturn]] void refuse(std::string reason) { throw Error(invalid(std::move(reason))); }
 
-Type file_type(const TensorSource& file) {
+Type file_type(Op op, const TensorSource& file) {
+  if (file.dtype() == npy::dtype_of(Type::boolean) && signature(op).types.has(Type::boolean))
+    return Type::boolean;
   if (const std::optional<Type> type = npy::type_of(*file.dtype())) return *type;
   refuse(fmt::format("{} holds {}; give --type to read it as a type that holds its values exactly",
                      file.label(), name(*file.dtype())));
 }
 
-Type type_of_a(const OpOptions& options, const TensorSource& a, const TensorSource* b) {
+Type type_of_a(Op op, const OpOptions& options, const TensorSource& a, const TensorSource* b) {
   if (options.type) return parse_type(*options.type).value();
-  if (a.dtype()) return file_type(a);
+  if (a.dtype()) return file_type(op, a);
   if (options.type_b) return parse_type(*options.type_b).value();
-  return b != nullptr && b->dtype() ? file_type(*b) : Type::f32;
+  return b != nullptr && b->dtype() ? file_type(op, *b) : Type::f32;
 }
 
 Type type_of_b(const OpOptions& options, const Operation& operation, const TensorSource& a,
                const TensorSource& b) {
   if (options.type_b) return parse_type(*options.type_b).value();
   if (!b.dtype()) return operation.a.type;
-  if (!options.type) return file_type(b);
+  if (!options.type) return file_type(operation.op, b);
   const Type own = npy::type_of(*b.dtype()).value_or(operation.a.type);
   const bool widens = b.dtype() != a.dtype() &&
                       index_of(Cell{operation.op, {operation.a.type, own}, Type::s16}) < kCellCount;
@@ -41,8 +43,20 @@ Type quantized_form(Type type) {
                      name(type)));
 }
 
+void apply_cast_quantization(const OpOptions& options, Operation& operation) {
+  if (options.qa) {
+    operation.a.type = quantized_form(operation.a.type);
+    operation.a.quantization = quantization_option("--qa", *options.qa);
+  }
+  if (options.qo && operation.out.type) {
+    operation.out.type = quantized_form(*operation.out.type);
+    operation.out.quantization = quantization_option("--qo", *options.qo);
+  }
+}
+
 void apply_quantization(const OpOptions& options, Operation& operation) {
   if (!options.qa && !options.qb && !options.qo) return;
+  if (operation.op == Op::cast) return apply_cast_quantization(options, operation);
   if (!options.qa) refuse("--qb and --qo need --qa too");
   operation.a.type = quantized_form(operation.a.type);
   operation.a.quantization = quantization_option("--qa", *options.qa);
@@ -62,11 +76,14 @@ Operation describe(Op op, const OpOptions& options, const TensorSource& a, const
   if (b == nullptr && is_unary(op) && (options.type_b || options.qb)) {
     refuse(fmt::format("{} takes one input, so --type-b and --qb do not apply", name(op)));
   }
-  Operation operation{op, {type_of_a(options, a, b), a.shape()}};
+  Operation operation{op, {type_of_a(op, options, a, b), a.shape()}};
   if (b != nullptr) operation.b = {type_of_b(options, operation, a, *b), b->shape()};
   if (options.out_type) operation.out.type = parse_type(*options.out_type).value();
   if (options.overflow) operation.overflow = parse_overflow(*options.overflow).value();
   if (options.rounding) operation.rounding = parse_rounding(*options.rounding).value();
+  if (options.alpha) operation.alpha = alpha_option(*options.alpha);
+  if (options.clamp) operation.clamp = clamp_option(*options.clamp);
+  if (op == Op::cast && !options.out_type) refuse("cast needs --out-type");
   apply_quantization(options, operation);
   return operation;
 }
@@ -84,11 +101,14 @@ void check_memory(const std::string& role, const TensorInfo& tensor,
 DataProblem::DataProblem(const DataRequest& options) {
   const Op op = parse_op(options.op).value();
   if (!options.inputs[0]) refuse("input a is missing");
+  if (options.inputs[2] && op != Op::select) refuse("only select takes -c");
   for (std::size_t i = 0; i < kMaxInputs && options.inputs[i]; ++i) {
     sources_.emplace_back(fmt::format("-{}", kInputNames[i]), *options.inputs[i]);
   }
   const TensorSource* b = sources_.size() > 1 ? &sources_[1] : nullptr;
-  problem_ = resolve(describe(op, options.op_options, sources_[0], b)).value();
+  Operation operation = describe(op, options.op_options, sources_[0], b);
+  if (sources_.size() > 2) operation.c = {Type::boolean, sources_[2].shape()};
+  problem_ = resolve(operation).value();
   check_memory("the result", problem_.out, options.max_memory);
   for (std::size_t i = 0; i < problem_.inputs.size(); ++i) {
     check_memory(fmt::format("input {}", kInputNames[i]), problem_.inputs[i], options.max_memory);

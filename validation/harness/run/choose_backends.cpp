@@ -39,6 +39,7 @@ std::vector<ChosenBackend> keep_available(const RunRequest& options, const RunOb
 Capabilities ChosenBackends::capabilities(const ChosenBackend& backend) const {
   Capabilities own = capabilities_of(backend.info);
   if (oracle && !own.rounding) own.rounding = oracle->info.rounding;
+  own.clamps = backend.info.clamps && (!oracle || oracle->info.clamps);
   own.large = backend.entry.name != "reference";  // It has one path for every size.
   return own;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "support/lists.hpp"
 #include "validation/sweep/slice_tally.hpp"
 
 namespace ew {
@@ -16,13 +17,9 @@ bool has_new_findings(const BackendResult& backend, Severity fail_on) {
                              [](const CellResult& cell) { return !cell.less_checked.empty(); });
 }
 
-// A cell need not have as many kernels as the cell that has most.
 std::int64_t unsupported_cases(const BackendResult& backend) {
-  const bool is_further_kernel = backend.name.find('#') != std::string::npos;
   std::int64_t cases = 0;
-  for (const CellResult& cell : backend.cells) {
-    if (!is_further_kernel || cell.counts.checked() > 0) cases += cell.counts.unsupported;
-  }
+  for (const CellResult& cell : backend.cells) cases += cell.required ? cell.counts.unsupported : 0;
   return cases;
 }
 
@@ -41,6 +38,21 @@ std::string why_unchecked(const BackendResult& backend) {
 }
 
 }  // namespace
+
+void mark_optional_cells(const ChosenBackend& backend, const RunRequest& request,
+                         BackendResult& result) {
+  const bool is_plugin = backend.entry.origin == Origin::plugin;
+  // A cell need not have as many kernels as the cell that has most.
+  const bool is_further_kernel = is_plugin && backend.entry.name != backend.entry.first_kernel;
+  for (CellResult& swept : result.cells) {
+    if (swept.counts.checked() > 0) continue;
+    const Cell cell = parse_cell(swept.cell).value();
+    const bool is_named =
+        contains(request.ops, std::string(name(cell.op))) || contains(request.ops, op_label(cell));
+    swept.required = !is_further_kernel &&
+                     (is_in_first_release(cell) || (is_plugin ? backend.info.all_cells : is_named));
+  }
+}
 
 RunVerdict verdict_on(const Results& results, const RunRequest& request) {
   if (!results.complete)

@@ -28,6 +28,12 @@ std::string shape_text(const UserJson& list) {
   return text.empty() ? "scalar" : text;
 }
 
+// JSON has no infinity, so a bound may be null or text.
+std::string bound_text(const UserJson& bound, const char* unbounded) {
+  if (bound.kind() == Kind::null) return unbounded;
+  return bound.kind() == Kind::string ? bound.string() : std::string(bound.number_text());
+}
+
 // A value that may be a list, as a script that walks a model would write it.
 std::string list_text(const UserJson& value) {
   const std::string key = value.key();
@@ -40,18 +46,25 @@ std::string list_text(const UserJson& value) {
     if (items.size() != 2) value.fail("expected a scale and a zero point, such as [0.05, 128]");
     return fmt::format("{},{}", items[0].number_text(), items[1].integer(INT32_MIN, INT32_MAX));
   }
+  if (key == "clamp") {
+    if (items.size() != 2)
+      value.fail("expected a low and a high bound, such as [0, 6] or [0, null]");
+    return bound_text(items[0], "-inf") + "," + bound_text(items[1], "inf");
+  }
   if (key != "op" && key != "type") return value.string();
   return joined(items, ",", [](const UserJson& name) { return name.string(); });
 }
 
 CaseText read_entry(const UserJson& entry) {
   entry.allow_keys({"name", "op", "type", "shape", "type_b", "out_type", "qa", "qb", "qo",
-                    "overflow", "rounding"});
+                    "overflow", "rounding", "alpha", "clamp"});
   CaseText text;
   for (const UserJson& value : entry.members()) {
     if (value.kind() == Kind::null) continue;
     std::string& spelled = text[value.key()];
-    spelled = value.kind() == Kind::array ? list_text(value) : value.string();
+    spelled = value.kind() == Kind::array ? list_text(value)
+              : value.key() == "alpha"    ? bound_text(value, "")
+                                          : value.string();
     if (value.key() == "name") continue;
     if (spelled.empty()) value.fail("it is empty");
     for (std::size_t at = 0; (at = spelled.find(", ", at)) != std::string::npos;) {

@@ -29,7 +29,11 @@ Pins parse_pins(const CaseText& text) {
   return {parse_given(text, "shape", parse_shapes).value_or(std::vector<Shape>()),
           {scale("qa"), scale("qb")},
           scale("qo"),
-          parse_given(text, "rounding", parse_rounding)};
+          parse_given(text, "rounding", parse_rounding),
+          parse_given(text, "alpha",
+                      [](const std::string& value) { return Result(alpha_option(value)); }),
+          parse_given(text, "clamp",
+                      [](const std::string& value) { return Result(clamp_option(value)); })};
 }
 
 // What an own case asks of a cell, beyond its op and type.
@@ -56,14 +60,20 @@ struct Demands {
     if (is_unary(cell.op) && (pins.shapes.size() > 1 || pins.input_scales[1] || type_b)) {
       return invalid("it takes one input, so one shape, and no scale or type of b");
     }
-    if (scaled() && !is_quantized(cell.a())) return invalid("scales are for quantized types");
+    if (pins.shapes.size() > 1 && pins.shapes.size() != cell.inputs.size()) {
+      return invalid("give one shape for all inputs, or one for each");
+    }
+    if (pins.input_scales != Pins().input_scales ? !is_quantized(cell.a())
+                                                 : scaled() && !has_scales(cell))
+      return invalid("scales are for quantized types");
     if (pins.out_scale && !is_quantized(cell.out))
-      return invalid("a comparison's output has no scale");
+      return invalid(cell.op == Op::cast ? "its output has no scale"
+                                         : "a comparison's output has no scale");
     if (type_b && cell.b() != meaning(*type_b)) return invalid("b has another type");
     if (out_type && cell.out != *out_type && cell.out != meaning(*out_type)) {
       return invalid("the output has another type");
     }
-    if (overflow && policy_matters(cell.op, cell.a()) && cell.overflow != *overflow) {
+    if (overflow && policy_matters(cell) && cell.overflow != *overflow) {
       return invalid("it has the other overflow policy");
     }
     return problem_of(pinned({cell}, pins)).status();
@@ -79,7 +89,7 @@ void require_any(const std::vector<Cell>& cells, const Demands& demands) {
   const auto meets = [&](const Cell& cell) { return demands.check(cell).ok(); };
   if (cells.empty() || std::any_of(cells.begin(), cells.end(), meets)) return;
   const auto quantized = std::find_if(cells.begin(), cells.end(), [&](const Cell& cell) {
-    return demands.scaled() && is_quantized(cell.a());
+    return demands.scaled() && has_scales(cell);
   });
   const Cell& example = quantized == cells.end() ? cells.front() : *quantized;
   throw Error(
@@ -106,7 +116,9 @@ CaseText text_of(const OwnCaseRequest& options) {
                                              {"qb", op.qb},
                                              {"qo", op.qo},
                                              {"overflow", op.overflow},
-                                             {"rounding", op.rounding}};
+                                             {"rounding", op.rounding},
+                                             {"alpha", op.alpha},
+                                             {"clamp", op.clamp}};
   CaseText text;
   for (const auto& [key, value] : flags) {
     if (value) text[key] = *value;
@@ -118,7 +130,7 @@ CaseText text_of(const OwnCaseRequest& options) {
 
 std::string OwnCase::pins_text(const char* separator) const {
   Names parts;
-  for (const std::string key : {"shape", "qa", "qb", "qo", "rounding"}) {
+  for (const std::string key : {"shape", "qa", "qb", "qo", "rounding", "alpha", "clamp"}) {
     if (text.contains(key)) parts.push_back(key + "=" + text.at(key));
   }
   return fmt::to_string(fmt::join(parts, separator));

@@ -62,7 +62,7 @@ TEST(PluginAbi, FieldsStayWhereTheyAre) {
 // Padding at an end would count towards `size`, and pass for a field that is added there later.
 TEST(PluginAbi, NoStructEndsInPadding) {
   EXPECT_EQ(sizeof(ew_tensor), offsetof(ew_tensor, zero_point) + 4);
-  EXPECT_EQ(sizeof(ew_job), offsetof(ew_job, only_rounding) + 4);
+  EXPECT_EQ(sizeof(ew_job), offsetof(ew_job, high_element) + 8);
   EXPECT_EQ(sizeof(ew_backend), offsetof(ew_backend, reserved) + 4);
 }
 
@@ -106,13 +106,40 @@ TEST(PluginAbi, ConstantsKeepTheirValuesAndMeanings) {
                          {EW_OP_SIN, "sin"},
                          {EW_OP_ROUND, "round"},
                          {EW_OP_NEG, "neg"},
-                         {EW_OP_ABS, "abs"}};
+                         {EW_OP_ABS, "abs"},
+                         {EW_OP_RELU, "relu"},
+                         {EW_OP_CLAMP, "clamp"},
+                         {EW_OP_LEAKY_RELU, "leaky_relu"},
+                         {EW_OP_SQRT, "sqrt"},
+                         {EW_OP_SQUARE, "square"},
+                         {EW_OP_RECIPROCAL, "reciprocal"},
+                         {EW_OP_FLOOR, "floor"},
+                         {EW_OP_CEIL, "ceil"},
+                         {EW_OP_COPYSIGN, "copysign"},
+                         {EW_OP_AND, "and"},
+                         {EW_OP_OR, "or"},
+                         {EW_OP_XOR, "xor"},
+                         {EW_OP_NOT, "not"},
+                         {EW_OP_SELECT, "select"},
+                         {EW_OP_CAST, "cast"},
+                         {EW_OP_COS, "cos"},
+                         {EW_OP_ATAN, "atan"},
+                         {EW_OP_TANH, "tanh"},
+                         {EW_OP_ERF, "erf"},
+                         {EW_OP_SIGMOID, "sigmoid"},
+                         {EW_OP_SILU, "silu"},
+                         {EW_OP_GELU, "gelu"},
+                         {EW_OP_GELU_TANH, "gelu_tanh"},
+                         {EW_OP_ELU, "elu"},
+                         {EW_OP_SOFTPLUS, "softplus"},
+                         {EW_OP_HARD_SWISH, "hard_swish"}};
   const Constants types = {{EW_TYPE_F32, "f32"},         {EW_TYPE_F16, "f16"},
                            {EW_TYPE_S8, "s8"},           {EW_TYPE_U8, "u8"},
                            {EW_TYPE_S16, "s16"},         {EW_TYPE_U16, "u16"},
                            {EW_TYPE_S32, "s32"},         {EW_TYPE_U32, "u32"},
                            {EW_TYPE_QASYMM8, "qasymm8"}, {EW_TYPE_QASYMM8_SIGNED, "qasymm8_signed"},
-                           {EW_TYPE_QSYMM16, "qsymm16"}};
+                           {EW_TYPE_QSYMM16, "qsymm16"}, {EW_TYPE_BF16, "bf16"},
+                           {EW_TYPE_S64, "s64"},         {EW_TYPE_BOOL, "bool"}};
   EXPECT_EQ(ops.size(), kOps.size()) << "each op needs a constant in plugin.h";
   EXPECT_EQ(types.size(), kTypes.size()) << "each type needs a constant in plugin.h";
   expect_constants<Op>(ops);

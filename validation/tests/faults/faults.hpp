@@ -41,5 +41,6 @@ struct Fault {
 std::span<const Fault> value_faults();
 std::span<const Fault> conduct_faults();
 std::span<const Fault> path_faults();
+std::span<const Fault> activation_faults();
 
 }  // namespace ew::faults

@@ -63,12 +63,18 @@ std::int32_t prepare(ew_job* job) {
                            static_cast<Overflow>(job->overflow)},
                   .out = tensor_of(*job->out),
                   .parameters = {static_cast<Rounding>(job->rounding - EW_ROUNDING_HALF_EVEN)}};
-  for (const ew_tensor* input : {job->a, job->b}) {
+  for (const ew_tensor* input : {job->a, job->b, job->c}) {
     if (input == nullptr) continue;
     problem.cell.inputs.push_back(static_cast<Type>(input->type));
     problem.inputs.push_back(tensor_of(*input));
   }
   if (problem.cell != offered_for(job).cell) return EW_UNSUPPORTED;
+  if (has_flag(problem.cell.op, kHasAlpha)) problem.parameters.alpha = job->alpha;
+  if (job->has_clamp != 0) {
+    problem.parameters.clamp = is_integer(problem.cell.out)
+                                   ? Clamp{job->low_element, job->high_element}
+                                   : Clamp{job->low, job->high};
+  }
   auto* const state = new Job{std::move(problem)};
   live_jobs.push_back(state);
   job->state = state;
@@ -81,7 +87,7 @@ extern "C" [[gnu::visibility("hidden")]] std::int32_t ew_run_fault(ew_job* job, 
   Job& state = *static_cast<Job*>(job->state);
   try {
     offered.fault.kernel({state.problem,
-                          {{a, b}, out},
+                          {{a, b, job->c_data}, out},
                           job->threads,
                           offered.faulty,
                           state.kept,
@@ -104,24 +110,25 @@ void offer(const Fault& fault, bool faulty, std::deque<Offered>& all) {
   Offered& offered =
       all.emplace_back(Offered{fault, faulty, std::string(fault.name) + (faulty ? "" : ".twin"),
                                parse_cell(fault.cell).value()});
-  offered.backend = {.size = sizeof(ew_backend),
-                     .abi = EW_PLUGIN_ABI,
-                     .name = offered.name.c_str(),
-                     .prepare = prepare,
-                     .run = faulty && fault.clobbers_a_register ? ew_run_and_clobber : ew_run_fault,
-                     .destroy = destroy,
-                     .open = nullptr,
-                     .cpu_features = nullptr,
-                     .version = nullptr,
-                     .user = &offered,
-                     .takes = fault.takes,
-                     .loop_elements = fault.loop_elements,
-                     .vector_bytes = fault.vector_bytes,
-                     .true_value = fault.true_value,
-                     .rounding = fault.rounding,
-                     .overread_bytes = fault.overread_bytes,
-                     .kernels_per_cell = 0,
-                     .reserved = 0};
+  offered.backend = {
+      .size = sizeof(ew_backend),
+      .abi = EW_PLUGIN_ABI,
+      .name = offered.name.c_str(),
+      .prepare = prepare,
+      .run = faulty && fault.clobbers_a_register ? ew_run_and_clobber : ew_run_fault,
+      .destroy = destroy,
+      .open = nullptr,
+      .cpu_features = nullptr,
+      .version = nullptr,
+      .user = &offered,
+      .takes = fault.takes | (is_in_first_release(offered.cell) ? 0 : EW_TAKES_ALL_CELLS),
+      .loop_elements = fault.loop_elements,
+      .vector_bytes = fault.vector_bytes,
+      .true_value = fault.true_value,
+      .rounding = fault.rounding,
+      .overread_bytes = fault.overread_bytes,
+      .kernels_per_cell = 0,
+      .reserved = 0};
 }
 
 }  // namespace
@@ -131,7 +138,8 @@ const ew_backend* ew_plugin_backend(std::uint32_t index) {
   using namespace ew::faults;
   static std::deque<Offered> all;
   if (all.empty()) {
-    for (const std::span<const Fault> faults : {value_faults(), conduct_faults(), path_faults()}) {
+    for (const std::span<const Fault> faults :
+         {value_faults(), conduct_faults(), path_faults(), activation_faults()}) {
       for (const Fault& fault : faults) {
         offer(fault, true, all);
         offer(fault, false, all);

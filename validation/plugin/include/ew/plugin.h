@@ -37,7 +37,11 @@ enum {
   EW_TYPE_U32 = 7,
   EW_TYPE_QASYMM8 = 8,        /* uint8_t codes */
   EW_TYPE_QASYMM8_SIGNED = 9, /* int8_t codes */
-  EW_TYPE_QSYMM16 = 10        /* int16_t codes */
+  EW_TYPE_QSYMM16 = 10,       /* int16_t codes */
+  /* These need EW_TAKES_ALL_CELLS. */
+  EW_TYPE_BF16 = 11,
+  EW_TYPE_S64 = 12,
+  EW_TYPE_BOOL = 13 /* One byte, 0 or 1 */
 };
 
 enum {
@@ -62,7 +66,34 @@ enum {
   EW_OP_SIN = 18,
   EW_OP_ROUND = 19,
   EW_OP_NEG = 20,
-  EW_OP_ABS = 21
+  EW_OP_ABS = 21,
+  /* These need EW_TAKES_ALL_CELLS. */
+  EW_OP_RELU = 22,
+  EW_OP_CLAMP = 23,
+  EW_OP_LEAKY_RELU = 24,
+  EW_OP_SQRT = 25,
+  EW_OP_SQUARE = 26,
+  EW_OP_RECIPROCAL = 27,
+  EW_OP_FLOOR = 28,
+  EW_OP_CEIL = 29,
+  EW_OP_COPYSIGN = 30,
+  EW_OP_AND = 31,
+  EW_OP_OR = 32,
+  EW_OP_XOR = 33,
+  EW_OP_NOT = 34,
+  EW_OP_SELECT = 35,
+  EW_OP_CAST = 36,
+  EW_OP_COS = 37,
+  EW_OP_ATAN = 38,
+  EW_OP_TANH = 39,
+  EW_OP_ERF = 40,
+  EW_OP_SIGMOID = 41,
+  EW_OP_SILU = 42,
+  EW_OP_GELU = 43,
+  EW_OP_GELU_TANH = 44,
+  EW_OP_ELU = 45,
+  EW_OP_SOFTPLUS = 46,
+  EW_OP_HARD_SWISH = 47
 };
 
 enum { EW_OVERFLOW_WRAP = 0, EW_OVERFLOW_SATURATE = 1 };
@@ -81,7 +112,10 @@ enum {
   EW_TAKES_BROADCASTS = 1, /* Inputs whose shapes differ. */
   EW_TAKES_STRIDES = 2,    /* Tensors that are not contiguous. */
   EW_TAKES_IN_PLACE = 4,   /* An output that is one of the inputs. */
-  EW_TAKES_THREADS = 8     /* More threads than one. */
+  EW_TAKES_THREADS = 8,    /* More threads than one. */
+  EW_TAKES_CLAMP = 16,     /* A clamp that is fused into add, sub, mul or div. */
+  /* Ops after EW_OP_ABS and types after EW_TYPE_QSYMM16, those of later releases included. */
+  EW_TAKES_ALL_CELLS = 32
 };
 
 /* Everything about a tensor but its address, which is aligned to its element and no more. */
@@ -131,6 +165,17 @@ typedef struct ew_job {
   uint32_t loop_elements;
   uint32_t overread_bytes;
   int32_t only_rounding; /* EW_ROUNDING_; if it is not the job's, the job is not run. */
+
+  /* The condition of EW_OP_SELECT, or NULL. During `run`, `c_data` is its address. */
+  const ew_tensor* c;
+  const void* c_data;
+
+  float alpha;       /* Of leaky_relu and elu; for leaky_relu on floats, a value of their type. */
+  int32_t has_clamp; /* Whether the bounds below apply. They always do for EW_OP_CLAMP. */
+  /* For a float output the bounds are values of its type. For a quantized one they are real. */
+  double low, high;
+  /* For an integer or a quantized output, the same bounds as its elements. */
+  int64_t low_element, high_element;
 } ew_job;
 
 /* Only `size`, `abi`, `name`, `prepare` and `run` are required. Calls come from one thread. */
