@@ -10,6 +10,9 @@
 namespace ew {
 namespace {
 
+// The sweep's ordinary floats are smaller than this.
+constexpr double kLargestOrdinary = 8;
+
 float valid_scale(double scale) {
   using Limits = std::numeric_limits<float>;
   return static_cast<float>(std::clamp<double>(scale, Limits::min(), Limits::max()));
@@ -38,12 +41,17 @@ class QuantizationDraw {
   }
 
  private:
-  double steps() const { return static_cast<double>(codes_.max - codes_.min); }
+  static double steps_of(Type type) { return static_cast<double>(info(type).max - info(type).min); }
+  double steps() const { return steps_of(cell_.a()); }
+
+  static Quantization with_zero(Type type, double scale, std::int64_t zero) {
+    const std::int64_t code =
+        type == Type::qsymm16 ? 0 : std::clamp(zero, info(type).min, info(type).max);
+    return {valid_scale(scale), static_cast<std::int32_t>(code)};
+  }
 
   Quantization with_zero(double scale, std::int64_t zero) const {
-    const std::int64_t code =
-        cell_.a() == Type::qsymm16 ? 0 : std::clamp(zero, codes_.min, codes_.max);
-    return {valid_scale(scale), static_cast<std::int32_t>(code)};
+    return with_zero(cell_.a(), scale, zero);
   }
 
   Quantization central(double scale) {
@@ -57,6 +65,7 @@ class QuantizationDraw {
 
   // Activations that span 2 to 16, some of them after a ReLU.
   Quantization realistic() {
+    if (is_float(cell_.a())) return {};
     const double scale = scale_between(1, 3) / steps();
     const bool after_relu = !record_.scaling.needs_negative_inputs && random_.one_in(4);
     return after_relu ? with_zero(scale, codes_.min) : central(scale);
@@ -69,6 +78,7 @@ class QuantizationDraw {
 
   double sample_result(const Quantizations& q) {
     const auto input = [&](Quantization of) {
+      if (is_float(cell_.a())) return random_.uniform(-kLargestOrdinary, kLargestOrdinary);
       return reference::dequantize(static_cast<double>(random_.between(codes_.min, codes_.max)),
                                    of);
     };
@@ -79,6 +89,8 @@ class QuantizationDraw {
     return std::isfinite(result) ? result : 0;
   }
 
+  Type fitted_type() const { return is_quantized(cell_.out) ? cell_.out : cell_.a(); }
+
   // Sets the output as calibration would, so that a few results saturate and most do not.
   Quantizations fitted(Quantizations q) {
     std::array<double, 32> results{};
@@ -86,9 +98,10 @@ class QuantizationDraw {
     std::sort(results.begin(), results.end());
     const double low = std::min(results[1], 0.0);
     const double high = std::max(results[results.size() - 2], 0.0);
-    const double span = cell_.a() == Type::qsymm16 ? 2 * std::max(-low, high) : high - low;
-    const double scale = span > 0 ? span / steps() : q.inputs[0].scale;
-    q.out = with_zero(scale, codes_.min + static_cast<std::int64_t>(-low / scale));
+    const double span = fitted_type() == Type::qsymm16 ? 2 * std::max(-low, high) : high - low;
+    const double scale = span > 0 ? span / steps_of(fitted_type()) : q.inputs[0].scale;
+    q.out = with_zero(fitted_type(), scale,
+                      info(fitted_type()).min + static_cast<std::int64_t>(-low / scale));
     return q;
   }
 
@@ -122,8 +135,8 @@ class QuantizationDraw {
       const double code = tie + q.out.zero_point;
       const float scale = valid_scale(result / tie);
       if (std::fabs(tie) < 4 || result / scale == tie) continue;
-      if (code < static_cast<double>(codes_.min) || code > static_cast<double>(codes_.max))
-        continue;
+      const TypeInfo& codes = info(fitted_type());
+      if (code < static_cast<double>(codes.min) || code > static_cast<double>(codes.max)) continue;
       q.out.scale = scale;
       break;
     }
@@ -163,7 +176,10 @@ class QuantizationDraw {
 }  // namespace
 
 Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random& random) {
-  if (cell.op == Op::cast) {
+  using enum QuantizationKind;
+  const bool fits_the_output =
+      is_quantized(cell.out) && (kind == realistic || kind == power_of_two || kind == near_tie);
+  if (cell.op == Op::cast && !fits_the_output) {
     // Each side gets what it would have in a cell that changes only the scale. The same draws serve
     // both, so that a kind's relation between the two scales still holds.
     const std::uint64_t seed = random.bits();
@@ -176,6 +192,7 @@ Quantizations draw_quantizations(const Cell& cell, QuantizationKind kind, Random
   }
   Quantizations q = QuantizationDraw(cell, random).of_kind(kind);
   for (std::size_t i = cell.inputs.size(); i < kMaxInputs; ++i) q.inputs[i] = {};
+  if (!is_quantized(cell.a())) q.inputs = {};
   if (!is_quantized(cell.out)) q.out = {};
   return q;
 }

@@ -52,6 +52,7 @@ TEST(PortableMath, IsCloseToTheLibrary) {
 }
 
 // The share of a case's results, in output steps with the zero point added, that pass a test.
+// `relu` and `sqrt` send every negative input to the zero point, so only their others count.
 template <class Test>
 double share(const Cell& cell, QuantizationKind kind, Values values, std::uint64_t seed,
              Test test) {
@@ -62,12 +63,15 @@ double share(const Cell& cell, QuantizationKind kind, Values values, std::uint64
                     .shapes = same_shapes(cell, {kLength}),
                     .values = values,
                     .quantizations = draw_quantizations(cell, kind, random)};
-  double count = 0;
+  const bool drops_negatives = cell.op == Op::relu || cell.op == Op::sqrt;
+  double count = 0, total = 0;
   for_each_pair(source, sample, [&](const Problem& problem, const Operands& pair) {
+    if (drops_negatives && reference::to_reals(problem, pair).a < 0) return;
+    ++total;
     const double steps = reference::unrounded_steps(problem, pair);
     count += test(steps + problem.out.quantization.zero_point) ? 1 : 0;
   });
-  return count / kLength;
+  return count / total;
 }
 
 TEST(Quantizations, DoNotJustSaturate) {
@@ -79,9 +83,11 @@ TEST(Quantizations, DoNotJustSaturate) {
     };
     // Half of the inputs of log and rsqrt are negative.
     const double least = cell.op == Op::log || cell.op == Op::rsqrt ? 0.3 : 0.5;
+    // Random floats have every exponent, which no scale could fit.
+    const Values values = is_float(cell.a()) ? Values::ordinary : Values::random;
     for (const QuantizationKind kind : {realistic, power_of_two, near_tie}) {
       for (std::uint64_t seed = 1; seed <= 3; ++seed) {
-        EXPECT_GT(share(cell, kind, Values::random, seed, inside), least) << name(cell);
+        EXPECT_GT(share(cell, kind, values, seed, inside), least) << name(cell);
       }
     }
   }
