@@ -17,13 +17,30 @@
 namespace ew::bench {
 namespace {
 
-Bits draw_element(const BenchmarkInputs& ranges, std::size_t input, const TensorInfo& tensor,
-                  Random& random) {
+// The range of a float input. That of a cast fits the output's type, as a network's would.
+Interval float_range(const Cell& cell, std::size_t input) {
+  const PerInput<Interval>& floats = record_of(cell.op).benchmark.floats;
+  if (cell.op != Op::cast) return floats[input];
+  if (is_quantized(cell.out)) return {-4, 4};
+  return {kUnsignedIntegers.has(cell.out) ? 0 : floats[input].low, floats[input].high};
+}
+
+// Whether integers from the type's whole range would nearly all reach a bound or overflow.
+bool needs_small_integers(const Cell& cell) {
+  return is_integer(cell.a()) &&
+         (cell.op == Op::clamp || (cell.op == Op::cast && !is_integer(cell.out)));
+}
+
+Bits draw_element(const Cell& cell, std::size_t input, const TensorInfo& tensor, Random& random) {
   const Type type = tensor.type;
+  const BenchmarkInputs& ranges = record_of(cell.op).benchmark;
+  if (cell.op == Op::cast && cell.out == Type::boolean && random.one_in(2)) return 0;
   if (is_float(type)) {
-    const PerInput<Interval>& floats = ranges.floats;
-    return from_real(type, random.uniform(floats[input].low, floats[input].high));
+    const Interval range = float_range(cell, input);
+    return from_real(type, random.uniform(range.low, range.high));
   }
+  if (needs_small_integers(cell))
+    return from_integer(type, random.between(std::max<std::int64_t>(info(type).min, -127), 127));
   if (type == Type::s64 && (input != 1 || !ranges.nonzero_b)) return any_element(type, random);
   const TypeInfo& row = info(type);
   if (input != 1 || !ranges.nonzero_b) return from_integer(type, random.between(row.min, row.max));
@@ -42,18 +59,17 @@ Interval nearest_part(Interval allowed, Interval usual) {
 }
 
 // The sweep's `confine` does not serve here, because it favours subnormals, which are slow.
-Bits draw_allowed(const BenchmarkInputs& ranges, std::size_t input, const TensorInfo& tensor,
+Bits draw_allowed(const Cell& cell, std::size_t input, const TensorInfo& tensor,
                   const std::optional<Interval>& allowed, Random& random) {
   const Type type = tensor.type;
-  const Bits usual = draw_element(ranges, input, tensor, random);
+  const Bits usual = draw_element(cell, input, tensor, random);
   if (!allowed || allowed->holds(to_real(type, usual))) return usual;
   if (type == Type::s64) return from_real(type, random.uniform(allowed->low, allowed->high));
   if (!is_float(type)) {
     return from_integer(type, random.between(static_cast<std::int64_t>(allowed->low),
                                              static_cast<std::int64_t>(allowed->high)));
   }
-  const PerInput<Interval>& floats = ranges.floats;
-  const Interval part = nearest_part(*allowed, floats[input]);
+  const Interval part = nearest_part(*allowed, float_range(cell, input));
   return from_real(type, random.uniform(part.low, part.high));
 }
 
@@ -64,15 +80,14 @@ std::size_t bytes_of(const TensorInfo& tensor) {
 // Whole pages, with a spare one for a plug-in that declares that it reads past its inputs.
 std::size_t room_for(const TensorInfo& tensor) { return (bytes_of(tensor) + 8191) / 4096 * 4096; }
 
-void draw_tensor(Op op, std::size_t input, const TensorInfo& tensor,
+void draw_tensor(const Cell& cell, std::size_t input, const TensorInfo& tensor,
                  const std::optional<Interval>& allowed, std::span<char> bytes) {
   // Data repeat after this many elements, which is more than a branch predictor can learn.
   constexpr std::int64_t kPeriod = 1 << 18;
   Random random(input);
   const std::int64_t drawn = std::min(kPeriod, element_count(tensor.shape));
   for (std::int64_t i = 0; i < drawn; ++i) {
-    write_bits(tensor.type, bytes.data(), i,
-               draw_allowed(record_of(op).benchmark, input, tensor, allowed, random));
+    write_bits(tensor.type, bytes.data(), i, draw_allowed(cell, input, tensor, allowed, random));
   }
   const std::size_t period = kPeriod * size_of(tensor.type);
   for (std::size_t start = period; start < bytes.size(); start += period) {
@@ -141,7 +156,7 @@ Tensors::Tensors(const Problem& problem, const Terms& terms)
   char* next = memory_.data();
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     const TensorInfo& input = problem.inputs[i];
-    draw_tensor(problem.cell.op, i, input, terms.ranges[i], {next, bytes_of(input)});
+    draw_tensor(problem.cell, i, input, terms.ranges[i], {next, bytes_of(input)});
     inputs_[i] = std::exchange(next, next + room_for(input));
   }
   out_ = {next + gap_before_output(problem), bytes_of(problem.out)};

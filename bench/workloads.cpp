@@ -31,6 +31,11 @@ std::int64_t elements_in(std::int64_t kib, std::int64_t step, const Cell& cell) 
   return kib * 1024 / element_bytes / step * step;
 }
 
+// A step of 64 elements would leave too much of the 16 KiB unused for a 64-bit type.
+std::int64_t l1_elements(const Cell& cell) {
+  return elements_in(16, size_of(cell.a()) == 8 ? 32 : 64, cell);
+}
+
 // Rows of 256 and of 3 both divide 768, so every broadcast has as many elements.
 std::int64_t l2_elements(const Cell& cell) { return elements_in(256, 768, cell); }
 
@@ -50,7 +55,7 @@ std::optional<InputShapes> tie_shapes(const Cell& cell) {
 std::vector<Workload> all_workloads() {
   std::vector<Workload> workloads = {
       {"tiny", [](const Cell&) { return flat(16); }},
-      {"l1", [](const Cell& cell) { return flat(elements_in(16, 64, cell)); }},
+      {"l1", [](const Cell& cell) { return flat(l1_elements(cell)); }},
       {"l2", [](const Cell& cell) { return flat(l2_elements(cell)); }},
       {"dram", [](const Cell& cell) { return flat(elements_in(384 * 1024, 768, cell)); }},
       broadcasting("scalar", [](std::int64_t n) { return InputShapes{Shape{n}, Shape{1}}; }),

@@ -121,9 +121,9 @@ TEST(Bench, WorkloadsHaveTheirSizes) {
   for (const Cell& cell : kCells) {
     for (const auto& [workload, kib] : {std::pair("l1", 16), {"l2", 256}, {"dram", 384 * 1024}}) {
       const Problem problem = on(cell, workload).problem;
-      const std::int64_t bytes = span_bytes(problem.a()) + span_bytes(problem.out) +
-                                 (is_unary(problem.cell.op) ? 0 : span_bytes(problem.b()));
-      EXPECT_NEAR(static_cast<double>(bytes) / 1024, kib, 0.05 * kib);
+      std::int64_t bytes = span_bytes(problem.out);
+      for (const TensorInfo& input : problem.inputs) bytes += span_bytes(input);
+      EXPECT_NEAR(static_cast<double>(bytes) / 1024, kib, 0.05 * kib) << name(cell);
     }
     for (const Benchmark& other :
          benchmarks_on({cell}, {"scalar", "row", "column", "rgb", "ties"})) {
@@ -154,7 +154,9 @@ TEST(Bench, ResultsAreFiniteAndVaried) {
     }
     const bool few_by_nature =
         is_comparison(cell.op) || cell.op == Op::round || cell.overflow == Overflow::saturate;
-    EXPECT_GE(results.size(), few_by_nature ? 1U : 30U) << name(cell);
+    const bool is_boolean = cell.a() == Type::boolean || cell.out == Type::boolean;
+    const bool is_whole = cell.op == Op::floor || cell.op == Op::ceil;
+    EXPECT_GE(results.size(), few_by_nature ? 1U : is_boolean || is_whole ? 2U : 30U) << name(cell);
   }
 }
 
