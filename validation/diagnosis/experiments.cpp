@@ -153,8 +153,9 @@ void explain_alignment(Experiments& experiments) {
 
 // Other scales give a code another meaning, so these experiments take all codes alike.
 void explain_scales(Experiments experiments) {
-  // Any change of scale does away with a tie.
-  if (!has_scales(experiments.base().cell) ||
+  // Any change of scale does away with a tie. The other job's scales are derived from these, so
+  // changing them can also hide a fault that needs that job.
+  if (!has_scales(experiments.base().cell) || experiments.needs(Factor::other_job) ||
       experiments.group().severity() == Severity::rounding) {
     return;
   }

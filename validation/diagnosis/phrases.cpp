@@ -106,6 +106,12 @@ std::vector<std::string> describe(const FailureGroup& group, std::size_t vector_
       !explanation.needed.has_any({Factor::length, Factor::alignment})) {
     phrases.emplace_back("only in the vector body");
   }
+  // A fault at a single length spares the tails of all other lengths.
+  if (std::ranges::any_of(phrases, [](const std::string& phrase) {
+        return phrase.starts_with("only at length ");
+      })) {
+    std::erase(phrases, phrase_of(CodePath::tail));
+  }
   std::erase(phrases, "");
   return phrases;
 }

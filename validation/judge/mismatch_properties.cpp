@@ -82,8 +82,10 @@ void add_float_properties(const Mismatch& x, const JudgedElement& sample, Proper
   properties.set(Property::nan, x.any_input([](double v) { return std::isnan(v); }));
   properties.set(Property::infinity, x.any_input([](double v) { return std::isinf(v); }));
   properties.set(Property::zero, x.any_input([](double v) { return v == 0; }));
-  properties.set(Property::magnitude, x.any_input([](double v) {
-    return std::isnormal(v) && (std::fabs(v) < 0.125 || std::fabs(v) > 8);
+  // The tail of an activation is one piece of code, and reaches past the ordinary values.
+  const double large = cell.op >= Op::tanh && cell.op <= Op::hard_swish ? 16 : 8;
+  properties.set(Property::magnitude, x.any_input([large](double v) {
+    return std::isnormal(v) && (std::fabs(v) < 0.125 || std::fabs(v) > large);
   }));
   properties.set(Property::negative, x.a < 0 && has_positive_domain(cell));
   // Hardware may flush a result that only rounding would have made normal.
@@ -98,7 +100,11 @@ void add_float_properties(const Mismatch& x, const JudgedElement& sample, Proper
   if (!is_float(cell.out)) return;
   properties.set(Property::signed_zero, x.expected == 0 && x.got == 0);
   properties.set(Property::overflow, std::isinf(x.expected) || std::isinf(x.got));
-  properties.set(Property::slight, is_slight(cell.out, sample.error));
+  // No bound excuses a result outside the op's range, but it may still be close to the right one.
+  const bool is_out_of_range = std::fabs(x.got) > record_of(cell.op).bounds.largest_result;
+  const double error =
+      is_out_of_range ? reference::ulp_error(cell.out, x.got, x.expected) : sample.error;
+  properties.set(Property::slight, is_slight(cell.out, error));
   if (cell.op == Op::round && x.got == std::rint(x.got) && x.got != x.expected) {
     add_rounding_properties(x.a, x.got, properties);
   }

@@ -2,6 +2,7 @@
 
 FIRST = "only when the first input broadcasts"
 SECOND = "only when the second input broadcasts"
+FUSED = "only with a fused clamp"
 
 # For each kernel, the end of each finding's key with its severity, and what the diagnoses must say.
 FAULTS = {
@@ -133,6 +134,38 @@ FAULTS = {
     "equal_scales": ("wrong_value wrong", "scales of a and b are equal", "the zero points differ"),
     "aligned_fast_path": ("wrong_value wrong", "when pointers are 64-byte aligned"),
     "reads_the_old_output": ("wrong_value wrong", "depends on what the output held before"),
+    "overflow_in_a_formula": ("inaccurate.magnitude wrong", "|a| >= 2^6"),
+    "tail_lost_to_cancellation": ("inaccurate wrong", "off by more than 4 ULP"),
+    "cancellation_near_zero": ("inaccurate.slight rounding", "only where |a| < 2^-"),
+    "infinity_times_zero": ("inaccurate.infinity edge", "only on infinity"),
+    "under_minus_one": ("inaccurate.slight rounding", "2^3 <= |a| < 2^4"),
+    "refined_square_root": ("wrong_value.magnitude edge", "only where", "2^12"),
+    "swapped_under_a_clamp": (
+        "wrong_value.swapped.a_broadcast wrong",
+        FUSED,
+        FIRST,
+        "operands swapped",
+    ),
+    "clamp_missing_in_the_tail": ("wrong_value.tail wrong", FUSED, "only in the tail"),
+    "nan_through_a_fused_clamp": ("wrong_value.nan edge", FUSED, "only on NaN"),
+    "nan_through_relu": ("wrong_value.nan edge", "only on NaN"),
+    "bound_between_two_codes": ("wrong_value.slight rounding", "only slightly off"),
+    "ignores_alpha": ("wrong_value wrong", "differ from the reference"),
+    "rounds_twice": ("wrong_value.slight rounding", "past 2^24, which f32 rounds"),
+    "wraps_past_the_range": ("wrong_value.overflow edge", "only on overflow", "|a| >= 2^32"),
+    "cast_tie_in_the_tail": (
+        "wrong_value.ties.tail rounding",
+        "in the tail",
+        "half_away would match",
+    ),
+    "sums_through_doubles": ("wrong_value.magnitude edge", "only on inputs past 2^"),
+    "one_element": ("wrong_value.tail wrong", "only at length 1"),
+    "blends_by_arithmetic": ("wrong_value.nan edge", "only when c = 1", "only on NaN"),
+    "broadcast_condition": (
+        "wrong_value.swapped.c_broadcast wrong",
+        "only when the condition broadcasts",
+        "only when c = 0",
+    ),
 }
 
 # What the diagnoses of these kernels must not say, though some failing cases would suggest it.
@@ -140,6 +173,7 @@ MISLEADING = {
     "broadcast_above_rank_6": [FIRST, SECOND],
     "exponent_of_minus_one": ["|a|"],
     "last_table_entry": ["overflow"],
+    "one_element": ["tail"],
     "one_stride_ignored": ["NaN", "on zero"],
     "reads_the_old_output": ["|a|", "unwritten"],
     "scales_of_another_job": ["zero point"],
