@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <map>
 
 #include "core/names.hpp"
@@ -12,41 +13,39 @@ namespace {
 
 TEST(Cells, EachOpHasTheCellsOfTheMatrix) {
   // Types, plus a second policy for each integer form that can overflow.
-  const std::map<std::string_view, int> expected = {{"add", 23},
-                                                    {"sub", 23},
-                                                    {"mul", 23},
-                                                    {"div", 17},
-                                                    {"min", 11},
-                                                    {"max", 11},
-                                                    {"squared_diff", 17},
-                                                    {"prelu", 11},
-                                                    {"pow", 2},
-                                                    {"equal", 11},
-                                                    {"not_equal", 11},
-                                                    {"greater", 11},
-                                                    {"greater_equal", 11},
-                                                    {"less", 11},
-                                                    {"less_equal", 11},
-                                                    {"rsqrt", 4},
-                                                    {"exp", 4},
-                                                    {"log", 4},
-                                                    {"sin", 4},
-                                                    {"round", 4},
-                                                    {"neg", 10},
-                                                    {"abs", 10}};
+  const std::vector<std::pair<int, std::vector<std::string_view>>> expected = {
+      {26, {"add", "sub", "mul"}},
+      {20, {"div"}},
+      {18, {"squared_diff"}},
+      {13, {"min", "max", "neg", "abs", "clamp"}},
+      {13, {"equal", "not_equal", "greater", "greater_equal", "less", "less_equal"}},
+      {12, {"prelu"}},
+      {11, {"select"}},
+      {10, {"relu"}},
+      {8, {"and", "or", "xor", "not"}},
+      {5, {"rsqrt", "exp", "log", "sin", "round", "leaky_relu", "sqrt", "square", "reciprocal"}},
+      {5, {"floor", "ceil", "cos", "atan", "tanh", "erf", "sigmoid", "silu", "gelu", "gelu_tanh"}},
+      {5, {"elu", "softplus", "hard_swish"}},
+      {3, {"pow", "copysign"}},
+      // There are 110 pairs of plain types, of which 27 can overflow, and 27 with a quantized side.
+      {164, {"cast"}}};
   std::map<std::string_view, int> counted;
   for (const Cell& cell : kCells) ++counted[name(cell.op)];
-  for (const auto& [op, count] : expected) EXPECT_EQ(counted[op], count) << op;
-  const auto listed_and_approximate = [&](const Cell& cell) {
-    return expected.contains(name(cell.op)) && is_approximate(cell);
-  };
-  EXPECT_EQ(std::count_if(kCells.begin(), kCells.end(), listed_and_approximate), 10);
+  std::size_t listed = 0;
+  for (const auto& [count, ops] : expected) {
+    for (const std::string_view op : ops) EXPECT_EQ(counted[op], count) << op;
+    listed += ops.size();
+  }
+  EXPECT_EQ(listed, kOps.size());
+  EXPECT_EQ(std::ranges::count_if(kCells, is_approximate), 48);
+  EXPECT_EQ(std::ranges::count_if(kCells, is_in_first_release), 244);
 }
 
 TEST(Cells, EachResolvesToItself) {
   for (const Cell& cell : kCells) {
     Operation operation{cell.op, {cell.a()}, {}, {cell.out}, cell.overflow};
     if (!is_unary(cell.op)) operation.b = TensorInfo{cell.b()};
+    if (cell.inputs.size() > 2) operation.c = TensorInfo{cell.inputs[2]};
     const Problem problem = resolve(operation).value();
     EXPECT_EQ(problem.cell, cell) << name(cell);
     EXPECT_EQ(resolve(to_operation(problem)).value().cell, cell) << name(cell);
@@ -88,7 +87,7 @@ TEST(Names, OnlyANearOneIsSuggested) {
 
 TEST(Names, AnUnknownOneGetsTheNearest) {
   EXPECT_TRUE(parse_op("SQRT").status().reason().starts_with(
-      "unknown op 'SQRT'; did you mean 'rsqrt'? Known: add sub"));
+      "unknown op 'SQRT'; did you mean 'sqrt'? Known: add sub"));
   EXPECT_EQ(parse_cell("exp/f33").status().reason(),
             "unknown cell 'exp/f33'; did you mean 'exp/f32'?");
   EXPECT_LT(parse_type(std::string(100000, 'x')).status().reason().size(), 300U);

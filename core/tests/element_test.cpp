@@ -38,7 +38,7 @@ TEST(F16, SpecialValues) {
 TEST(Element, LimitsSurviveAndNeighboursAreUntouched) {
   for (const TypeInfo& row : kTypes) {
     for (const std::int64_t limit : {row.min, row.max}) {
-      std::array<std::uint32_t, 3> memory{};
+      std::array<Bits, 3> memory{};
       write_bits(row.type, memory.data(), 1, from_integer(row.type, limit));
       for (int i = 0; i < 3; ++i) {
         const Bits bits = read_bits(row.type, memory.data(), i);

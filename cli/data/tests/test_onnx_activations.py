@@ -66,7 +66,7 @@ def truncates(name):
 
 
 def test_their_outputs_and_the_references_conform(ew, cases):
-    assert len(cases) == 0
+    assert len(cases) == 79
     commands = []
     for name, (op, inputs, expected) in cases.items():
         given = arguments(ew, op, inputs)

@@ -104,7 +104,7 @@ def test_scales_are_read_as_lists_are(ew):
 
 
 def test_a_far_name_gets_the_known_ones_and_no_guess(ew):
-    for arguments in ("eval gelu -a 1", "run --op gelu", "run --backend tensorrt", "frobnicate"):
+    for arguments in ("eval mish -a 1", "run --op mish", "run --backend tensorrt", "frobnicate"):
         done = ew.run(arguments)
         assert done.returncode == 2
         assert "Known: " in done.stderr and "did you mean" not in done.stderr

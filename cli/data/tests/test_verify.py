@@ -147,7 +147,7 @@ def test_a_contract_file_as_users_save_it(ew):
         ('{"rules": [{"ulps": 1}]}', "did you mean 'ulp'"),
         ('{"rules": [{"op": "ad"}]}', "did you mean 'add'"),
         ('{"rules": [{"ulp": -1}]}', "not negative"),
-        ('{"rules": [{"type": "u8", "ulp": 1}]}', "applies to none"),
+        ('{"rules": [{"op": "add", "type": "u8", "ulp": 1}]}', "applies to none"),
         ('{"rules": [{"op": "pow", "type": "u8"}]}', "no cell"),
         ('{"rules": [{"a": [0.2, 0.8]}]}', "no s8 value"),
         ('{"name": "strict", "rules": []}', "a name of its own"),

@@ -70,10 +70,10 @@ def test_what_is_worse_under_another_seed(ew, changes, row, words):
 
 def test_a_baseline_without_parts_still_catches_growth(ew):
     old = sample("conformance", {f"{CELL}.worst_error": 1})
-    assert rows(gate(ew, old, swept({f"{FINDING}.extent.core": extent(16)}), status=1)) == [
+    assert rows(gate(ew, old, swept({f"{FINDING}.extent.core": extent(10)}), status=1)) == [
         ("grown", KEY)
     ]
-    gate(ew, old, swept({f"{FINDING}.extent.core": extent(10, "wrong")}), status=0)
+    gate(ew, old, swept({f"{FINDING}.extent.core": extent(9, "wrong")}), status=0)
     gate(ew, old, swept({f"{CELL}.parts.core": part(89, error=2)}), status=1)
     gate(ew, old, with_finding(swept(), "inaccurate.nan", "edge", "paths"), status=1)
 

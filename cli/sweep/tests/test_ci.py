@@ -167,7 +167,7 @@ def test_require_all_fails_on_unsupported_and_skipped_cases(job):
     assert lenient.tests["mul/f32"].find("skipped").get("message") == "unsupported: no"
     assert strict.tests["mul/f32"].find("failure").get("message") == "unsupported: no"
     assert job("", "--require-all").status == 0
-    job("c", WRITE, statuses=(2,))
+    assert job("c", WRITE).status == 1
     assert job("c", EXPECT, statuses=(2,)).status == 2
     assert job("c", EXPECT, "--require-all").status == 1
 

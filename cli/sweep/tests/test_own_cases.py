@@ -39,6 +39,10 @@ def test_a_shape_is_pinned_recorded_and_replayed(ew):
         ("--op add --qo 0.1,-5 --shape scalar", ["add/qasymm8_signed"]),
     ],
 )
+def test_op_options_select_cells(ew, options, cells):
+    assert list(sweep(ew, options)[1]) == cells
+
+
 def test_parameters_and_three_shapes_can_be_pinned(ew):
     layers = [
         {"op": "add", "type": "f32", "shape": [3], "clamp": [0, None]},
@@ -59,16 +63,12 @@ def test_parameters_and_three_shapes_can_be_pinned(ew):
     assert "/alpha=0.5" in cells[-1]["worst"]["case_id"]
 
 
-def test_op_options_select_cells(ew, options, cells):
-    assert list(sweep(ew, options)[1]) == cells
-
-
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ("--shape 3,4", "[3]"),
         ("--shape 3x-1", "bad shape: '-1'"),
-        ("--shape 1,1,1", "at most two"),
+        ("--shape 1,1,1,1", "at most three"),
         ("--shape 1x1x1x1x1x1x1x1x1", "rank"),
         ("--shape 100000x1,100000", "over the limit of 67108864 elements"),
         ("--shape 67108865", "over the limit of 67108864 elements"),

@@ -96,7 +96,7 @@ def test_a_finding_gives_exit_1_and_a_command_that_a_shell_can_run(tmp_path):
         ("--suite ful", "did you mean 'full'"),
         ("--op pow --type u8", "nothing selected"),
         ("--suite exhaustive --type u8", "nothing selected"),
-        ("--op pow --shard 3/3", "shard is empty"),
+        ("--op pow --shard 4/4", "shard is empty"),
         ("--shard 0/2", "I from 1 to N"),
         ("--timeout nan", '--timeout: "nan" is not a number from'),
         ("--timeout 0", '--timeout: "0" is not a number from'),

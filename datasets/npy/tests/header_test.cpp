@@ -22,7 +22,10 @@ TEST(NpyHeader, ReadsWhatItWrites) {
       EXPECT_EQ(bytes.size() % 64, 0U);
       EXPECT_EQ(data_offset(bytes).value(), bytes.size());
       EXPECT_EQ(parse_header(bytes).value().shape, shape);
-      EXPECT_EQ(type_of(parse_header(bytes).value().dtype), row.storage);
+      const Dtype dtype = parse_header(bytes).value().dtype;
+      EXPECT_EQ(dtype, dtype_of(row.type));
+      // NumPy's bool is u8, except to an op that takes a bool.
+      EXPECT_EQ(type_of(dtype), row.type == Type::boolean ? Type::u8 : row.storage);
     }
   }
 }
