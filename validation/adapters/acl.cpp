@@ -1,13 +1,25 @@
 // Arm Compute Library's NEON functions, on imported memory.
+#include <arm_compute/runtime/NEON/functions/NEActivationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEArithmeticAddition.h>
 #include <arm_compute/runtime/NEON/functions/NEArithmeticSubtraction.h>
+#include <arm_compute/runtime/NEON/functions/NEBitwiseAnd.h>
+#include <arm_compute/runtime/NEON/functions/NEBitwiseNot.h>
+#include <arm_compute/runtime/NEON/functions/NEBitwiseOr.h>
+#include <arm_compute/runtime/NEON/functions/NEBitwiseXor.h>
+#include <arm_compute/runtime/NEON/functions/NECast.h>
+#include <arm_compute/runtime/NEON/functions/NEDepthConvertLayer.h>
+#include <arm_compute/runtime/NEON/functions/NEDequantizationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEElementwiseOperations.h>
 #include <arm_compute/runtime/NEON/functions/NEElementwiseUnaryLayer.h>
+#include <arm_compute/runtime/NEON/functions/NEFloor.h>
 #include <arm_compute/runtime/NEON/functions/NEPReluLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEPixelWiseMultiplication.h>
+#include <arm_compute/runtime/NEON/functions/NEQuantizationLayer.h>
+#include <arm_compute/runtime/NEON/functions/NESelect.h>
 #include <arm_compute/runtime/Scheduler.h>
 #include <arm_compute/runtime/Tensor.h>
 
+#include <algorithm>
 #include <array>
 
 #include "validation/adapters/adapter.hpp"
@@ -17,13 +29,14 @@ namespace {
 
 namespace acl = arm_compute;
 
-// In the order of the EW_TYPE_ constants.
+// In the order of the EW_TYPE_ constants. ACL keeps a bool in a U8.
 constexpr std::array kDataTypes = {acl::DataType::F32,     acl::DataType::F16,
                                    acl::DataType::S8,      acl::DataType::U8,
                                    acl::DataType::S16,     acl::DataType::U16,
                                    acl::DataType::S32,     acl::DataType::U32,
                                    acl::DataType::QASYMM8, acl::DataType::QASYMM8_SIGNED,
-                                   acl::DataType::QSYMM16};
+                                   acl::DataType::QSYMM16, acl::DataType::BFLOAT16,
+                                   acl::DataType::S64,     acl::DataType::U8};
 
 // Sets of input types, as the headers list them. `validate` lets some others through.
 constexpr unsigned kFloats = 1U << EW_TYPE_F32 | 1U << EW_TYPE_F16;
@@ -32,6 +45,25 @@ constexpr unsigned kPreluTypes = kFloats | 1U << EW_TYPE_QASYMM8 | 1U << EW_TYPE
 constexpr unsigned kElementwiseTypes = kPreluTypes | 1U << EW_TYPE_S16 | kS32;
 constexpr unsigned kArithmeticTypes =
     kPreluTypes | 1U << EW_TYPE_U8 | 1U << EW_TYPE_S16 | 1U << EW_TYPE_QSYMM16;
+constexpr unsigned kActivationTypes = kPreluTypes | 1U << EW_TYPE_QSYMM16;
+constexpr unsigned kBool = 1U << EW_TYPE_BOOL;
+constexpr unsigned kU8 = 1U << EW_TYPE_U8;
+constexpr unsigned kSelectTypes = kFloats | 1U << EW_TYPE_S8 | kU8 | 1U << EW_TYPE_S16 |
+                                  1U << EW_TYPE_U16 | kS32 | 1U << EW_TYPE_U32 | kBool;
+constexpr unsigned kCastTypes = kFloats | kU8 | 1U << EW_TYPE_S16 | 1U << EW_TYPE_U16 | kS32;
+
+bool is_known(const ew_tensor& tensor) { return tensor.type < std::ssize(kDataTypes); }
+
+bool has_shape_of(const ew_tensor& tensor, const ew_tensor& other) {
+  return std::equal(tensor.shape, tensor.shape + tensor.rank, other.shape,
+                    other.shape + other.rank);
+}
+
+// ACL quantizes a bound itself, which it cannot do for an infinite one.
+float bound_of(const ew_tensor& out, double real, std::int64_t code) {
+  return is_quantized(out) ? static_cast<float>(code - out.zero_point) * out.scale
+                           : static_cast<float>(real);
+}
 
 void describe(acl::Tensor& tensor, const ew_tensor& given) {
   acl::TensorShape shape(1U);
@@ -40,7 +72,7 @@ void describe(acl::Tensor& tensor, const ew_tensor& given) {
               static_cast<std::size_t>(given.shape[given.rank - 1 - i]));
   }
   acl::TensorInfo info(shape, 1, kDataTypes.at(static_cast<std::size_t>(given.type)));
-  if (given.type >= EW_TYPE_QASYMM8) info.set_quantization_info({given.scale, given.zero_point});
+  if (is_quantized(given)) info.set_quantization_info({given.scale, given.zero_point});
   tensor.allocator()->init(info);
 }
 
@@ -65,12 +97,14 @@ class AclJob {
     if (job.out->count == 0) return decline(job, "ACL takes an empty tensor for one not yet set");
     if (job.out->rank > static_cast<int>(acl::MAX_DIMS))
       return decline(job, "ACL's ranks end at 6");
+    if (!is_known(*job.a) || !is_known(*job.out)) return decline(job, "ACL lacks this type");
     describe(a_, *job.a);
     describe(b_, job.b == nullptr ? *job.a : *job.b);
+    describe(c_, job.c == nullptr ? *job.a : *job.c);
     describe(out_, *job.out);
     use_threads(job.threads);
     if (const std::int32_t code = choose(job); code != EW_OK) return code;
-    for (const acl::Tensor* tensor : {&a_, &b_, &out_}) {
+    for (const acl::Tensor* tensor : {&a_, &b_, &c_, &out_}) {
       if (tensor->info()->has_padding()) return decline(job, "ACL asks for padding here");
     }
     return EW_OK;
@@ -83,6 +117,7 @@ class AclJob {
     };
     import(a_, at.a, pointers_.a);
     import(b_, at.b, pointers_.b);
+    import(c_, at.c, pointers_.c);
     import(out_, at.out, pointers_.out);
     pointers_ = at;
     use_threads(job.threads);
@@ -93,14 +128,17 @@ class AclJob {
  private:
   std::int32_t choose(ew_job& job) {
     using enum acl::ComparisonOperation;
-    const bool saturates = job.overflow == EW_OVERFLOW_SATURATE || job.a->type >= EW_TYPE_QASYMM8;
+    using enum acl::ActivationLayerInfo::ActivationFunction;
+    const bool saturates = job.overflow == EW_OVERFLOW_SATURATE || is_quantized(*job.a);
     const auto policy = saturates ? acl::ConvertPolicy::SATURATE : acl::ConvertPolicy::WRAP;
-    if (job.op > EW_OP_MUL && job.overflow == EW_OVERFLOW_SATURATE) {
+    if (job.op > EW_OP_MUL && job.op != EW_OP_CAST && job.overflow == EW_OVERFLOW_SATURATE) {
       return decline(job, "ACL has no choice of overflow policy for this op");
     }
 #define EW_BINARY(function, types, ...) \
   binary<acl::function>(job, #function, types __VA_OPT__(, ) __VA_ARGS__)
-#define EW_UNARY(function, types) unary<acl::function>(job, #function, types)
+#define EW_UNARY(function, types, ...) \
+  unary<acl::function>(job, #function, types __VA_OPT__(, ) __VA_ARGS__)
+#define EW_BITWISE(function) bitwise<acl::function>(job, #function)
     switch (job.op) {
       case EW_OP_ADD: return EW_BINARY(NEArithmeticAddition, kArithmeticTypes | kS32, policy);
       case EW_OP_SUB: return EW_BINARY(NEArithmeticSubtraction, kArithmeticTypes, policy);
@@ -126,12 +164,72 @@ class AclJob {
       case EW_OP_ROUND: return EW_UNARY(NERoundLayer, kFloats);
       case EW_OP_NEG: return EW_UNARY(NENegLayer, kFloats | kS32);
       case EW_OP_ABS: return EW_UNARY(NEAbsLayer, kFloats | kS32);
+      case EW_OP_RELU: return activate(job, {RELU});
+      case EW_OP_CLAMP: return clamp(job);
+      case EW_OP_LEAKY_RELU: return activate(job, {LEAKY_RELU, job.alpha});
+      case EW_OP_SQRT: return activate(job, {SQRT});
+      case EW_OP_SQUARE: return activate(job, {SQUARE});
+      case EW_OP_FLOOR: return EW_UNARY(NEFloor, kFloats);
+      case EW_OP_AND: return EW_BITWISE(NEBitwiseAnd);
+      case EW_OP_OR: return EW_BITWISE(NEBitwiseOr);
+      case EW_OP_XOR: return EW_BITWISE(NEBitwiseXor);
+      case EW_OP_NOT: return configure<acl::NEBitwiseNot>(job, "NEBitwiseNot", kU8, {}, &a_, &out_);
+      case EW_OP_SELECT: return select(job);
+      case EW_OP_CAST: return cast(job);
+      case EW_OP_TANH: return activate(job, {TANH, 1, 1});
+      case EW_OP_SIGMOID: return activate(job, {LOGISTIC});
+      case EW_OP_ELU: return activate(job, {ELU, job.alpha});
+      case EW_OP_SOFTPLUS: return activate(job, {SOFT_RELU});
+      case EW_OP_HARD_SWISH: return activate(job, {HARD_SWISH});
       default: return decline(job, "ACL has no such function");
     }
   }
 
   std::int32_t compare(ew_job& job, acl::ComparisonOperation operation) {
     return EW_BINARY(NEElementwiseComparison, kElementwiseTypes, operation);
+  }
+
+  std::int32_t activate(ew_job& job, const acl::ActivationLayerInfo& function) {
+    return EW_UNARY(NEActivationLayer, kActivationTypes, function);
+  }
+
+  std::int32_t clamp(ew_job& job) {
+    if (changes_quantization(job)) return decline(job, "ACL's bounds are codes of the input");
+    return activate(job, {acl::ActivationLayerInfo::ActivationFunction::LU_BOUNDED_RELU,
+                          bound_of(*job.out, job.high, job.high_element),
+                          bound_of(*job.out, job.low, job.low_element)});
+  }
+
+  // A condition of lower rank would pick along the outermost axis, and not the innermost.
+  std::int32_t select(ew_job& job) {
+    if (!has_shape_of(*job.a, *job.b) || !has_shape_of(*job.a, *job.c)) {
+      return decline(job, "ACL's select does not broadcast as NumPy does");
+    }
+    return configure<acl::NESelect>(
+        job, "NESelect", kSelectTypes,
+        acl::NESelect::validate(c_.info(), a_.info(), b_.info(), out_.info()), &c_, &a_, &b_,
+        &out_);
+  }
+
+  // NECast would take a code for a plain integer, so quantized types go to the layers made for
+  // them.
+  std::int32_t cast(ew_job& job) {
+    if (is_quantized(*job.out)) return EW_UNARY(NEQuantizationLayer, kPreluTypes);
+    if (is_quantized(*job.a)) return EW_UNARY(NEDequantizationLayer, kActivationTypes);
+    if (job.out->type == EW_TYPE_BOOL) return decline(job, "ACL has no cast to bool");
+    const bool saturates =
+        job.overflow == EW_OVERFLOW_SATURATE || is_float(*job.a) || is_float(*job.out);
+    const auto policy = saturates ? acl::ConvertPolicy::SATURATE : acl::ConvertPolicy::WRAP;
+    if (job.a->type == EW_TYPE_BF16)
+      return EW_UNARY(NEDepthConvertLayer, 1U << EW_TYPE_BF16, policy);
+    return EW_UNARY(NECast, kCastTypes, policy);
+  }
+
+  // These functions have no `validate`.
+  template <class Function>
+  std::int32_t bitwise(ew_job& job, const char* name) {
+    if (!has_shape_of(*job.a, *job.b)) return decline(job, "ACL's bitwise ops do not broadcast");
+    return configure<Function>(job, name, kU8 | kBool, {}, &a_, &b_, &out_);
   }
 
   template <class Function, class... Options>
@@ -141,10 +239,11 @@ class AclJob {
                                &a_, &b_, &out_, options...);
   }
 
-  template <class Function>
-  std::int32_t unary(ew_job& job, const char* name, unsigned types) {
-    return configure<Function>(job, name, types, Function::validate(a_.info(), out_.info()), &a_,
-                               &out_);
+  template <class Function, class... Options>
+  std::int32_t unary(ew_job& job, const char* name, unsigned types, Options... options) {
+    return configure<Function>(job, name, types,
+                               Function::validate(a_.info(), out_.info(), options...), &a_, &out_,
+                               options...);
   }
 
   template <class Function, class... Arguments>
@@ -159,7 +258,7 @@ class AclJob {
     return EW_OK;
   }
 
-  acl::Tensor a_, b_, out_;
+  acl::Tensor a_, b_, c_, out_;
   std::unique_ptr<acl::IFunction> function_;
   Pointers pointers_;
 };
@@ -167,7 +266,8 @@ class AclJob {
 constexpr ew_backend kAcl = with_steps_of<AclJob>({
     .name = "acl",
     .version = EW_LIBRARY_VERSION,
-    .takes = EW_TAKES_BROADCASTS | EW_TAKES_IN_PLACE | EW_TAKES_THREADS,
+    // Its arithmetic has an argument for a fused activation, which 20.08 documents as unsupported.
+    .takes = EW_TAKES_BROADCASTS | EW_TAKES_IN_PLACE | EW_TAKES_THREADS | EW_TAKES_ALL_CELLS,
     // It has no choice of mode, so it is held to the default.
     .rounding = EW_ROUNDING_HALF_EVEN,
 });

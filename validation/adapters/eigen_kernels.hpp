@@ -1,26 +1,40 @@
-// Eigen's array expressions, one for each cell that it has.
+// Eigen's array expressions, and the loops over rows that evaluate them.
 #pragma once
 
 #include <Eigen/Core>
 #include <type_traits>
+#include <unsupported/Eigen/SpecialFunctions>
 
 #include "validation/adapters/adapter.hpp"
 
 namespace ew::adapter {
 
-// Rows of the output. Along a row each input is contiguous, or one of the two is constant.
+// Rows of the output. Along a row each input is contiguous or constant, and one is contiguous.
 struct Block {
+  const ew_job& job;
   Pointers first;
   Axis row, rows;
 };
 
-using EigenKernel = void (*)(const Block&);
+// The block is a copy, so that the compiler knows that no store to the output changes it.
+using EigenKernel = void (*)(Block);
 
 template <class T>
 using Vector = Eigen::Array<T, Eigen::Dynamic, 1>;
 
+template <class T>
+auto input_row(const void* first, std::int64_t offset, Eigen::Index length) {
+  return Eigen::Map<const Vector<T>>(static_cast<const T*>(first) + offset, length);
+}
+
+template <class T>
+auto output_row(const Block& block, std::int64_t index) {
+  return Eigen::Map<Vector<T>>(static_cast<T*>(block.first.out) + index * block.rows.out,
+                               block.row.extent);
+}
+
 template <int op, class X, class Y>
-auto expression(const X& x, const Y& y) {
+auto binary_expression(const X& x, const Y& y) {
   using T = typename X::Scalar;
   // Plain min and max leave NaN undefined. These are the functors of cwiseMin<PropagateNaN>, which
   // Eigen 3.4 offers for tensors alone.
@@ -39,6 +53,34 @@ auto expression(const X& x, const Y& y) {
   if constexpr (op == EW_OP_NOT_EQUAL) return x != y;
   if constexpr (op == EW_OP_LESS) return x < y;
   if constexpr (op == EW_OP_LESS_EQUAL) return x <= y;
+  if constexpr (op == EW_OP_AND) return x && y;
+  if constexpr (op == EW_OP_OR) return x || y;
+  if constexpr (op == EW_OP_XOR) return x ^ y;
+  // clang-format on
+}
+
+template <class X>
+auto clamped(const X& x, const ew_job& job) {
+  using T = typename X::Scalar;
+  const auto bound = [&](double real, std::int64_t whole) {
+    if constexpr (std::is_integral_v<T>) {
+      return Vector<T>::Constant(x.size(), static_cast<T>(whole));
+    } else {
+      return Vector<T>::Constant(x.size(), static_cast<T>(static_cast<float>(real)));
+    }
+  };
+  return binary_expression<EW_OP_MIN>(
+      binary_expression<EW_OP_MAX>(x, bound(job.low, job.low_element)),
+      bound(job.high, job.high_element));
+}
+
+template <int op, class Out, class X>
+auto unary_expression(const X& x, const ew_job& job) {
+  using T = typename X::Scalar;
+  const auto constant = [&](float value) {
+    return Vector<T>::Constant(x.size(), static_cast<T>(value));
+  };
+  // clang-format off
   if constexpr (op == EW_OP_RSQRT) return x.rsqrt();
   if constexpr (op == EW_OP_EXP) return x.exp();
   if constexpr (op == EW_OP_LOG) return x.log();
@@ -46,88 +88,79 @@ auto expression(const X& x, const Y& y) {
   if constexpr (op == EW_OP_ROUND) return x.rint();
   if constexpr (op == EW_OP_NEG) return -x;
   if constexpr (op == EW_OP_ABS) return x.abs();
+  if constexpr (op == EW_OP_RELU) return binary_expression<EW_OP_MAX>(x, constant(0));
+  if constexpr (op == EW_OP_CLAMP) return clamped(x, job);
+  if constexpr (op == EW_OP_LEAKY_RELU) return binary_expression<EW_OP_PRELU>(x, constant(job.alpha));
+  if constexpr (op == EW_OP_SQRT) return x.sqrt();
+  if constexpr (op == EW_OP_SQUARE) return x.square();
+  if constexpr (op == EW_OP_RECIPROCAL) return x.inverse();
+  if constexpr (op == EW_OP_FLOOR) return x.floor();
+  if constexpr (op == EW_OP_CEIL) return x.ceil();
+  if constexpr (op == EW_OP_NOT) return !x;
+  if constexpr (op == EW_OP_CAST) return x.template cast<Out>();
+  if constexpr (op == EW_OP_COS) return x.cos();
+  if constexpr (op == EW_OP_ATAN) return x.atan();
+  if constexpr (op == EW_OP_TANH) return x.tanh();
+  if constexpr (op == EW_OP_ERF) return x.erf();
+  if constexpr (op == EW_OP_SIGMOID) return x.logistic();
+  if constexpr (op == EW_OP_ELU) return (x < T(0)).select(constant(job.alpha) * x.expm1(), x);
+  if constexpr (op == EW_OP_SOFTPLUS) return binary_expression<EW_OP_MAX>(x, constant(0)) + (-x.abs()).exp().log1p();
   // clang-format on
 }
 
+template <int op, class T, class Out = T>
+void unary_kernel(const Block block) {
+  for (std::int64_t i = 0; i < block.rows.extent; ++i) {
+    const auto x = input_row<T>(block.first.a, i * block.rows.a, block.row.extent);
+    output_row<Out>(block, i) = unary_expression<op, Out>(x, block.job);
+  }
+}
+
 // Inputs of types A and B, computed in T. Row by row is also how Eigen runs colwise().
-template <int op, class T, class A = T, class B = T>
-void eigen_kernel(const Block& block) {
+template <int op, class T, class A = T, class B = T, bool kClamps = false>
+void binary_kernel(const Block block) {
   using Out = std::conditional_t<op >= EW_OP_EQUAL && op <= EW_OP_LESS_EQUAL, bool, T>;
-  const auto [first, row, rows] = block;
-  const Eigen::Index n = row.extent;
-  const auto vector = [n]<class U>(const U* at) { return Eigen::Map<const Vector<U>>(at, n); };
+  const Eigen::Index n = block.row.extent;
   const auto constant = [n](auto value) { return Vector<T>::Constant(n, static_cast<T>(value)); };
-  const auto* a = static_cast<const A*>(first.a);
-  const auto* b = static_cast<const B*>(first.b);
-  for (std::int64_t i = 0; i < rows.extent; ++i) {
-    Eigen::Map<Vector<Out>> out(static_cast<Out*>(first.out) + i * rows.out, n);
-    const auto x = vector(a + i * rows.a);
-    if constexpr (op >= EW_OP_RSQRT) {
-      out = expression<op>(x, x);
-    } else if (const auto y = vector(b + i * rows.b); row.a == 0) {
-      out = expression<op>(constant(x[0]), y.template cast<T>());
-    } else if (row.b == 0) {
-      out = expression<op>(x.template cast<T>(), constant(y[0]));
+  const auto result = [&](const auto& x, const auto& y) {
+    if constexpr (kClamps) {
+      return clamped(binary_expression<op>(x, y), block.job);
     } else {
-      out = expression<op>(x.template cast<T>(), y.template cast<T>());
+      return binary_expression<op>(x, y);
+    }
+  };
+  for (std::int64_t i = 0; i < block.rows.extent; ++i) {
+    auto out = output_row<Out>(block, i);
+    const auto x = input_row<A>(block.first.a, i * block.rows.a, n);
+    const auto y = input_row<B>(block.first.b, i * block.rows.b, n);
+    if (block.row.a == 0) {
+      out = result(constant(x[0]), y.template cast<T>());
+    } else if (block.row.b == 0) {
+      out = result(x.template cast<T>(), constant(y[0]));
+    } else {
+      out = result(x.template cast<T>(), y.template cast<T>());
     }
   }
 }
 
-template <class T, int... ops>
-EigenKernel kernel_among(int op) {
-  EigenKernel kernel = nullptr;
-  std::ignore = ((op == ops && (kernel = eigen_kernel<ops, T>)) || ...);
-  return kernel;
-}
-
+// The condition is contiguous along a row.
 template <class T>
-EigenKernel kernel_of(int op) {
-  if (const auto kernel =
-          kernel_among<T, EW_OP_DIV, EW_OP_MIN, EW_OP_MAX, EW_OP_LESS, EW_OP_LESS_EQUAL>(op)) {
-    return kernel;
-  }
-  if constexpr (std::is_unsigned_v<T>) {
-    // The other ops wrap to the same bits in the signed type, which saves compiling them twice.
-    return kernel_of<std::make_signed_t<T>>(op);
-  } else {
-    if constexpr (!std::is_integral_v<T>) {
-      if (const auto kernel =
-              kernel_among<T, EW_OP_POW, EW_OP_RSQRT, EW_OP_EXP, EW_OP_LOG, EW_OP_SIN, EW_OP_ROUND>(
-                  op)) {
-        return kernel;
-      }
+void select_kernel(const Block block) {
+  const Eigen::Index n = block.row.extent;
+  for (std::int64_t i = 0; i < block.rows.extent; ++i) {
+    auto out = output_row<T>(block, i);
+    const auto x = input_row<T>(block.first.a, i * block.rows.a, n);
+    const auto y = input_row<T>(block.first.b, i * block.rows.b, n);
+    const auto condition = input_row<bool>(block.first.c, i * block.rows.c, n);
+    if (block.row.a == 0 && block.row.b == 0) {
+      out = condition.select(Vector<T>::Constant(n, x[0]), y[0]);
+    } else if (block.row.a == 0) {
+      out = condition.select(x[0], y);
+    } else if (block.row.b == 0) {
+      out = condition.select(x, y[0]);
+    } else {
+      out = condition.select(x, y);
     }
-    return kernel_among<T, EW_OP_ADD, EW_OP_SUB, EW_OP_MUL, EW_OP_SQUARED_DIFF, EW_OP_PRELU,
-                        EW_OP_EQUAL, EW_OP_NOT_EQUAL, EW_OP_NEG, EW_OP_ABS>(op);
-  }
-}
-
-template <class A, class B>
-EigenKernel widening_kernel(int op) {
-  return op == EW_OP_ADD   ? eigen_kernel<EW_OP_ADD, std::int16_t, A, B>
-         : op == EW_OP_SUB ? eigen_kernel<EW_OP_SUB, std::int16_t, A, B>
-                           : eigen_kernel<EW_OP_MUL, std::int16_t, A, B>;
-}
-
-// Null if there is none. `op` is the job's, with > and >= already turned into < and <=.
-inline EigenKernel find_kernel(const ew_job& job, int op) {
-  if (job.out->type == EW_TYPE_S16 && job.b != nullptr) {
-    const bool narrow_a = job.a->type == EW_TYPE_U8, narrow_b = job.b->type == EW_TYPE_U8;
-    if (narrow_a && narrow_b) return widening_kernel<std::uint8_t, std::uint8_t>(op);
-    if (narrow_a) return widening_kernel<std::uint8_t, std::int16_t>(op);
-    if (narrow_b) return widening_kernel<std::int16_t, std::uint8_t>(op);
-  }
-  switch (job.a->type) {
-    case EW_TYPE_F32: return kernel_of<float>(op);
-    case EW_TYPE_F16: return kernel_of<Eigen::half>(op);
-    case EW_TYPE_S8: return kernel_of<std::int8_t>(op);
-    case EW_TYPE_U8: return kernel_of<std::uint8_t>(op);
-    case EW_TYPE_S16: return kernel_of<std::int16_t>(op);
-    case EW_TYPE_U16: return kernel_of<std::uint16_t>(op);
-    case EW_TYPE_S32: return kernel_of<std::int32_t>(op);
-    case EW_TYPE_U32: return kernel_of<std::uint32_t>(op);
-    default: return nullptr;
   }
 }
 

@@ -2,121 +2,14 @@
 #include <xnnpack.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstring>
-#include <limits>
 #include <map>
 
-#include "validation/adapters/adapter.hpp"
+#include "validation/adapters/xnnpack_operators.hpp"
 
 namespace ew::adapter {
 namespace {
-
-using Create = xnn_status (*)(const ew_job&, xnn_operator_t*);
-using Dimensions = std::vector<std::size_t>;
-
-template <auto create>
-xnn_status create_plain(const ew_job& /*job*/, xnn_operator_t* op) {
-  return create(0, op);
-}
-
-template <auto create>
-xnn_status create_unclamped(const ew_job& /*job*/, xnn_operator_t* op) {
-  return create(-INFINITY, INFINITY, 0, op);
-}
-
-template <class Code, class... Rest>
-Code first_parameter(xnn_status (*)(Code, Rest...));
-
-template <auto create>
-xnn_status create_quantized(const ew_job& job, xnn_operator_t* op) {
-  using Code = decltype(first_parameter(create));
-  const auto zero = [](const ew_tensor* tensor) { return static_cast<Code>(tensor->zero_point); };
-  return create(zero(job.a), job.a->scale, zero(job.b), job.b->scale, zero(job.out), job.out->scale,
-                std::numeric_limits<Code>::min(), std::numeric_limits<Code>::max(), 0, op);
-}
-
-// Converts to whichever element type a set-up function takes.
-struct Address {
-  const void* pointer;
-
-  template <class T>
-  operator T*() const {
-    return static_cast<T*>(const_cast<void*>(pointer));
-  }
-};
-
-struct Geometry {
-  Dimensions a, b;  // For the operators that broadcast.
-  // For the others, which take rows of channels.
-  std::size_t rows = 0, channels = 0, input_stride = 0, output_stride = 0;
-};
-
-using Setup = xnn_status (*)(xnn_operator_t, const Geometry&, const Pointers&, pthreadpool_t);
-using CreateRows = xnn_status (*)(const Geometry&, const void* slopes, xnn_operator_t*);
-
-template <auto setup>
-xnn_status setup_nd(xnn_operator_t op, const Geometry& shapes, const Pointers& at,
-                    pthreadpool_t pool) {
-  return setup(op, shapes.a.size(), shapes.a.data(), shapes.b.size(), shapes.b.data(),
-               Address{at.a}, Address{at.b}, Address{at.out}, pool);
-}
-
-template <auto setup>
-xnn_status setup_nc(xnn_operator_t op, const Geometry& rows, const Pointers& at,
-                    pthreadpool_t pool) {
-  return setup(op, rows.rows, Address{at.a}, Address{at.out}, pool);
-}
-
-template <auto create>
-xnn_status create_unary(const Geometry& rows, const void* /*slopes*/, xnn_operator_t* op) {
-  return create(rows.channels, rows.input_stride, rows.output_stride, 0, op);
-}
-
-template <auto create>
-xnn_status create_prelu(const Geometry& rows, const void* slopes, xnn_operator_t* op) {
-  return create(rows.channels, rows.input_stride, rows.output_stride, Address{slopes}, 0, op);
-}
-
-struct XnnCell {
-  std::int32_t op;
-  std::int32_t type;
-  const char* name;
-  Setup setup;
-  Create create;  // Either this or the next is null.
-  CreateRows create_rows;
-};
-
-// NOLINTBEGIN(bugprone-macro-parentheses): `how` names a template.
-#define EW_ND(op, type, how, name) \
-  {EW_OP_##op, EW_TYPE_##type, #name, setup_nd<xnn_setup_##name>, how<xnn_create_##name>, nullptr}
-#define EW_NC(op, type, how, name) \
-  {EW_OP_##op, EW_TYPE_##type, #name, setup_nc<xnn_setup_##name>, nullptr, how<xnn_create_##name>}
-// NOLINTEND(bugprone-macro-parentheses)
-
-constexpr auto kXnnCells = std::to_array<XnnCell>({
-    EW_ND(ADD, F32, create_unclamped, add_nd_f32),
-    EW_ND(ADD, F16, create_unclamped, add_nd_f16),
-    EW_ND(ADD, QASYMM8, create_quantized, add_nd_qu8),
-    EW_ND(ADD, QASYMM8_SIGNED, create_quantized, add_nd_qs8),
-    EW_ND(SUB, F32, create_unclamped, subtract_nd_f32),
-    EW_ND(SUB, QASYMM8, create_quantized, subtract_nd_qu8),
-    EW_ND(SUB, QASYMM8_SIGNED, create_quantized, subtract_nd_qs8),
-    EW_ND(MUL, F32, create_unclamped, multiply_nd_f32),
-    EW_ND(MUL, F16, create_unclamped, multiply_nd_f16),
-    EW_ND(MUL, QASYMM8, create_quantized, multiply_nd_qu8),
-    EW_ND(MUL, QASYMM8_SIGNED, create_quantized, multiply_nd_qs8),
-    EW_ND(DIV, F32, create_unclamped, divide_nd_f32),
-    EW_ND(MIN, F32, create_plain, minimum_nd_f32),
-    EW_ND(MAX, F32, create_plain, maximum_nd_f32),
-    EW_ND(SQUARED_DIFF, F32, create_plain, squared_difference_nd_f32),
-    EW_NC(PRELU, F32, create_prelu, prelu_nc_f32),
-    EW_NC(PRELU, F16, create_prelu, prelu_nc_f16),
-    EW_NC(ROUND, F32, create_unary, bankers_rounding_nc_f32),
-    EW_NC(NEG, F32, create_unary, negate_nc_f32),
-    EW_NC(ABS, F32, create_unary, abs_nc_f32),
-});
 
 // Jobs share one pool, as a network's operators do.
 pthreadpool_t pool_of(std::int64_t threads) {
@@ -134,6 +27,24 @@ bool is_dense(const ew_tensor& tensor) {
   return true;
 }
 
+// Why XNNPACK would call the job's parameters invalid or take them in another sense, or null.
+const char* unmet_precondition(const ew_job& job) {
+  if (job.op == EW_OP_RELU || job.has_clamp != 0) {
+    const auto [low, high] = bounds_of(job);
+    if (low >= high) return "XNNPACK's lower bound must be below its upper one";
+  }
+  if ((job.op == EW_OP_RELU || job.op == EW_OP_CLAMP) && changes_quantization(job)) {
+    return "XNNPACK's clamp does not change the quantization";
+  }
+  const bool has_quantized_slope = job.op == EW_OP_LEAKY_RELU && is_quantized(*job.a);
+  if ((job.op == EW_OP_ELU || has_quantized_slope) &&
+      !(job.alpha > 0 && std::isnormal(job.alpha))) {
+    return "XNNPACK's alpha must be positive here";
+  }
+  if (has_quantized_slope && job.alpha > 1) return "XNNPACK's quantized slope is at most 1";
+  return nullptr;
+}
+
 std::int32_t outcome(ew_job& job, xnn_status status) {
   switch (status) {
     case xnn_status_success: return EW_OK;
@@ -148,9 +59,10 @@ class XnnJob {
  public:
   std::int32_t prepare(ew_job& job) {
     cell_ = std::find_if(kXnnCells.begin(), kXnnCells.end(), [&](const XnnCell& cell) {
-      return cell.op == job.op && cell.type == job.a->type;
+      return cell.op == job.op && cell.from == job.a->type && cell.to == job.out->type;
     });
     if (cell_ == kXnnCells.end()) return decline(job, "XNNPACK has no such operator");
+    if (const char* reason = unmet_precondition(job)) return decline(job, reason);
     job.kernel = cell_->name;
     pool_ = pool_of(job.threads);
     return cell_->create == nullptr ? prepare_rows(job) : prepare_broadcast(job);
@@ -207,7 +119,7 @@ class XnnJob {
   std::int32_t create(ew_job& job) {
     xnn_operator_t created = nullptr;
     const xnn_status status = cell_->create == nullptr
-                                  ? cell_->create_rows(geometry_, slopes_.data(), &created)
+                                  ? cell_->create_rows(job, geometry_, slopes_.data(), &created)
                                   : cell_->create(job, &created);
     operator_.reset(created);
     is_set_up_ = false;
@@ -231,7 +143,8 @@ constinit ew_backend xnnpack = with_steps_of<XnnJob>({
     .name = "xnnpack",
     .open = open_xnnpack,
     .version = EW_LIBRARY_VERSION,
-    .takes = EW_TAKES_BROADCASTS | EW_TAKES_STRIDES | EW_TAKES_IN_PLACE | EW_TAKES_THREADS,
+    .takes = EW_TAKES_BROADCASTS | EW_TAKES_STRIDES | EW_TAKES_IN_PLACE | EW_TAKES_THREADS |
+             EW_TAKES_CLAMP | EW_TAKES_ALL_CELLS,
     // It has no choice of mode and documents none, so it is held to the default.
     .rounding = EW_ROUNDING_HALF_EVEN,
     .overread_bytes = XNN_EXTRA_BYTES,

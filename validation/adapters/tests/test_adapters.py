@@ -10,18 +10,43 @@ import pytest
 BUILT = os.environ["EW_ADAPTERS"].split(",")
 
 EXACT = {
-    "acl": "--op add --type f32,s16,s32",
-    "xnnpack": "--op neg,abs,round --type f32",
-    "eigen": "--op add,sub,mul,div,squared_diff,prelu,abs,equal,greater,less_equal"
-    " --type f32,f16,u8,s16,u32",
+    "acl": [
+        "--op add --type f32,s16,s32",
+        "--op square --type f32",
+        "--op and,or,xor,not,select --type u8,bool",
+        "--op clamp --type qasymm8",
+        "--op cast --type u16",
+    ],
+    "xnnpack": [
+        "--op neg,abs,round --type f32",
+        "--op relu,clamp --type s8,u8,qasymm8,qasymm8_signed",
+        "--op cast --type f16,qasymm8,qasymm8_signed",
+        "--op sigmoid --type qasymm8 --qo 0.00390625,0",
+    ],
+    "eigen": [
+        "--op squared_diff,prelu,abs,equal,greater,less_equal --type f32,f16,bf16,u8,s16,u32,s64",
+        "--op add,sub,mul,div,relu,clamp,and,or,xor,not,select --type u8,s16,u32,s64,bool",
+        "--op leaky_relu,square,reciprocal,floor,ceil,select --type f32,bf16",
+        "--op cast --type u8,s16,s64,bool",
+    ],
 }
-CELLS = {"acl": 103, "xnnpack": 20, "eigen": 140}
+CELLS = {"acl": 157, "xnnpack": 45, "eigen": 281}
 
 
-@pytest.mark.parametrize("adapter", BUILT)
-def test_exact_cells_pass_in_every_form(ew, adapter):
-    done = ew.run("run --backend", adapter, EXACT[adapter])
+@pytest.mark.parametrize(
+    ("adapter", "selection"), [(adapter, cells) for adapter in BUILT for cells in EXACT[adapter]]
+)
+def test_exact_cells_pass_in_every_form(ew, adapter, selection):
+    done = ew.run("run --backend", adapter, selection)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.skipif("eigen" not in BUILT, reason="its adapter was not built")
+def test_eigens_float_arithmetic_is_exact_but_for_a_clamped_zeros_sign(ew):
+    done = ew.run("run --backend eigen --op add,sub,mul,div --type f32,f16,bf16 --json o.json")
+    assert done.returncode in (0, 1), done.stderr
+    for finding in json.loads((ew.folder / "o.json").read_text())["backends"][0]["findings"]:
+        assert {"only with a fused clamp", "only in the sign of zero"} <= set(finding["diagnosis"])
 
 
 def test_each_offers_its_librarys_cells(ew):
@@ -42,6 +67,22 @@ def test_broadcasts_scales_and_threads_arrive(ew, adapter):
         assert ew.printed("sub -a 11,12 -b 3,4", scales, adapter) == "[19, 17]"
 
 
+@pytest.mark.parametrize("adapter", BUILT)
+def test_bounds_alpha_and_the_outputs_type_arrive(ew, adapter):
+    def printed(arguments):
+        return ew.printed(arguments, "--backend", adapter)
+
+    assert printed("clamp -a -5,1.5,9 --clamp -1,2") == "[-1, 1.5, 2]"
+    assert printed("leaky_relu -a -4,3 --alpha 0.25") == "[-1, 3]"
+    assert printed("elu -a -50,3 --alpha 0.5") == "[-0.5, 3]"
+    if adapter != "acl":
+        assert printed("sub -a 1 -b 10,-10,-1 --clamp 0,6") == "[0, 6, 2]"
+    if adapter != "eigen":
+        assert printed("cast -a -1,2,999 --out-type qasymm8 --qo 0.5,10") == "[8, 14, 255]"
+    if adapter == "xnnpack":
+        assert printed("add -a 1,3,9 -b 1 --type u8 --qa 1,0 --clamp 3,6") == "[3, 4, 6]"
+
+
 def test_an_adapter_without_its_module_says_what_it_needs(ew):
     ew.program[-1] = shutil.copy(ew.program[-1], ew.folder)
     assert "not built, and needs libxnnpack-dev" in ew.refusal("run", "--backend xnnpack")
@@ -56,7 +97,9 @@ def test_a_kind_that_many_cells_share_is_printed_once(ew):
 
 @pytest.mark.skipif("acl" not in BUILT, reason="its adapter was not built")
 def test_unaimed_smoke_names_acls_known_faults_on_two_screens(ew):
-    done = ew.run("run --backend acl --skip-large", timeout=300)
+    ops = "add,sub,mul,div,min,max,squared_diff,prelu,pow,rsqrt,exp,log,sin,round,neg,abs"
+    comparisons = "equal,not_equal,greater,greater_equal,less,less_equal"
+    done = ew.run(f"run --backend acl --skip-large --op {ops},{comparisons}", timeout=300)
     lines = done.stdout.splitlines()
     assert done.returncode == 1 and len(lines) <= 100
     for kind, cell in [
