@@ -24,6 +24,19 @@ bool has_undefined_divisor(const ew_tensor& tensor, const void* data) {
   return found != 0;
 }
 
+using Scan = bool (*)(const ew_tensor&, const void*);
+
+// It is null unless the job divides integers.
+Scan scan_for(const ew_job& job) {
+  if (job.op != EW_OP_DIV || is_float(*job.a)) return nullptr;
+  switch (job.b->element_bytes) {
+    case 1: return has_undefined_divisor<std::uint8_t>;
+    case 2: return has_undefined_divisor<std::uint16_t>;
+    case 4: return has_undefined_divisor<std::uint32_t>;
+    default: return has_undefined_divisor<std::uint64_t>;
+  }
+}
+
 class EigenJob {
  public:
   std::int32_t prepare(ew_job& job) {
@@ -50,12 +63,7 @@ class EigenJob {
     }
     bytes_ = {0, job.a->element_bytes, job.b == nullptr ? 0 : job.b->element_bytes,
               job.out->element_bytes, job.c == nullptr ? 0 : job.c->element_bytes};
-    if (job.op == EW_OP_DIV && !is_float(*job.a)) {
-      scan_ = bytes_.b == 1   ? has_undefined_divisor<std::uint8_t>
-              : bytes_.b == 2 ? has_undefined_divisor<std::uint16_t>
-              : bytes_.b == 4 ? has_undefined_divisor<std::uint32_t>
-                              : has_undefined_divisor<std::uint64_t>;
-    }
+    scan_ = scan_for(job);
     const std::int64_t worthwhile = job.out->count / (job.grain > 0 ? job.grain : kDefaultGrain);
     parts_ = static_cast<int>(std::clamp<std::int64_t>(worthwhile, 1, job.threads));
     job_ = &job;
@@ -120,7 +128,7 @@ class EigenJob {
   const ew_job* job_ = nullptr;
   EigenKernel kernel_ = nullptr;
   EigenKernel clamp_ = nullptr;
-  bool (*scan_)(const ew_tensor&, const void*) = nullptr;
+  Scan scan_ = nullptr;
   bool swapped_ = false;
   std::vector<Axis> axes_;
   Axis bytes_;  // Of each tensor's element.

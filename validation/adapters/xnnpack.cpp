@@ -38,7 +38,7 @@ const char* unmet_precondition(const ew_job& job) {
   }
   const bool has_quantized_slope = job.op == EW_OP_LEAKY_RELU && is_quantized(*job.a);
   if ((job.op == EW_OP_ELU || has_quantized_slope) &&
-      !(job.alpha > 0 && std::isnormal(job.alpha))) {
+      (job.alpha <= 0 || !std::isnormal(job.alpha))) {
     return "XNNPACK's alpha must be positive here";
   }
   if (has_quantized_slope && job.alpha > 1) return "XNNPACK's quantized slope is at most 1";
