@@ -13,8 +13,9 @@ endif()
 
 # Each device/NAME.cl becomes the string ew::opencl::source::NAME.
 set(embedded "")
-foreach(name coefficients compare float_approximate float_bits float_exact integer kernel lanes
-    lookup quantized16 quantized16_integer quantized8 rounding16 sign views)
+foreach(name activations bits cast coefficients compare float_approximate float_bits float_element
+    float_exact integer integer64 kernel lanes limits lookup quantized16 quantized16_integer
+    quantized8 requantize rounding16 views)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS device/${name}.cl)
   file(READ device/${name}.cl text)
   string(APPEND embedded
@@ -24,8 +25,9 @@ file(CONFIGURE OUTPUT device_sources.hpp @ONLY
   CONTENT "#pragma once\nnamespace ew::opencl::source {\n@embedded@}\n")
 
 ew_library(ew_cl
-  SOURCES device.cpp estimate.cpp khronos.cpp launch.cpp method.cpp op_list.cpp operator.cpp
-    placement.cpp programs.cpp scales.cpp session.cpp tables.cpp tuner.cpp view.cpp
+  SOURCES casts.cpp device.cpp estimate.cpp khronos.cpp launch.cpp limits.cpp method.cpp
+    op_list.cpp operator.cpp placement.cpp programs.cpp scales.cpp session.cpp
+    tables.cpp tuner.cpp view.cpp
   LINK ew_core ${CMAKE_DL_LIBS})
 target_sources(ew_cl PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/cl.hpp)
 target_include_directories(ew_cl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

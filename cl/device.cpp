@@ -54,8 +54,6 @@ Result<opencl::Method> ClDevice::State::accept(const Problem& problem) const {
                                          " bytes, but the device's largest buffer has " +
                                          std::to_string(largest_buffer));
   }
-  if (problem.parameters.clamp && problem.cell.op != Op::clamp)
-    return Status(Code::unsupported, "the OpenCL kernels fuse no clamp");
   return opencl::choose_method(problem, features);
 }
 

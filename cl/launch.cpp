@@ -6,7 +6,7 @@ namespace ew::opencl {
 
 PreparedMethod::PreparedMethod(const khronos::Context& context, const Problem& problem,
                                Method chosen)
-    : method(std::move(chosen)) {
+    : method(std::move(chosen)), limits(limits_of(problem)) {
   Arguments arguments =
       method.arguments != nullptr ? method.arguments(*method.op, problem) : Arguments{};
   constants = std::move(arguments.constants);
@@ -61,7 +61,8 @@ khronos::Event Launch::enqueue(const khronos::CommandQueue& queue, const Placeme
   pass_tensor(views_.out, placements.out, cell_.out);
   kernel.setArg(argument++, count_);
   kernel.setArg(argument++, prepared_.constants.size(), prepared_.constants.data());
-  kernel.setArg(argument, prepared_.table);
+  kernel.setArg(argument++, prepared_.table);
+  kernel.setArg(argument, prepared_.limits);
 
   const std::size_t group = tuning_.work_group_size;
   const std::size_t groups = (count_ - 1) / (group * lanes * (tuning_.vector_bytes / 16)) + 1;

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "cl/limits.hpp"
 #include "cl/programs.hpp"
 #include "cl/view.hpp"
 #include "ew/cl.hpp"
@@ -16,6 +17,7 @@ struct PreparedMethod {
   PreparedMethod(const khronos::Context& context, const Problem& problem, Method chosen);
 
   Method method;
+  Limits limits;
   std::vector<std::uint8_t> constants;
   khronos::Buffer table;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cl/casts.hpp"
+#include "cl/limits.hpp"
 #include "cl/quantized.hpp"
 #include "device_sources.hpp"
 
@@ -12,15 +14,30 @@ Status declined(const Cell& cell, const std::string& need) {
   return {Code::unsupported, name(cell) + " needs " + need + ", which the device lacks"};
 }
 
+// No f16 is subnormal in f32, and f16 needs no exact division.
+bool has_f32_range(Type type) { return type == Type::f32 || type == Type::bf16; }
+
+bool works_on_bits(const ListedOp& op, const Cell& cell) {
+  return !has_scales(cell) &&
+         (op.has(kAlwaysBits) || (op.has(kFloatsAsBits) && is_float(cell.a())));
+}
+
+Arguments alpha_argument(const ListedOp&, const Problem& problem) {
+  return {bytes_of(problem.parameters.alpha.value_or(0))};
+}
+
 Result<Method> float_method(const ListedOp& op, const Cell& cell, Features features) {
-  if (op.has(kFloatsAsBits)) return Method{&op, "bits", {source::sign}};
-  if (cell.a() == Type::f32 && !features.subnormals) return declined(cell, "f32 subnormals");
-  if (cell.a() == Type::f32 && op.has(kDivides) && !features.exact_divide) {
+  if (has_f32_range(cell.a()) && op.has(kDivides) && !features.exact_divide) {
     return declined(cell, "a correctly rounded f32 divide");
   }
   if (is_comparison(cell.op)) return Method{&op, "f32", {source::float_bits, source::compare}};
-  if (!is_approximate(cell)) return Method{&op, "f32", {source::float_bits, source::float_exact}};
-  return Method{&op, "f32", {source::float_bits, source::coefficients, source::float_approximate}};
+  Method method{&op, "f32", {source::float_bits, source::float_exact}, alpha_argument};
+  if (is_approximate(cell)) {
+    method.sources = {source::float_bits, source::coefficients,
+                      op.has(kActivation) ? source::activations : source::float_approximate};
+  }
+  method.sources.emplace_back(source::float_element);
+  return method;
 }
 
 Result<Method> quantized_method(const ListedOp& op, const Problem& problem, Features features) {
@@ -28,7 +45,12 @@ Result<Method> quantized_method(const ListedOp& op, const Problem& problem, Feat
   if (is_comparison(cell.op)) {
     return Method{&op, "integer", {"#define QUANTIZED\n", source::compare}, comparison_weights};
   }
-  if (is_unary(cell.op)) return Method{&op, "table", {source::lookup}, unary_table};
+  if (is_unary(cell.op) && kQuantized8.has(cell.a()) && kQuantized8.has(cell.out))
+    return Method{&op, "table", {source::lookup}, unary_table};
+  if (is_unary(cell.op)) {
+    return Method{
+        &op, "f32", {source::float_bits, source::rounding16, source::requantize}, cast_scales};
+  }
   if (cell.a() != Type::qsymm16) {
     return Method{&op, "estimate+table", {source::quantized8}, estimate_and_table};
   }
@@ -45,17 +67,28 @@ Result<Method> quantized_method(const ListedOp& op, const Problem& problem, Feat
 Op op_in_source(const ListedOp& op, const Cell& cell) {
   // The 8-bit quantized estimate of sub is that of add with a negative weight.
   if (cell.op == Op::sub && kQuantized8.has(cell.a())) return Op::add;
+  if (cell.op == Op::relu) return Op::clamp;
   return op.mirror_of.value_or(cell.op);
 }
 
 // Whether the result's bits depend on the sign of the integers that hold the inputs.
 bool sign_matters(const ListedOp& op, const Cell& cell) {
-  if (is_quantized(cell.a())) return is_comparison(cell.op) || cell.a() == Type::qsymm16;
+  if (cell.op == Op::cast || works_on_bits(op, cell)) return false;
+  if (is_quantized(cell.a()))
+    return is_comparison(cell.op) || (cell.a() == Type::qsymm16 && !is_unary(cell.op));
   return !op.has(kWrapIgnoresSign) || is_widening(cell) || cell.overflow == Overflow::saturate;
 }
 
 std::string integer_type(std::size_t size, bool is_signed) {
-  return std::string(is_signed ? "" : "u") + (size == 1 ? "char" : size == 2 ? "short" : "int");
+  return std::string(is_signed ? "" : "u") + (size == 1   ? "char"
+                                              : size == 2 ? "short"
+                                              : size == 4 ? "int"
+                                                          : "long");
+}
+
+const char* float_format(Type type) {
+  if (!is_float(type)) return "NOT_FLOAT";
+  return type == Type::f32 ? "FORMAT_F32" : type == Type::f16 ? "FORMAT_F16" : "FORMAT_BF16";
 }
 
 }  // namespace
@@ -65,9 +98,19 @@ Result<Method> choose_method(const Problem& problem, Features features,
   const Cell& cell = problem.cell;
   const ListedOp* op = find_listed(cell, list);
   if (op == nullptr) return Status(Code::unsupported, name(cell) + " has no OpenCL kernel");
+  if (works_on_bits(*op, cell)) {
+    const bool is_logical = cell.a() == Type::boolean && cell.op != Op::select;
+    return Method{op, "bits", {is_logical ? "#define BOOLEAN\n" : "", source::bits}};
+  }
+  const bool meets_subnormals =
+      has_f32_range(cell.a()) || (is_quantized(cell.a()) && cell.out == Type::bf16);
+  if (meets_subnormals && !features.subnormals) return declined(cell, "f32 subnormals");
+  if (has_scales(cell)) return quantized_method(*op, problem, features);
+  if (cell.op == Op::cast)
+    return Method{op, "convert", {source::float_bits, source::cast}, cast_limits};
   if (is_float(cell.a())) return float_method(*op, cell, features);
-  if (is_quantized(cell.a())) return quantized_method(*op, problem, features);
-  return Method{op, "integer", {is_comparison(cell.op) ? source::compare : source::integer}};
+  if (is_comparison(cell.op)) return Method{op, "integer", {source::compare}};
+  return Method{op, "integer", {cell.a() == Type::s64 ? source::integer64 : source::integer}};
 }
 
 std::size_t lanes_of(const Cell& cell) {
@@ -79,7 +122,7 @@ std::size_t lanes_of(const Cell& cell) {
 ProgramText program_text(const Method& method, const Cell& cell, std::size_t vector_bytes) {
   // Without -w, PoCL prints on the caller's stderr about loops that it chose not to unroll.
   ProgramText text{"", "-cl-std=CL1.2 -w"};
-  if (method.op->has(kDivides) && cell.a() == Type::f32) {
+  if (method.op->has(kDivides) && has_f32_range(cell.a())) {
     text.options += " -cl-fp32-correctly-rounded-divide-sqrt";
   }
   const auto define = [&](const char* macro, const std::string& value) {
@@ -88,23 +131,26 @@ ProgramText program_text(const Method& method, const Cell& cell, std::size_t vec
   const auto holder = [&](Type type) {
     return integer_type(size_of(type), info(type).min < 0 && sign_matters(*method.op, cell));
   };
-  const bool only_a_table = is_unary(cell.op) && is_quantized(cell.a());
-  if (!only_a_table) define("OP", "op_" + std::string(name(op_in_source(*method.op, cell))));
+  const bool constants_hold_op = is_unary(cell.op) && has_scales(cell);
+  if (!constants_hold_op) define("OP", "op_" + std::string(name(op_in_source(*method.op, cell))));
   define("INPUTS", std::to_string(signature(cell.op).inputs));
   // The device's functions always take a and b. A unary op is given its one input as both.
-  constexpr PerInput<const char*> kTypeMacros = {"A_TYPE", "B_TYPE", "C_TYPE"};
-  for (std::size_t i = 0; i < cell.inputs.size(); ++i)
-    define(kTypeMacros[i], holder(cell.inputs[i]));
-  if (is_unary(cell.op)) define("B_TYPE", holder(cell.a()));
+  define("A_TYPE", holder(cell.a()));
+  define("B_TYPE", holder(cell.b()));
   define("OUT_TYPE", holder(cell.out));
+  if (!works_on_bits(*method.op, cell)) {
+    define("A_FORMAT", float_format(cell.a()));
+    define("OUT_FORMAT", float_format(cell.out));
+  }
+  define("CLAMPS", can_limit(cell.op) ? "1" : "0");
   define("LANES", std::to_string(lanes_of(cell)));
   define("VECTORS", std::to_string(vector_bytes / 16));
-  const bool saturates = cell.overflow == Overflow::saturate;
+  const bool saturates = cell.overflow == Overflow::saturate && cell.op != Op::cast;
   define("OUT_MIN", saturates ? std::to_string(info(cell.out).min) : "0");
   define("OUT_MAX", saturates ? std::to_string(info(cell.out).max) : "0");
   define("SATURATE", saturates ? "1" : "0");
 
-  text.source.append(source::lanes).append(source::views);
+  text.source.append(source::lanes).append(source::views).append(source::limits);
   for (const std::string_view part : method.sources) text.source.append(part);
   text.source.append(source::kernel);
   return text;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace ew::opencl {
 namespace {
@@ -35,6 +36,22 @@ constexpr Estimate kPreluEstimate = {
     [](float x, float y, float ratio) { return x < 0 ? x * y * ratio : x; },
     [](double a, double b, double out) { return Weights{b, a / out}; }};
 
+double identity(double x, double) { return x; }
+
+double gelu_tanh_entry(double x, double) {
+  const double u = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
+  return x / (1 + std::exp(-2 * u));
+}
+
+constexpr ListedOp activation(Op op, double (*table_entry)(double, double)) {
+  return {.op = op,
+          .types = kFloats | kQuantized8,
+          .table_entry = table_entry,
+          .flags = kActivation,
+          .compute_bound = kFloats};
+}
+
+constexpr TypeSet kLogicTypes = kIntegers | kBoolean;
 constexpr TypeSet kFunctionTypes = kFloats | kQuantized8;
 constexpr TypeSet kSignTypes = kFloats | kSignedIntegers | kQuantized8;
 
@@ -73,19 +90,40 @@ constexpr ListedOp kOpList[] = {
     {Op::round, kFunctionTypes, [](double x, double) { return std::nearbyint(x); }},
     {Op::neg, kSignTypes, [](double x, double) { return -x; }, {}, kFloatsAsBits},
     {Op::abs, kSignTypes, [](double x, double) { return std::abs(x); }, {}, kFloatsAsBits},
+    {Op::relu, kFloats | kSignedIntegers | kQuantized, identity, {}, kAlwaysBits},
+    {Op::clamp, kNumbers, identity, {}, kAlwaysBits},
+    {Op::leaky_relu, kFunctionTypes, [](double x, double alpha) { return x < 0 ? x * alpha : x; }},
+    {Op::sqrt, kFunctionTypes, [](double x, double) { return std::sqrt(x); }, {}, kDivides},
+    {Op::square, kFunctionTypes, [](double x, double) { return x * x; }},
+    {Op::reciprocal, kFunctionTypes, [](double x, double) { return 1 / x; }, {}, kDivides},
+    {Op::floor, kFunctionTypes, [](double x, double) { return std::floor(x); }},
+    {Op::ceil, kFunctionTypes, [](double x, double) { return std::ceil(x); }},
+    {.op = Op::copysign, .types = kFloats, .flags = kAlwaysBits},
+    {.op = Op::bit_and, .types = kLogicTypes, .flags = kAlwaysBits},
+    {.op = Op::bit_or, .types = kLogicTypes, .flags = kAlwaysBits},
+    {.op = Op::bit_xor, .types = kLogicTypes, .flags = kAlwaysBits},
+    {.op = Op::bit_not, .types = kLogicTypes, .flags = kAlwaysBits},
+    {.op = Op::select, .types = kFloats | kLogicTypes, .flags = kAlwaysBits},
+    {Op::cast, kNumbers | kBoolean, identity},
+    {Op::cos, kFunctionTypes, [](double x, double) { return std::cos(x); }},
+    activation(Op::atan, [](double x, double) { return std::atan(x); }),
+    activation(Op::tanh, [](double x, double) { return std::tanh(x); }),
+    activation(Op::erf, [](double x, double) { return std::erf(x); }),
+    activation(Op::sigmoid, [](double x, double) { return 1 / (1 + std::exp(-x)); }),
+    activation(Op::silu, [](double x, double) { return x / (1 + std::exp(-x)); }),
+    activation(Op::gelu, [](double x, double) { return 0.5 * x * std::erfc(-x / std::sqrt(2)); }),
+    activation(Op::gelu_tanh, gelu_tanh_entry),
+    activation(Op::elu, [](double x, double alpha) { return x < 0 ? alpha * std::expm1(x) : x; }),
+    activation(
+        Op::softplus,
+        [](double x, double) { return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))); }),
+    activation(Op::hard_swish,
+               [](double x, double) { return x * std::clamp(x + 3, 0.0, 6.0) / 6; }),
 };
-
-// The types that the code in device/ can compute in. It is spelled out so that a type which is new
-// to core's sets is declined until that code has it.
-constexpr TypeSet kDeviceTypes = {
-    Type::f32,    Type::f16, Type::s8,  Type::u8,      Type::s16,
-    Type::u16,    Type::s32, Type::u32, Type::qasymm8, Type::qasymm8_signed,
-    Type::qsymm16};
 
 // Whether the entry has the host functions that the cell's method calls, if it calls any.
 bool has_host_functions(const ListedOp& listed, const Cell& cell) {
-  if (!is_quantized(cell.a()) || is_comparison(cell.op)) return true;
-  if (!kQuantized8.has(cell.a())) return !is_unary(cell.op);  // No method takes a unary qsymm16 op.
+  if (!kQuantized8.has(cell.a()) || is_comparison(cell.op)) return true;
   return listed.table_entry != nullptr && (is_unary(cell.op) || listed.estimate.value != nullptr);
 }
 
@@ -95,9 +133,8 @@ std::span<const ListedOp> op_list() { return kOpList; }
 
 const ListedOp* find_listed(const Cell& cell, std::span<const ListedOp> list) {
   const auto listed = std::ranges::find(list, cell.op, &ListedOp::op);
-  const bool serves = listed != list.end() && listed->types.has(cell.a()) &&
-                      kDeviceTypes.has(cell.a()) && is_in_first_release(cell) &&
-                      has_host_functions(*listed, cell);
+  const bool serves =
+      listed != list.end() && listed->types.has(cell.a()) && has_host_functions(*listed, cell);
   return serves ? &*listed : nullptr;
 }
 

@@ -23,17 +23,19 @@ struct Estimate {
 };
 
 enum OpFlag : unsigned {
-  kFloatsAsBits = 1U,     // Its float cells touch only the sign bit, and are in device/sign.cl.
-  kDivides = 2U,          // It divides in f32, which a device need not round correctly.
+  kFloatsAsBits = 1U,  // Its float cells touch only the sign bit, and are in device/bits.cl.
+  kDivides = 2U,  // It divides or takes a root in f32, which a device need not round correctly.
   kWrapIgnoresSign = 4U,  // Signed and unsigned integers give the same bits when they wrap.
   kLinear = 8U,           // device/quantized16_integer.cl has it, so qsymm16 needs no fp64.
+  kAlwaysBits = 16U,      // All its cells but the quantized ones are in device/bits.cl.
+  kActivation = 32U,      // Its float cells are in device/activations.cl.
 };
 
 struct ListedOp {
   Op op;
   TypeSet types;
-  // The real result in f64, which fills the tables of the 8-bit quantized types. A unary op ignores
-  // y. An op that lacks this is declined for those types, unless it is a comparison.
+  // The real result in f64, which fills the tables of the 8-bit quantized types. A unary op gets
+  // its `alpha` as y. An op that lacks this is declined for those types, unless it is a comparison.
   double (*table_entry)(double x, double y) = nullptr;
   // A binary op needs this too for those types, with the same exception.
   Estimate estimate = {};

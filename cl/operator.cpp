@@ -2,6 +2,7 @@
 
 #include "cl/device.hpp"
 #include "cl/placement.hpp"
+#include "core/reshape.hpp"
 
 namespace ew {
 
@@ -40,20 +41,30 @@ Result<ClOperator> ClOperator::configure(const ClDevice& device, const Operation
 
 Result<ClOperator> ClOperator::reshape(const Shape& a, const Shape& b, const Strides& a_strides,
                                        const Strides& b_strides, const Strides& out_strides) const {
-  Operation operation = to_operation(state_->problem);
-  operation.a = {operation.a.type, a, a_strides, operation.a.quantization};
-  if (operation.b) operation.b = {operation.b->type, b, b_strides, operation.b->quantization};
-  operation.out.shape.reset();
-  operation.out.strides = out_strides;
-  return State::create(state_->device, operation, &state_->launch.prepared());
+  return reshape_select(a, b, {}, a_strides, b_strides, {}, out_strides);
+}
+
+Result<ClOperator> ClOperator::reshape_select(const Shape& a, const Shape& b, const Shape& c,
+                                              const Strides& a_strides, const Strides& b_strides,
+                                              const Strides& c_strides,
+                                              const Strides& out_strides) const {
+  return State::create(
+      state_->device,
+      reshaped(state_->problem, {a, b, c}, {a_strides, b_strides, c_strides}, out_strides),
+      &state_->launch.prepared());
 }
 
 Result<ClEvent> ClOperator::run(cl_command_queue queue, ClTensor a, ClTensor b, ClTensor out,
                                 std::span<const cl_event> after) const {
+  return run_select(queue, a, b, {}, out, after);
+}
+
+Result<ClEvent> ClOperator::run_select(cl_command_queue queue, ClTensor a, ClTensor b, ClTensor c,
+                                       ClTensor out, std::span<const cl_event> after) const {
   if (queue == nullptr) return invalid("the queue is null");
   return opencl::catching([&]() -> Result<ClEvent> {
     const Result<opencl::Placements> placements =
-        opencl::place(state_->device->programs.context(), state_->rules, {a, b}, out);
+        opencl::place(state_->device->programs.context(), state_->rules, {a, b, c}, out);
     if (!placements) return placements.status();
     const auto event = std::make_shared<opencl::khronos::Event>(
         state_->launch.enqueue(opencl::khronos::CommandQueue(queue, true), *placements, after));

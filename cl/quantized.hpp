@@ -8,6 +8,9 @@
 
 namespace ew::opencl {
 
+// Returns the code of a real result, with the output's scale and zero point.
+std::int64_t quantize(const Problem& problem, double result);
+
 // For an 8-bit tensor, returns the distance from the zero point of the code that each byte holds.
 std::array<float, 256> steps_of_bytes(const TensorInfo& tensor);
 

@@ -5,12 +5,10 @@
 #include "cl/quantized.hpp"
 
 namespace ew::opencl {
-namespace {
 
-// Quantizes a real result with the output's scale and zero point, and returns the byte of its code.
-std::uint8_t quantize_to_byte(const Problem& problem, double result) {
+std::int64_t quantize(const Problem& problem, double result) {
   const auto [scale, zero_point] = problem.out.quantization;
-  const double steps = std::isnan(result) ? 0 : std::clamp(result / scale, -256.0, 256.0);
+  const double steps = std::isnan(result) ? 0 : std::clamp(result / scale, -0x1p16, 0x1p16);
   const int toward_zero = static_cast<int>(steps);
   const double rest = std::abs(steps - toward_zero);
   const bool tie_leaves_zero =
@@ -20,10 +18,8 @@ std::uint8_t quantize_to_byte(const Problem& problem, double result) {
   const int outward = rest > 0.5 || (rest == 0.5 && tie_leaves_zero) ? 1 : 0;
   const std::int64_t code = zero_point + toward_zero + (steps < 0 ? -outward : outward);
   const TypeInfo& codes = info(problem.cell.out);
-  return static_cast<std::uint8_t>(std::clamp(code, codes.min, codes.max));
+  return std::clamp(code, codes.min, codes.max);
 }
-
-}  // namespace
 
 std::array<float, 256> steps_of_bytes(const TensorInfo& tensor) {
   std::array<float, 256> steps = {};
@@ -36,9 +32,11 @@ std::array<float, 256> steps_of_bytes(const TensorInfo& tensor) {
 
 Arguments unary_table(const ListedOp& op, const Problem& problem) {
   const double scale = problem.a().quantization.scale;
+  const double alpha = problem.parameters.alpha.value_or(0);
   Arguments arguments;
   for (const float x : steps_of_bytes(problem.a())) {
-    arguments.table.push_back(quantize_to_byte(problem, op.table_entry(x * scale, 0)));
+    arguments.table.push_back(
+        static_cast<std::uint8_t>(quantize(problem, op.table_entry(x * scale, alpha))));
   }
   return arguments;
 }
@@ -51,7 +49,8 @@ std::vector<std::uint8_t> pair_table(const ListedOp& op, const Problem& problem)
   const std::array ys = steps_of_bytes(problem.b());
   for (const float x : steps_of_bytes(problem.a())) {
     for (const float y : ys)
-      table.push_back(quantize_to_byte(problem, op.table_entry(x * a_scale, y * b_scale)));
+      table.push_back(
+          static_cast<std::uint8_t>(quantize(problem, op.table_entry(x * a_scale, y * b_scale))));
   }
   return table;
 }

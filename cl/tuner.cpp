@@ -3,6 +3,7 @@
 #include <random>
 
 #include "cl/profile.hpp"
+#include "core/element.hpp"
 #include "core/shapes.hpp"
 
 namespace ew::opencl {
@@ -40,8 +41,11 @@ Problem trial_problem(const Problem& problem, BroadcastKind kind, std::size_t by
 
 // Fills a buffer with random bits. Floats are kept from 1/8 to 2, where no op has a special case.
 khronos::Buffer trial_buffer(const khronos::Context& context, Type type, std::size_t bytes) {
-  const std::uint32_t fixed = type == Type::f32 ? 0x3E000000 : type == Type::f16 ? 0x30003000 : 0;
-  const std::uint32_t free = type == Type::f32 ? 0x01FFFFFF : type == Type::f16 ? 0x0FFF0FFF : ~0U;
+  const Bits each_element = size_of(type) == 2 ? 0x10001 : 1;
+  const auto fixed =
+      static_cast<std::uint32_t>(is_float(type) ? from_real(type, 0.125) * each_element : 0);
+  const auto free = static_cast<std::uint32_t>(
+      is_float(type) ? (from_real(type, 2) - 1) * each_element - fixed : ~0U);
   std::vector<std::uint32_t> words(bytes / 4);
   std::mt19937 random(bytes);
   for (std::uint32_t& word : words) word = fixed | (random() & free);

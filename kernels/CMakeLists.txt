@@ -3,8 +3,8 @@ ew_library(ew_kernels
     configured_kernel.cpp dispatch.cpp operator.cpp threads.cpp
     plan/broadcast_plan.cpp plan/tile_copier.cpp plan/tiled_loop.cpp
     quantized/choose_method.cpp quantized/estimate.cpp quantized/fixed_point.cpp
-    quantized/fixed_point16.cpp quantized/long_multiply.cpp quantized/scale_ratio.cpp
-    quantized/table.cpp quantized/verified_multiplier.cpp
+    quantized/fixed_point16.cpp quantized/long_multiply.cpp quantized/requantize.cpp
+    quantized/scale_ratio.cpp quantized/table.cpp quantized/verified_multiplier.cpp
   LINK ew_core)
 target_sources(ew_kernels PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/operator.hpp)
 
@@ -44,6 +44,7 @@ endfunction()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   ew_cpu_target(neon NEON -march=armv8-a)
   ew_cpu_target(neon_fp16 NEON -march=armv8.2-a+fp16)
+  ew_cpu_target(neon_bf16 NEON -march=armv8.2-a+bf16)
   ew_cpu_target(sve SVE -march=armv8.2-a+sve)
   ew_cpu_target(sve2 SVE -march=armv8.2-a+sve2)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
@@ -54,6 +55,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   ew_cpu_target(avx512 AVX512 ${avx512})
   ew_cpu_target(avx512_vbmi AVX512 ${avx512} -mavx512vbmi)
   ew_cpu_target(avx512_vnni AVX512 ${avx512} -mavx512vnni)
+  ew_cpu_target(avx512_bf16 AVX512 ${avx512} -mavx512bf16)
 endif()
 
 ew_test(ew_kernels_tests LINK ew_kernels ew_reference

@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <span>
+#include <utility>
 
 namespace ew::cpu {
 namespace {
@@ -19,6 +20,7 @@ std::string_view suffix_of(Method method) {
     case kVerifiedInteger: return "/proven";
     case kVerifiedFma: return "/proven-fused";
     case kPlain:
+    case kDequantize:
     case kMethodCount: break;
   }
   return "";
@@ -41,7 +43,6 @@ Result<std::shared_ptr<const ConfiguredKernel>> ConfiguredKernel::create(const P
   if (!has_kernel(base, problem.cell)) {
     return Status(Code::unsupported, ew::name(problem.cell) + " has no CPU kernel");
   }
-  if (problem.parameters.clamp) return Status(Code::unsupported, "the CPU kernels fuse no clamp");
   return std::make_shared<const ConfiguredKernel>(choose_method(problem, base), isa, extensions);
 }
 
@@ -57,6 +58,12 @@ ConfiguredKernel::ConfiguredKernel(const MethodChoice& choice, const UsableIsa& 
   kernel_ = named.target->kernels[cell][choice.method];
   extension_ = named.extension;
   params_ = std::visit([](const auto& params) -> const void* { return &params; }, storage_);
+  if (choice.clamp) {
+    clamp_ = *choice.clamp;
+    clamp_.unclamped = std::exchange(params_, &clamp_);
+    kernel_ = kernel_->clamped;
+  }
+  if (choice.cell.inputs.size() > kCondition) params_ = nullptr;
 
   if (kernel_->compute_bound && kernel_->lane_bytes == 1 && base_->lookup_is_fast) {
     // All the cells that have `kTable` share one kernel, so any of them will do.
@@ -89,7 +96,7 @@ void ConfiguredKernel::run_by_table(RowLayout layout, const void* a, const void*
 std::string ConfiguredKernel::name() const {
   std::string text(ew::name(isa_));
   if (*extension_ != '\0') text.append(".").append(extension_);
-  return text.append(suffix_of(method_));
+  return text.append(kernel_->scalar ? "/scalar" : suffix_of(method_));
 }
 
 }  // namespace ew::cpu

@@ -28,7 +28,8 @@ class ConfiguredKernel {
     if (size >= kShortestRowForTable && layout != kAllContiguous && lookup_ != nullptr) {
       return run_by_table(layout, at.inputs[0], at.inputs[1], at.out, size, rows);
     }
-    kernel_->by_layout[layout](at.inputs[0], at.inputs[1], at.out, size, rows, params_);
+    kernel_->by_layout[layout](at.inputs[0], at.inputs[1], at.out, size, rows,
+                               params_ != nullptr ? params_ : at.inputs[kCondition]);
   }
 
   const Target& base() const { return *base_; }
@@ -51,8 +52,10 @@ class ConfiguredKernel {
   const Target* base_;
   const Kernel* kernel_ = nullptr;
   const Kernel* lookup_ = nullptr;  // It is null where `run_by_table` would be slower.
-  const void* params_ = nullptr;    // It points into `storage_`.
+  const void* params_ =
+      nullptr;  // It points into `storage_` or at `clamp_`. It is null for `select`.
   MethodParams storage_;
+  ClampParams clamp_ = {};
   Isa isa_;
   const char* extension_ = "";
   Method method_;

@@ -14,12 +14,14 @@ namespace ew::cpu {
 // clang-format off
 namespace neon { extern const Target kTarget; }
 namespace neon_fp16 { extern const Target kTarget; }
+namespace neon_bf16 { extern const Target kTarget; }
 namespace sve { extern const Target kTarget; }
 namespace sve2 { extern const Target kTarget; }
 namespace avx2 { extern const Target kTarget; }
 namespace avx512 { extern const Target kTarget; }
 namespace avx512_vbmi { extern const Target kTarget; }
 namespace avx512_vnni { extern const Target kTarget; }
+namespace avx512_bf16 { extern const Target kTarget; }
 // clang-format on
 
 namespace {
@@ -45,10 +47,11 @@ std::vector<UsableIsa> detect() {
   const unsigned long hwcap = getauxval(AT_HWCAP);
   found.push_back({Isa::neon, {{"", &neon::kTarget}}});
   if ((hwcap & HWCAP_ASIMDHP) != 0) found.back().targets.push_back({"fp16", &neon_fp16::kTarget});
+  const unsigned long hwcap2 = getauxval(AT_HWCAP2);
+  if ((hwcap2 & HWCAP2_BF16) != 0) found.back().targets.push_back({"bf16", &neon_bf16::kTarget});
   if ((hwcap & HWCAP_SVE) == 0) return found;
   found.push_back({Isa::sve, {{"", &sve::kTarget}}});
-  if ((getauxval(AT_HWCAP2) & HWCAP2_SVE2) != 0)
-    found.push_back({Isa::sve2, {{"", &sve2::kTarget}}});
+  if ((hwcap2 & HWCAP2_SVE2) != 0) found.push_back({Isa::sve2, {{"", &sve2::kTarget}}});
 #elif defined(__x86_64__)
   __builtin_cpu_init();
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
@@ -63,6 +66,7 @@ std::vector<UsableIsa> detect() {
   std::vector<NamedTarget>& targets = found.back().targets;
   if (__builtin_cpu_supports("avx512vbmi")) targets.push_back({"vbmi", &avx512_vbmi::kTarget});
   if (__builtin_cpu_supports("avx512vnni")) targets.push_back({"vnni", &avx512_vnni::kTarget});
+  if (__builtin_cpu_supports("avx512bf16")) targets.push_back({"bf16", &avx512_bf16::kTarget});
 #endif
   return found;
 }

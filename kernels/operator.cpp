@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/reshape.hpp"
 #include "kernels/threads.hpp"
 
 namespace ew {
@@ -34,6 +35,24 @@ struct Operator::State {
         plan(problem, *kernel),
         one_call(plan.one_call() && !splitter.worthwhile(all)) {}
 
+  [[gnu::always_inline]] Status run(const Buffers& buffers) const {
+    // Passing a copy lets the compiler keep `buffers` in registers on the short path.
+    if (!one_call || !rules.accepts(buffers)) return run(Buffers(buffers), all);
+    plan.run_whole(*kernel, buffers);
+    return {};
+  }
+
+  [[gnu::noinline]] Status run(const Buffers& buffers, Range range) const {
+    if (const char* refusal = rules.refusal(buffers, range))
+      return Status::literal(Code::invalid, refusal);
+    if (splitter.worthwhile(range)) {
+      splitter.run(plan, *kernel, buffers, range);
+    } else if (range.begin < range.end) {
+      plan.run(*kernel, buffers, range);
+    }
+    return {};
+  }
+
   Problem problem;
   CpuOptions options;
   std::shared_ptr<const cpu::ConfiguredKernel> kernel;
@@ -59,39 +78,35 @@ Result<Operator> Operator::configure(const Operation& operation, const CpuOption
 
 Result<Operator> Operator::reshape(const Shape& a, const Shape& b, const Strides& a_strides,
                                    const Strides& b_strides, const Strides& out_strides) const {
-  Operation operation = to_operation(state_->problem);
-  operation.a.shape = a;
-  operation.a.strides = a_strides;
-  if (operation.b) {
-    operation.b->shape = b;
-    operation.b->strides = b_strides;
-  }
-  operation.out.shape.reset();
-  operation.out.strides = out_strides;
-  Result<Problem> problem = resolve(operation);
+  return reshape_select(a, b, {}, a_strides, b_strides, {}, out_strides);
+}
+
+Result<Operator> Operator::reshape_select(const Shape& a, const Shape& b, const Shape& c,
+                                          const Strides& a_strides, const Strides& b_strides,
+                                          const Strides& c_strides,
+                                          const Strides& out_strides) const {
+  Result<Problem> problem =
+      resolve(reshaped(state_->problem, {a, b, c}, {a_strides, b_strides, c_strides}, out_strides));
   if (!problem) return problem.status();
   return Operator(
       std::make_shared<const State>(std::move(*problem), state_->kernel, state_->options));
 }
 
 Status Operator::run(const void* a, const void* b, void* out) const {
-  const State& state = *state_;
-  if (!state.one_call || !state.rules.accepts({{a, b}, out})) return run(a, b, out, state.all);
-  state.plan.run_whole(*state.kernel, {{a, b}, out});
-  return {};
+  return state_->run({{a, b}, out});
 }
 
 Status Operator::run(const void* a, const void* b, void* out, Range range) const {
-  const State& state = *state_;
-  const Buffers buffers{{a, b}, out};
-  if (const char* refusal = state.rules.refusal(buffers, range))
-    return Status::literal(Code::invalid, refusal);
-  if (state.splitter.worthwhile(range)) {
-    state.splitter.run(state.plan, *state.kernel, buffers, range);
-  } else if (range.begin < range.end) {
-    state.plan.run(*state.kernel, buffers, range);
-  }
-  return {};
+  return state_->run({{a, b}, out}, range);
+}
+
+Status Operator::run_select(const void* a, const void* b, const void* c, void* out) const {
+  return state_->run({{a, b, c}, out});
+}
+
+Status Operator::run_select(const void* a, const void* b, const void* c, void* out,
+                            Range range) const {
+  return state_->run({{a, b, c}, out}, range);
 }
 
 const TensorInfo& Operator::output() const { return state_->problem.out; }

@@ -11,9 +11,10 @@
 
 namespace ew::cpu {
 
-// The most inputs that a kernel takes. The broadcast plan is written for any number, and the loop
-// in loop/loop.hpp and `RowsFunction` for two.
-inline constexpr std::size_t kKernelInputs = 2;
+inline constexpr std::size_t kKernelInputs = kMaxInputs;
+
+// The index of the input that is the condition of `select`.
+inline constexpr std::size_t kCondition = 2;
 
 // The rows that one call of a kernel covers. A step is the number of bytes from a row to the next.
 struct Rows {
@@ -25,11 +26,12 @@ struct Rows {
 inline constexpr Rows kOneRow = {1, {}, 0};
 
 // Computes rows of `length` elements. `params` points to the parameters of the kernel's method.
-// Six arguments all travel in registers, which halves the time of a short run.
+// `select` has none, and gets its condition there. Six arguments all travel in registers, which
+// halves the time of a short run.
 using RowsFunction = void (*)(const void* a, const void* b, void* out, std::size_t length,
                               const Rows& rows, const void* params);
 
-// Along a row every tensor is contiguous, except that one input may be a scalar, which is a single
+// Along a row every tensor is contiguous, except that a or b may be a scalar, which is a single
 // value for the whole row.
 enum RowLayout { kAllContiguous, kScalarA, kScalarB, kRowLayoutCount };
 
@@ -41,21 +43,32 @@ struct Kernel {
   RowsFunction by_layout[kRowLayoutCount];  // A unary kernel has only the first.
   std::size_t lane_bytes;                   // One vector covers vector_bytes / lane_bytes elements.
   bool compute_bound;                       // Whether arithmetic, and not memory, limits its speed.
+  bool scalar;                              // Whether it computes one lane at a time.
+  // The same kernel followed by a clamp, which takes `ClampParams`. It is null if the op has none.
+  const Kernel* clamped;
+};
+
+// The bounds of a clamp. Floats use `real`, and integers and quantized codes use `whole`.
+struct ClampParams {
+  float real[2];
+  std::int64_t whole[2];
+  const void* unclamped;  // The parameters of the kernel's method.
 };
 
 // The ways to compute a cell. Each comment gives the type of the method's parameters, which are in
 // quantized/params.hpp.
 enum Method {
-  kPlain,                // Float and integer cells have no parameters.
+  kPlain,                // The float `alpha`, if the op has one
   kTable,                // Table
   kF64,                  // Quantizations
-  kEstimate,             // Estimate8Params or Estimate16Params
+  kEstimate,             // Estimate8Params, Estimate16Params or RequantizeParams
   kFixedPoint,           // FixedPointParams, FixedPoint16SumParams or FixedPoint16MulParams
   kFixedPointExactTies,  // FixedPointParams
   kLongMultiply,         // LongMultiplyParams
   kScaleRatio,           // ScaleRatioParams
   kVerifiedInteger,      // VerifiedMulParams or VerifiedMinMaxParams
   kVerifiedFma,          // VerifiedMulParams
+  kDequantize,           // Quantizations
   kMethodCount
 };
 
@@ -64,7 +77,7 @@ constexpr bool is_sum(Op op) { return op == Op::add || op == Op::sub; }
 constexpr bool is_min_or_max(Op op) { return op == Op::min || op == Op::max; }
 
 // The real result of a unary op, from which the table of an 8-bit quantized cell is filled.
-using TableEntryFunction = double (*)(double);
+using TableEntryFunction = double (*)(double x, double alpha);
 
 // The widest vector of any target is SVE's, at 2048 bits.
 inline constexpr std::size_t kMaxVectorBytes = 256;
@@ -89,7 +102,7 @@ struct Target {
   // that method. In an extension's target it is also null if the base's kernel is as good.
   const Kernel* kernels[kCellCount][kMethodCount];
   TableEntryFunction table_entries[kCellCount];  // It is set for the cells that have `kTable`.
-  RepeatFunction repeat[3];                      // These are for elements of 1, 2 and 4 bytes.
+  RepeatFunction repeat[4];                      // These are for elements of 1, 2, 4 and 8 bytes.
   NonTemporalCopy non_temporal_copy;  // It is null if the CPU detects streaming stores by itself.
   bool lookup_is_fast;                // Whether `kTable` beats the compute-bound 8-bit kernels.
   bool rounding_multiply_is_fast;     // Whether `kVerifiedInteger` beats `kVerifiedFma`.

@@ -33,6 +33,9 @@ std::vector<GpuBenchmark> all_benchmarks(std::size_t bytes) {
     if (opencl::find_listed(cell) == nullptr) continue;
     std::size_t smallest = size_of(cell.out);
     for (const Type type : cell.inputs) smallest = std::min(smallest, size_of(type));
+    // No tensor may take more than four times `bytes`.
+    if (cell.a() == Type::s64 || cell.out == Type::s64)
+      smallest = std::max<std::size_t>(smallest, 2);
     // The count is rounded up so that it makes whole rows of both 1024 and 3.
     const auto count = static_cast<std::int64_t>((bytes / smallest + 3071) / 3072 * 3072);
     const auto add = [&](const char* label, const Problem& problem) {

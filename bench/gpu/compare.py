@@ -20,6 +20,7 @@ RUNS = 15
 DTYPES = {
     "f32": torch.float32,
     "f16": torch.float16,
+    "bf16": torch.bfloat16,
     "s8": torch.int8,
     "u8": torch.uint8,
     "s16": torch.int16,
@@ -27,15 +28,24 @@ DTYPES = {
     "s32": torch.int32,
     "u32": torch.uint32,
 }
-UNARY = ("rsqrt", "exp", "log", "sin", "round", "neg", "abs")
-# PyTorch's single kernel for each op, where that is not the function of the same name.
-FUNCTIONS = {
+# PyTorch's single kernel for each op that is timed beside ours.
+UNARY = {
+    **{op: getattr(torch, op) for op in ("rsqrt", "exp", "log", "sin", "round", "neg", "abs")},
+    **{op: getattr(torch, op) for op in ("relu", "sqrt", "cos", "atan", "tanh", "erf", "sigmoid")},
+    **{op: getattr(torch.nn.functional, op) for op in ("silu", "gelu", "elu", "softplus")},
+    "gelu_tanh": partial(torch.nn.functional.gelu, approximate="tanh"),
+    "hard_swish": torch.nn.functional.hardswish,
+}
+BINARY = {
+    **{op: getattr(torch, op) for op in ("add", "sub", "mul", "div", "pow", "not_equal")},
+    **{op: getattr(torch, op) for op in ("greater", "greater_equal", "less", "less_equal")},
     "min": torch.minimum,
     "max": torch.maximum,
     "equal": torch.eq,
     "squared_diff": partial(torch.nn.functional.mse_loss, reduction="none"),
     "prelu": torch.ops.aten._prelu_kernel,
 }
+FUNCTIONS = UNARY | BINARY
 BROADCASTS = ("dram_row", "dram_column")
 BROADCAST_SPEEDUPS = {"f32": 1.25, "f16": 2.0, "u8": 3.0}
 
@@ -45,11 +55,13 @@ def copy_target(op: str, types: str, workload: str) -> float:
     if workload != "dram":
         return 0.85 if workload in BROADCASTS else 0
     op = op.removesuffix(".saturate")
+    if op not in BINARY and op not in ("rsqrt", "exp", "log", "sin", "round", "neg", "abs"):
+        return 0.9 if "f32" in types.split(".") and op != "cos" else 0.5
     arithmetic = op in ("add", "sub", "mul", "div", "min", "max", "squared_diff", "prelu")
     if types.startswith("q"):
         slow = arithmetic and (types == "qsymm16" or op not in ("add", "sub", "mul"))
     else:
-        slow = op in ("sin", "pow") or (op == "div" and not types.startswith("f"))
+        slow = op in ("sin", "pow") or (op == "div" and "f" not in types)
     return 0.5 if slow else 0.9
 
 
@@ -81,7 +93,7 @@ def median_seconds(call: Callable[[], Any]) -> float:
 def torch_seconds(op: str, types: str, workload: str, count: int) -> float | None:
     """None if PyTorch has no such cell: it neither saturates nor widens two u8 inputs."""
     a, b = (types.split(".") * 2)[:2]
-    if op.endswith(".saturate") or a not in DTYPES or types == "u8.u8.s16":
+    if op not in FUNCTIONS or a not in DTYPES or types == "u8.u8.s16":
         return None
     rows = count // 1024
     shapes = {
@@ -93,8 +105,8 @@ def torch_seconds(op: str, types: str, workload: str, count: int) -> float | Non
     inputs = [random_tensor(op, a, shapes[0])]
     if op not in UNARY:
         inputs.append(random_tensor(op, b, shapes[1]))
-    function = FUNCTIONS.get(op) or getattr(torch, op)
-    if op == "div" and not a.startswith("f"):
+    function = FUNCTIONS[op]
+    if op == "div" and not DTYPES[a].is_floating_point:
         function = partial(function, rounding_mode="trunc")
     try:
         return median_seconds(partial(function, *inputs))

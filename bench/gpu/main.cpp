@@ -33,7 +33,7 @@ void add_options(CLI::App& app, Settings& settings) {
   app.add_option("--cl-device", settings.device, "An index, or part of a device's name");
   app.add_flag("!--cl-no-fp64", settings.options.fp64, "Treat the device as one without fp64");
   app.add_flag("--cl-tune", settings.options.tune, "Turn on the tuner");
-  app.add_option("--mib", settings.mib, "The least size of a tensor, in MiB")
+  app.add_option("--mib", settings.mib, "The size of the smallest tensor, in MiB")
       ->check(CLI::Range(1, 99999))
       ->capture_default_str();
   app.footer("It also takes the --benchmark_* options of Google Benchmark.");
@@ -48,7 +48,7 @@ class Bench {
       : queue_(session.queue),
         device_(ClDevice::open(session.context(), session.device(), settings.options).value()),
         bytes_(settings.bytes()),
-        inputs_{make_buffer(session), make_buffer(session)},
+        inputs_{make_buffer(session), make_buffer(session), make_buffer(session)},
         out_(make_buffer(session)) {}
 
   // The copy is timed again for each benchmark, so a change of clocks affects both.
@@ -66,7 +66,10 @@ class Bench {
     });
     const double seconds = opencl::median_seconds(kRuns, [&] {
       return khronos::Event(
-          configured.run(queue_(), {inputs_[0]()}, {inputs_[1]()}, {out_()}).value().get(), true);
+          configured.run_select(queue_(), {inputs_[0]()}, {inputs_[1]()}, {inputs_[2]()}, {out_()})
+              .value()
+              .get(),
+          true);
     });
     while (state.KeepRunning()) state.SetIterationTime(seconds);
 
@@ -95,7 +98,7 @@ class Bench {
   khronos::CommandQueue queue_;
   ClDevice device_;
   std::size_t bytes_;
-  std::array<khronos::Buffer, 2> inputs_;
+  PerInput<khronos::Buffer> inputs_;
   khronos::Buffer out_;
 };
 

@@ -1,4 +1,4 @@
-// exp, log, pow, sin and rsqrt from f32 and integer operations alone. OpenCL allows its own
+// exp, log, pow, sin, cos and rsqrt from f32 and integer operations alone. OpenCL allows its own
 // functions 3 to 16 ULP; docs/library.md has the measured errors of these.
 
 // e^(high + low) = result * 2^n, where `low` is at most an ULP or so of `high`, and |high| < 2^7.
@@ -111,8 +111,8 @@ FUNCTION float reduce_large(float x, uint* quadrant) {
   return (float)mul_hi(as_long(turns << 2), HALF_PI_Q62) * 0x1p-62F;
 }
 
-FUNCTION float op_sin(float x, float unused) {
-  const float size = fabs(x);
+// Returns sin(size + quarters * pi/2), with its sign bit flipped by that of `sign`.
+FUNCTION float shifted_sine(float size, uint quarters, uint sign) {
   const float shifted = fma(size, M_2_PI_F, ROUNDER);
   const float n = shifted - ROUNDER;
   uint quadrant = as_uint(shifted);
@@ -124,9 +124,13 @@ FUNCTION float op_sin(float x, float unused) {
   const float square = r * r;
   const float sine = fma(sin_tail(square) * square, r, r);
   const float cosine = fma(cos_tail(square), square, 1.0F);
-  const uint sign = ((quadrant << 30) ^ as_uint(x)) & 0x80000000U;
-  return as_float(as_uint(quadrant & 1 ? cosine : sine) ^ sign);
+  quadrant += quarters;
+  return as_float(as_uint(quadrant & 1 ? cosine : sine) ^
+                  (((quadrant << 30) ^ sign) & 0x80000000U));
 }
+
+FUNCTION float op_sin(float x, float unused) { return shifted_sine(fabs(x), 0, as_uint(x)); }
+FUNCTION float op_cos(float x, float unused) { return shifted_sine(fabs(x), 1, 0); }
 
 // One Newton step. Its residual is NaN where x is zero or infinite.
 FUNCTION float op_rsqrt(float x, float unused) {
@@ -134,5 +138,3 @@ FUNCTION float op_rsqrt(float x, float unused) {
   const float residual = fma(-x * guess, guess, 1.0F);
   return F16 || isnan(residual) ? guess : fma(0.5F * guess, residual, guess);
 }
-
-FUNCTION uint element(A_TYPE a, B_TYPE b) { return to_bits(OP(to_float(a), to_float(b))); }

@@ -1,5 +1,5 @@
-// Integer arithmetic: the exact result, then the overflow policy. Wrapping is left to the store,
-// which keeps the low bits.
+// Integer arithmetic in up to 32 bits: the exact result, then the overflow policy. Wrapping is left
+// to the store, which keeps the low bits.
 
 // `Exact` is wide enough for any result except a product of unsigned values, which needs
 // `Magnitude`.

@@ -1,8 +1,10 @@
 // A vector of elements, packed into 32-bit words. Every program starts with this file, after the
 // host's definitions:
 //   OP                          the function to apply, such as op_add
-//   INPUTS                      1 or 2
+//   INPUTS                      1, 2 or 3; the third input has bytes
 //   A_TYPE, B_TYPE, OUT_TYPE    the integer types that hold one element of each tensor
+//   A_FORMAT, OUT_FORMAT        which float those bits stand for, if any
+//   CLAMPS                      whether the kernel can limit its results
 //   LANES                       elements in a vector: 16 bytes of the widest of those
 //   VECTORS                     vectors for each work-item
 //   SATURATE, OUT_MIN, OUT_MAX  whether an integer result saturates, and where
@@ -23,6 +25,18 @@
 // This is a loop that the compiler unrolls.
 #define foreach(i, count) _Pragma("unroll") for (uint i = 0; i < (count); ++i)
 
+#define NOT_FLOAT 0
+#define FORMAT_F32 1
+#define FORMAT_F16 2
+#define FORMAT_BF16 3
+
+// This holds an element of any of the cell's tensors.
+#if LANES == 2
+typedef ulong Bits;
+#else
+typedef uint Bits;
+#endif
+
 // Words past LANES elements are unused.
 typedef struct {
   uint word[4];
@@ -37,9 +51,11 @@ FUNCTION uint4 to_words(Vector vector) {
   return (uint4)(vector.word[0], vector.word[1], vector.word[2], vector.word[3]);
 }
 
-FUNCTION uint lane_mask(uint size) { return 0xFFFFFFFFU >> (32 - 8 * size); }
+FUNCTION Bits lane_mask(uint size) { return ~(Bits)0 >> (8 * (sizeof(Bits) - size)); }
+FUNCTION Bits top_bit(uint size) { return (Bits)1 << (8 * size - 1); }
 
-FUNCTION uint get_lane(const Vector* vector, uint size, uint lane) {
+FUNCTION Bits get_lane(const Vector* vector, uint size, uint lane) {
+  if (size == 8) return upsample(vector->word[2 * lane + 1], vector->word[2 * lane]);
   return vector->word[lane * size / 4] >> (lane * size % 4 * 8) & lane_mask(size);
 }
 
@@ -49,27 +65,36 @@ FUNCTION int get_signed_lane(const Vector* vector, uint size, uint lane) {
 }
 
 // Reads a lane as a value of `type`, in a form that compilers turn into one bit-field instruction.
-#define LANE_AS(type, vector, lane)                                   \
-  (type)((type) - 1 < 0 ? get_signed_lane(vector, sizeof(type), lane) \
-                        : get_lane(vector, sizeof(type), lane))
+#define LANE_AS(type, vector, lane)                                                       \
+  (type)((type) - 1 < 0 && sizeof(type) < 8 ? get_signed_lane(vector, sizeof(type), lane) \
+                                            : get_lane(vector, sizeof(type), lane))
 
 // Sets a lane, which must still be zero.
-FUNCTION void set_lane(Vector* vector, uint size, uint lane, uint bits) {
-  vector->word[lane * size / 4] |= (bits & lane_mask(size)) << (lane * size % 4 * 8);
+FUNCTION void set_lane(Vector* vector, uint size, uint lane, Bits bits) {
+  vector->word[lane * size / 4] |= (uint)(bits & lane_mask(size)) << (lane * size % 4 * 8);
+  if (size == 8) vector->word[2 * lane + 1] = (uint)((ulong)bits >> 32);
 }
 
-FUNCTION Vector splat(uint size, uint bits) {
-  return from_words((uint4)(bits * (0xFFFFFFFFU / lane_mask(size))));
+FUNCTION Vector splat(uint size, Bits bits) {
+  if (size == 8) return from_words(as_uint4((ulong2)(bits)));
+  return from_words((uint4)((uint)bits * (0xFFFFFFFFU / (uint)lane_mask(size))));
 }
 
 // Drops lane 0 and makes `bits` the last lane. A loop over lanes that is not unrolled uses this,
 // since a lane number that is not constant would move the vector from registers to memory.
-FUNCTION void shift_lanes(Vector* vector, uint size, uint bits) {
+FUNCTION void shift_lanes(Vector* vector, uint size, Bits bits) {
+#if LANES == 2
+  Vector shifted = {{0}};
+  set_lane(&shifted, size, 0, get_lane(vector, size, 1));
+  set_lane(&shifted, size, 1, bits);
+  *vector = shifted;
+#else
   const uint last = LANES * size / 4 - 1;
   foreach (i, last + 1) {
     const uint above = i == last ? bits : vector->word[(i + 1) % 4];
     vector->word[i] = (uint)(upsample(above, vector->word[i]) >> (8 * size));
   }
+#endif
 }
 
 // Adding this to a float under 2^22 in size rounds it to a whole number, ties to even, and leaves

@@ -108,24 +108,27 @@ FUNCTION ulong advance(Cursor* cursor, const View* view, ulong index) {
   return offset;
 }
 
-FUNCTION uint load_element(global const uchar* at, uint size) {
+FUNCTION Bits load_element(global const uchar* at, uint size) {
+  if (size == 8) return *(global const ulong*)at;
   return size == 1 ? *at : size == 2 ? *(global const ushort*)at : *(global const uint*)at;
 }
 
-FUNCTION void store_element(global uchar* at, uint size, uint bits) {
+FUNCTION void store_element(global uchar* at, uint size, Bits bits) {
   if (size == 1) *at = (uchar)bits;
   if (size == 2) *(global ushort*)at = (ushort)bits;
-  if (size == 4) *(global uint*)at = bits;
+  if (size == 4) *(global uint*)at = (uint)bits;
+  if (size == 8) *(global ulong*)at = bits;
 }
 
 FUNCTION Vector load_whole(global const uchar* at, uint size) {
+  if (LANES * size <= 4) return from_words((uint4)((uint)load_element(at, LANES * size), 0, 0, 0));
   return from_words(LANES * size == 16 ? *(global const uint4*)at
                                        : (uint4)(*(global const uint2*)at, 0, 0));
 }
 
 FUNCTION void store_whole(global uchar* at, uint size, Vector vector) {
   const uint4 words = to_words(vector);
-  if (LANES * size == 4) *(global uint*)at = words.x;
+  if (LANES * size <= 4) store_element(at, LANES * size, words.x);
   if (LANES * size == 8) *(global uint2*)at = words.xy;
   if (LANES * size == 16) *(global uint4*)at = words;
 }
@@ -135,7 +138,7 @@ FUNCTION Vector gather(global const uchar* buffer, const View* view, uint size, 
                        uint lanes) {
   Vector vector = {{0}};
   Cursor cursor = {0, 0, 0};
-  uint bits = 0;
+  Bits bits = 0;
 #pragma unroll 1
   for (uint lane = 0; lane < LANES; ++lane) {
     if (lane < lanes) bits = load_element(buffer + advance(&cursor, view, first + lane), size);
@@ -149,7 +152,7 @@ FUNCTION void scatter(global uchar* buffer, const View* view, uint size, ulong f
   Cursor cursor = {0, 0, 0};
 #pragma unroll 1
   for (uint lane = 0; lane < lanes; ++lane) {
-    store_element(buffer + advance(&cursor, view, first + lane), size, vector.word[0]);
+    store_element(buffer + advance(&cursor, view, first + lane), size, get_lane(&vector, size, 0));
     shift_lanes(&vector, size, 0);
   }
 }
@@ -165,7 +168,7 @@ FUNCTION void load(global const uchar* buffer, const View* view, uint size, Item
     ulong offsets[VECTORS];
     locate_vectors(view, size, range, offsets);
     if (view->access == SPLAT) {
-      uint bits[VECTORS];
+      Bits bits[VECTORS];
       foreach (v, VECTORS) {
         bits[v] = is_whole(range, v) ? load_element(buffer + offsets[v], size) : 0;
       }

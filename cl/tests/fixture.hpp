@@ -52,14 +52,15 @@ class OnDevice : public testing::Test {
     };
     const Bytes a = noise(problem.a());
     const Bytes b = noise(problem.b());
+    const Bytes c = noise(*std::prev(problem.inputs.end()));
     Bytes expected = noise(problem.out);
-    const std::array buffers = {upload(a), upload(b), upload(expected)};
-    const Result<ClEvent> event =
-        configured.run(session.queue(), {buffers[0](), offset(problem.a())},
-                       {buffers[1](), offset(problem.b())}, {buffers[2](), offset(problem.out)});
+    const std::array buffers = {upload(a), upload(b), upload(c), upload(expected)};
+    const Result<ClEvent> event = configured.run_select(
+        session.queue(), {buffers[0](), offset(problem.a())}, {buffers[1](), offset(problem.b())},
+        {buffers[2](), skip}, {buffers[3](), offset(problem.out)});
     ASSERT_TRUE(event) << event.status().reason();
-    const Bytes got = download(buffers[2]);
-    const Buffers host{{&a[offset(problem.a())], &b[offset(problem.b())]},
+    const Bytes got = download(buffers[3]);
+    const Buffers host{{&a[offset(problem.a())], &b[offset(problem.b())], &c[skip]},
                        &expected[offset(problem.out)]};
     ASSERT_TRUE(reference::run(problem, host));
     if (is_float(problem.cell.out)) excuse(problem, host, &got[offset(problem.out)]);

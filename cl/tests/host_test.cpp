@@ -20,14 +20,11 @@ Problem problem_of(const Cell& cell, float a_scale = 1, float b_scale = 1, float
       .value();
 }
 
-// The cells that the kernels must have: those of the first 22 ops, in the first 11 types. A later
-// cell may be declined until its kernel is written.
+// The cells that the kernels must have. A later op may be declined until its kernels are written.
 std::vector<Cell> required_cells() {
   std::vector<Cell> cells;
-  std::ranges::copy_if(kCells, std::back_inserter(cells), [](const Cell& cell) {
-    return cell.op <= Op::abs &&
-           std::max({cell.out, std::ranges::max(cell.inputs)}) <= Type::qsymm16;
-  });
+  std::ranges::copy_if(kCells, std::back_inserter(cells),
+                       [](const Cell& cell) { return cell.op <= Op::hard_swish; });
   return cells;
 }
 
@@ -40,7 +37,7 @@ std::vector<std::string> declined_cells(Features features) {
 }
 
 TEST(Method, TakesEveryListedCellAndNoOther) {
-  EXPECT_EQ(required_cells().size(), 244U);
+  EXPECT_EQ(required_cells().size(), 604U);
   for (const Cell& cell : required_cells()) EXPECT_NE(find_listed(cell), nullptr) << name(cell);
   for (const Cell& cell : kCells) {
     const bool taken = choose_method(problem_of(cell), {true, true, true}).status().ok();
@@ -66,12 +63,17 @@ TEST(Method, DeclinesWhatTheListLacksAndSaysWhich) {
 TEST(Method, DeclinesOnlyWhatNeedsTheMissingFeature) {
   using Names = std::vector<std::string>;
   EXPECT_EQ(declined_cells({true, true, true}), Names{});
-  EXPECT_EQ(declined_cells({true, true, false}), Names{"div/f32"});
+  EXPECT_EQ(
+      declined_cells({true, true, false}),
+      (Names{"div/f32", "div/bf16", "sqrt/f32", "sqrt/bf16", "reciprocal/f32", "reciprocal/bf16"}));
   EXPECT_EQ(declined_cells({false, true, true}),
             (Names{"mul/qsymm16", "div/qsymm16", "squared_diff/qsymm16", "prelu/qsymm16"}));
   const Names flushing = declined_cells({true, false, true});
-  EXPECT_EQ(flushing.size(), 20U);
-  for (const std::string& cell : flushing) EXPECT_TRUE(cell.ends_with("/f32")) << cell;
+  // For each of f32 and bf16 these are 37 ops and 13 casts. Three more casts make bf16 of codes.
+  EXPECT_EQ(flushing.size(), 2 * (37U + 13) + 3);
+  for (const std::string& cell : flushing)
+    EXPECT_TRUE(cell.find("/f32") != std::string::npos || cell.find("bf16") != std::string::npos)
+        << cell;
 }
 
 TEST(Method, AddsQsymm16WithoutFp64UpToARatioOf1024) {

@@ -54,6 +54,8 @@ TEST_P(Kernel, ConformsOnEveryLayout) {
                         {cell.out, {}, layout.out, Quantization{0.2F, zero}},
                         cell.overflow};
     if (is_unary(cell.op)) operation.b.reset();
+    if (cell.op == Op::select) operation.c = {Type::boolean, layout.b.shape, layout.b.strides};
+    if (cell.op == Op::clamp) operation.clamp = {-1.0, 1.0};
     expect_conforms(ClOperator::configure(device, operation).value(), operation, layout.skip);
   }
 }
@@ -70,6 +72,11 @@ INSTANTIATE_TEST_SUITE_P(Cells, Kernel,
                                                                    {"exp/qasymm8_signed"},
                                                                    {"add/qasymm8", 32},
                                                                    {"add/qsymm16"},
+                                                                   {"select/s64", 32},
+                                                                   {"cast/s8.f32"},
+                                                                   {"cast/s64.bf16"},
+                                                                   {"cast/f32.qasymm8"},
+                                                                   {"clamp/bf16"},
                                                                    {"sub/qsymm16", 16, false}}));
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The one loop that every kernel runs.
 #pragma once
 
-#include "kernels/simd/simd.hpp"
+#include "kernels/simd/bfloat.hpp"
 #include "kernels/target.hpp"
 
 namespace ew::cpu::EW_TARGET {
@@ -19,6 +19,8 @@ struct VectorStep {
   static constexpr bool kComputeBound = compute_bound;
   static constexpr int kUnroll = unroll;
   static constexpr bool kGivesMask = false;
+  static constexpr bool kTakesCondition = false;  // Whether it has a third input, of bytes.
+  static constexpr bool kScalar = false;
 };
 
 template <class Lane, class T>
@@ -31,10 +33,17 @@ struct MaskStep : VectorStep<Lane, T, T, u8, false> {
 template <class S, bool scalar, class T, class Use>
 void with_input(const T* row, Use use) {
   using Lane = typename S::Lane;
-  if constexpr (scalar) {
-    const Vec<Lane> value =
-        splat(static_cast<std::conditional_t<OneOf<T, Half>, Half, Lane>>(*row));
+  // A step with 32-bit lanes takes s64 as `Words`.
+  constexpr bool kAsWords = sizeof(T) > sizeof(Lane);
+  if constexpr (scalar && kAsWords) {
+    const Words value =
+        make_words(splat(static_cast<u32>(*row)), splat(static_cast<u32>(*row >> 32U)));
     use([&](std::size_t, auto) { return value; });
+  } else if constexpr (scalar) {
+    const Vec<Lane> value = splat(static_cast<std::conditional_t<ShortFloat<T>, T, Lane>>(*row));
+    use([&](std::size_t, auto) { return value; });
+  } else if constexpr (kAsWords) {
+    use([row](std::size_t i, auto part) { return load_words(row + i, part); });
   } else if constexpr (OneOf<T, u8> && (OneOf<s16, typename S::A, typename S::B>)) {
     static_assert(S::kUnroll % 2 == 0);
     use([row](std::size_t i, auto part) { return load_widened_bytes(row, i, part); });
@@ -118,8 +127,14 @@ template <class S, RowLayout layout>
         fill_row<S>(out, length, large, [&](std::size_t i, auto part) { return step(a(i, part)); });
       } else {
         with_input<S, layout == kScalarB>(static_cast<const typename S::B*>(b_row), [&](auto b) {
-          fill_row<S>(out, length, large,
-                      [&](std::size_t i, auto part) { return step(a(i, part), b(i, part)); });
+          fill_row<S>(out, length, large, [&](std::size_t i, auto part) {
+            if constexpr (S::kTakesCondition) {
+              const u8* condition = static_cast<const u8*>(params) + i;
+              return step(a(i, part), b(i, part), load_as<typename S::Lane>(condition, part));
+            } else {
+              return step(a(i, part), b(i, part));
+            }
+          });
         });
       }
     });
@@ -127,13 +142,19 @@ template <class S, RowLayout layout>
     a_row = static_cast<const u8*>(a_row) + rows.input_steps[0];
     if constexpr (!std::is_void_v<typename S::B>)
       b_row = static_cast<const u8*>(b_row) + rows.input_steps[1];
+    if constexpr (S::kTakesCondition)
+      params = static_cast<const u8*>(params) + rows.input_steps[kCondition];
     out_row = static_cast<u8*>(out_row) + rows.out_step;
   }
 }
 
 template <class S>
 inline constexpr Kernel kKernel = [] {
-  Kernel kernel{{run_rows<S, kAllContiguous>}, sizeof(typename S::Lane), S::kComputeBound};
+  Kernel kernel{{run_rows<S, kAllContiguous>},
+                sizeof(typename S::Lane),
+                S::kComputeBound,
+                S::kScalar,
+                nullptr};
   if constexpr (!std::is_void_v<typename S::B>) {
     kernel.by_layout[kScalarA] = run_rows<S, kScalarA>;
     kernel.by_layout[kScalarB] = run_rows<S, kScalarB>;

@@ -1,7 +1,8 @@
 // The arithmetic ops, whose results are defined bit for bit.
 //
-// An f16 that is computed in f32 lanes is still correctly rounded. With p significand bits in f16,
-// f32 has 2p + 2, so the first rounding of a sum, product or quotient cannot change the second.
+// An f16 or a bf16 that is computed in f32 lanes is still correctly rounded. With p significand
+// bits in either, f32 has at least 2p + 2, so the first rounding of a sum, product, quotient or
+// square root cannot change the second.
 #pragma once
 
 #include "kernels/ops/integer_math.hpp"
@@ -41,12 +42,67 @@ struct Abs : OpDefaults {
   static f64 table_entry(f64 x) { return __builtin_fabs(x); }
 };
 
+struct CopySign : OpDefaults {
+  static constexpr bool kFloatsAsBits = true;
+
+  template <class Stored, class V>
+  static V floats(V a, V b) {
+    return bit_xor(Abs::floats<Stored>(bit_xor(a, b)), b);
+  }
+};
+
 struct Round : OpDefaults {
+  static constexpr bool kFloatsRound = false;
+
   template <class Stored, class V>
   static V floats(V a) {
     return round_even(a);
   }
   static f64 table_entry(f64 x) { return __builtin_nearbyint(x); }
+};
+
+struct Floor : OpDefaults {
+  static constexpr bool kFloatsRound = false;
+
+  template <class Stored, class V>
+  static V floats(V a) {
+    return round_down(a);
+  }
+  static f64 table_entry(f64 x) { return __builtin_floor(x); }
+};
+
+struct Ceil : OpDefaults {
+  static constexpr bool kFloatsRound = false;
+
+  template <class Stored, class V>
+  static V floats(V a) {
+    return round_up(a);
+  }
+  static f64 table_entry(f64 x) { return __builtin_ceil(x); }
+};
+
+struct Sqrt : OpDefaults {
+  template <class Stored, class V>
+  static V floats(V a) {
+    return sqrt(a);
+  }
+  static f64 table_entry(f64 x) { return __builtin_sqrt(x); }
+};
+
+struct Square : OpDefaults {
+  template <class Stored, class V>
+  static V floats(V a) {
+    return mul(a, a);
+  }
+  static f64 table_entry(f64 x) { return x * x; }
+};
+
+struct Reciprocal : OpDefaults {
+  template <class Stored, class V>
+  static V floats(V a) {
+    return div(splat_as<V>(1), a);
+  }
+  static f64 table_entry(f64 x) { return 1 / x; }
 };
 
 struct Add : OpDefaults {
@@ -124,6 +180,8 @@ struct Div : OpDefaults {
 // The quantized forms of min and max can use the quick instructions, because a dequantized value is
 // never NaN and quantizing loses the sign of a zero.
 struct Min : OpDefaults {
+  static constexpr bool kFloatsRound = false;
+
   template <class Stored, class V>
   static V floats(V a, V b) {
     return min(a, b);
@@ -140,6 +198,8 @@ struct Min : OpDefaults {
 };
 
 struct Max : OpDefaults {
+  static constexpr bool kFloatsRound = false;
+
   template <class Stored, class V>
   static V floats(V a, V b) {
     return max(a, b);
@@ -160,8 +220,7 @@ struct SquaredDiff : OpDefaults {
 
   template <class Stored, class V>
   static V floats(V a, V b) {
-    V difference = sub(a, b);
-    if constexpr (OneOf<Stored, Half>) difference = round_to_half(difference);
+    const V difference = round_to<Stored>(sub(a, b));
     return mul(difference, difference);
   }
   template <Overflow policy, class V>

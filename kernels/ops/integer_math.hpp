@@ -1,19 +1,37 @@
 // The longer pieces of integer arithmetic that the ops in arithmetic.hpp use.
 #pragma once
 
+#include "ew/types.hpp"
 #include "kernels/simd/simd.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
+// Only SVE divides 64-bit lanes, or gives the high halves of their products. NEON does not multiply
+// them at all.
+constexpr bool is_scalar_in_s64([[maybe_unused]] Op op, [[maybe_unused]] Overflow policy) {
+#if defined(EW_SIMD_SVE)
+  return false;
+#elif defined(EW_SIMD_NEON)
+  return op == Op::div || op == Op::mul;
+#else
+  return op == Op::div || (op == Op::mul && policy == Overflow::saturate);
+#endif
+}
+
 template <class V>
 V mul_sat(V a, V b) {
   using T = LaneOf<V>;
-  if constexpr (sizeof(T) < 4) {
+  if constexpr (sizeof(T) == 8 && is_scalar_in_s64(Op::mul, Overflow::saturate)) {
+    return lane_by_lane(a, b, [](s64 x, s64 y) {
+      s64 product = 0;
+      return __builtin_mul_overflow(x, y, &product) ? ((x ^ y) >> 63) ^ kHighest<s64> : product;
+    });
+  } else if constexpr (sizeof(T) < 4) {
     return narrow<T>(mul_wide(a, b, kLeft), mul_wide(a, b, kRight));
   } else if constexpr (std::is_signed_v<T>) {
     const V low = mul(a, b);
     const V high = mul_high(a, b);
-    return select(eq(high, shift_right(low, 31)), low, limit_by_sign(high));
+    return select(eq(high, shift_right(low, 8 * sizeof(T) - 1)), low, limit_by_sign(high));
   } else {
     return select(eq(mul_high(a, b), splat_as<V>(0)), mul(a, b), splat(kHighest<T>));
   }
@@ -41,7 +59,9 @@ V squared_diff_sat(V a, V b) {
 template <class V>
 V ordinary_quotient(V a, V b) {
   using T = LaneOf<V>;
-  if constexpr (sizeof(T) == 4) {
+  if constexpr (sizeof(T) == 8 && is_scalar_in_s64(Op::div, Overflow::wrap)) {
+    return lane_by_lane(a, b, [](s64 x, s64 y) { return x / (y == 0 || y == -1 ? 1 : y); });
+  } else if constexpr (sizeof(T) >= 4) {
     return div(a, b);
   } else {
     // A quotient that is not whole is at least 2^-16 of itself from a whole number, which is far

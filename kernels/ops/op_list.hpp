@@ -4,11 +4,17 @@
 
 #include "kernels/ops/arithmetic.hpp"
 #include "kernels/ops/comparisons.hpp"
+#include "kernels/ops/logic.hpp"
+#include "kernels/ops/math/activations.hpp"
+#include "kernels/ops/math/atan.hpp"
+#include "kernels/ops/math/erf.hpp"
 #include "kernels/ops/math/exp.hpp"
 #include "kernels/ops/math/log.hpp"
 #include "kernels/ops/math/pow.hpp"
 #include "kernels/ops/math/rsqrt.hpp"
 #include "kernels/ops/math/sin.hpp"
+#include "kernels/ops/math/tanh.hpp"
+#include "kernels/ops/rectifiers.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
@@ -47,6 +53,33 @@ inline constexpr OpList kOpList = {
     Listed<Op::round, Round>{kFloats | kQuantized8},
     Listed<Op::neg, Neg>{kFloats | kSignedIntegers | kQuantized8},
     Listed<Op::abs, Abs>{kFloats | kSignedIntegers | kQuantized8},
+    Listed<Op::relu, Relu>{kFloats | kSignedIntegers | kQuantized},
+    Listed<Op::clamp, Identity>{kNumbers},
+    Listed<Op::leaky_relu, LeakyRelu>{kFloats | kQuantized8},
+    Listed<Op::sqrt, Sqrt>{kFloats | kQuantized8},
+    Listed<Op::square, Square>{kFloats | kQuantized8},
+    Listed<Op::reciprocal, Reciprocal>{kFloats | kQuantized8},
+    Listed<Op::floor, Floor>{kFloats | kQuantized8},
+    Listed<Op::ceil, Ceil>{kFloats | kQuantized8},
+    Listed<Op::copysign, CopySign>{kFloats},
+    Listed<Op::bit_and, And>{kIntegers | kBoolean},
+    Listed<Op::bit_or, Or>{kIntegers | kBoolean},
+    Listed<Op::bit_xor, Xor>{kIntegers | kBoolean},
+    Listed<Op::bit_not, Not>{kIntegers | kBoolean},
+    // These two have steps of their own, in loop/plain_steps.hpp and ops/casts.hpp.
+    Listed<Op::select, Identity>{kFloats | kIntegers | kBoolean},
+    Listed<Op::cast, Identity>{kNumbers | kBoolean},
+    Listed<Op::cos, Cos>{kFloats | kQuantized8},
+    Listed<Op::atan, Atan>{kFloats | kQuantized8},
+    Listed<Op::tanh, Tanh>{kFloats | kQuantized8},
+    Listed<Op::erf, Erf>{kFloats | kQuantized8},
+    Listed<Op::sigmoid, Sigmoid>{kFloats | kQuantized8},
+    Listed<Op::silu, Silu>{kFloats | kQuantized8},
+    Listed<Op::gelu, Gelu>{kFloats | kQuantized8},
+    Listed<Op::gelu_tanh, GeluTanh>{kFloats | kQuantized8},
+    Listed<Op::elu, Elu>{kFloats | kQuantized8},
+    Listed<Op::softplus, Softplus>{kFloats | kQuantized8},
+    Listed<Op::hard_swish, HardSwish>{kFloats | kQuantized8},
 };
 
 // Finds the op's entry in the list, by deducing which base class of the list has that op.

@@ -25,7 +25,7 @@ std::optional<RowLayout> BroadcastPlan::direct_layout(const Problem& problem) co
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     if (contiguous(i, problem.inputs[i].type)) continue;
     // A kernel takes at most one scalar, and only beside a contiguous input.
-    if (stride[i] != 0 || layout != kAllContiguous || is_unary(problem.cell.op))
+    if (stride[i] != 0 || layout != kAllContiguous || is_unary(problem.cell.op) || i == kCondition)
       return std::nullopt;
     layout = layout_with_scalar(i);
   }

@@ -32,7 +32,10 @@ void copy_rows(const std::byte* from, Steps from_steps, std::byte* to, Steps to_
 }
 
 auto copy_rows_of(std::int64_t size) {
-  return size == 1 ? copy_rows<1> : size == 2 ? copy_rows<2> : copy_rows<4>;
+  return size == 1   ? copy_rows<1>
+         : size == 2 ? copy_rows<2>
+         : size == 4 ? copy_rows<4>
+                     : copy_rows<8>;
 }
 
 // Extends the first `filled` bytes to `total` by repeating them.

@@ -43,7 +43,8 @@ TiledLoop::TiledLoop(const Problem& problem, const Target& target)
   };
   for (std::size_t i = 0; i < input_count_; ++i) {
     // A kernel takes at most one scalar, and only beside a contiguous input.
-    if (inputs_[i].copier.is_scalar() && layout_ == kAllContiguous && input_count_ > 1) {
+    if (inputs_[i].copier.is_scalar() && layout_ == kAllContiguous && input_count_ > 1 &&
+        i != kCondition) {
       layout_ = layout_with_scalar(i);
     } else {
       choose_access(inputs_[i]);

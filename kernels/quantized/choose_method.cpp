@@ -1,5 +1,7 @@
 #include "kernels/quantized/choose_method.hpp"
 
+#include "core/parameters.hpp"
+
 namespace ew::cpu {
 namespace {
 
@@ -73,6 +75,48 @@ std::optional<MethodChoice> choose_estimate(const Cell& cell, const Quantization
                                    : if_prepared(cell, kEstimate, make_estimate16(cell, quant));
 }
 
+MethodChoice choose_binary(const Cell& cell, const Quantizations& quant, const Target& base) {
+  const std::optional<Cell> on_codes = equivalent_integer_cell(cell, quant);
+  if (on_codes && has_kernel(base, *on_codes)) return {*on_codes};
+  if (is_comparison(cell.op)) return {cell, kScaleRatio, make_scale_ratio(cell, quant)};
+  if (const auto specialized = choose_specialized(cell, quant, base)) return *specialized;
+  if (const auto estimate = choose_estimate(cell, quant, base)) return *estimate;
+  return {cell, kF64, quant};
+}
+
+ClampParams clamp_to(CodeRange range) { return {{}, {range.low, range.high}, nullptr}; }
+
+// A unary method applies the bounds by itself.
+MethodChoice choose_unary(const Problem& problem, const Quantizations& quant, CodeRange range,
+                          const Target& base) {
+  const Cell& cell = problem.cell;
+  if (cell.op == Op::relu) range.low = quant.out.zero_point;
+  if ((cell.op == Op::relu || cell.op == Op::clamp) && quant.a == quant.out)
+    return {.cell = uniform_cell(Op::clamp, info(cell.a()).storage), .clamp = clamp_to(range)};
+  if (has_method(base, cell, kTable)) {
+    return {cell, kTable,
+            make_table(cell, quant, range, base.table_entries[index_of(cell)],
+                       problem.parameters.alpha.value_or(0))};
+  }
+  if (is_float(cell.out)) return {cell, kDequantize, quant};
+  return {cell, kEstimate, make_requantize(cell, quant, range)};
+}
+
+MethodChoice choose_plain(const Problem& problem) {
+  MethodChoice choice{problem.cell, kPlain, problem.parameters.alpha.value_or(0)};
+  const std::optional<Clamp>& clamp = problem.parameters.clamp;
+  if (clamp && is_float(problem.cell.out)) {
+    choice.clamp = {
+        {static_cast<float>(to_double(clamp->low)), static_cast<float>(to_double(clamp->high))},
+        {},
+        nullptr};
+  } else if (clamp) {
+    choice.clamp =
+        clamp_to({std::get<std::int64_t>(clamp->low), std::get<std::int64_t>(clamp->high)});
+  }
+  return choice;
+}
+
 }  // namespace
 
 bool has_kernel(const Target& target, const Cell& cell) {
@@ -84,19 +128,17 @@ bool has_kernel(const Target& target, const Cell& cell) {
 
 MethodChoice choose_method(const Problem& problem, const Target& base) {
   const Cell& cell = problem.cell;
-  if (!is_quantized(cell.a())) return {cell};
-  Quantizations quant{
-      problem.a().quantization, {}, problem.out.quantization, problem.parameters.rounding};
-  if (is_unary(cell.op)) {
-    return {cell, kTable, make_table(cell, quant, base.table_entries[index_of(cell)])};
-  }
-  quant.b = problem.b().quantization;
-  const std::optional<Cell> on_codes = equivalent_integer_cell(cell, quant);
-  if (on_codes && has_kernel(base, *on_codes)) return {*on_codes};
-  if (is_comparison(cell.op)) return {cell, kScaleRatio, make_scale_ratio(cell, quant)};
-  if (const auto specialized = choose_specialized(cell, quant, base)) return *specialized;
-  if (const auto estimate = choose_estimate(cell, quant, base)) return *estimate;
-  return {cell, kF64, quant};
+  if (!has_scales(cell)) return choose_plain(problem);
+  const Quantizations quant{problem.a().quantization, problem.b().quantization,
+                            problem.out.quantization, problem.parameters.rounding};
+  const std::optional<Clamp>& clamp = problem.parameters.clamp;
+  const CodeRange range = clamp ? CodeRange{quantize(to_double(clamp->low), cell.out, quant),
+                                            quantize(to_double(clamp->high), cell.out, quant)}
+                                : CodeRange{info(cell.out).min, info(cell.out).max};
+  if (is_unary(cell.op)) return choose_unary(problem, quant, range, base);
+  MethodChoice choice = choose_binary(cell, quant, base);
+  if (clamp) choice.clamp = clamp_to(range);
+  return choice;
 }
 
 }  // namespace ew::cpu

@@ -1,4 +1,4 @@
-// Choosing how to compute a quantized cell, from its scales and the kernels that a target has.
+// Choosing how to compute a cell, from its scales, its clamp and the kernels that a target has.
 #pragma once
 
 #include <variant>
@@ -10,7 +10,7 @@
 namespace ew::cpu {
 
 using MethodParams =
-    std::variant<std::monostate, Table, Quantizations, Estimate8Params, Estimate16Params,
+    std::variant<float, Table, RequantizeParams, Quantizations, Estimate8Params, Estimate16Params,
                  FixedPointParams, LongMultiplyParams, FixedPoint16SumParams, FixedPoint16MulParams,
                  VerifiedMulParams, VerifiedMinMaxParams, ScaleRatioParams>;
 
@@ -18,6 +18,7 @@ struct MethodChoice {
   Cell cell;  // This is the problem's own cell, or an integer cell that gives the same codes.
   Method method = kPlain;
   MethodParams params = {};
+  std::optional<ClampParams> clamp = {};  // It is set if the clamped form of the kernel is to run.
 };
 
 // Whether the target has a kernel for the cell, by any method.

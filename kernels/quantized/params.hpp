@@ -24,6 +24,20 @@ struct Estimate16Params {
   float relative_error, safe_distance;
 };
 
+// The estimate of a cast to a quantized type is x * factor, where x may also be a float input. It
+// is limited to the codes from `low` to `high`, which are that many steps from the zero point. A
+// lane rounds correctly if its distance from the nearest integer is below `safe_distance`, after
+// adding |estimate| * kRequantizeError if the codes have 16 bits.
+struct RequantizeParams {
+  Quantizations quant;
+  float factor, safe_distance;
+  std::int32_t low, high;
+  float low_steps, high_steps;
+};
+
+// This is a little more than the two roundings, of the factor and of the product.
+inline constexpr float kRequantizeError = 0x1.1p-23F;
+
 // Says when a fixed-point sum is too near a rounding tie to trust. The sum has `shift` fraction
 // bits, and its integer part is the output code. Only if its fraction is below `window` may the
 // integer part be one too high. `window` is a power of two, and `shift` is at least 16.

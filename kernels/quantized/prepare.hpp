@@ -14,7 +14,19 @@ namespace ew::cpu {
 
 // The output byte for each input byte.
 using Table = std::array<std::uint8_t, 256>;
-Table make_table(const Cell& cell, const Quantizations& quant, TableEntryFunction real_result);
+
+// The lowest and the highest code that a result may have.
+struct CodeRange {
+  std::int64_t low, high;
+};
+
+// Returns the code of a real value, as the definition gives it.
+std::int64_t quantize(double value, Type type, const Quantizations& quant);
+
+Table make_table(const Cell& cell, const Quantizations& quant, CodeRange range,
+                 TableEntryFunction real_result, double alpha);
+
+RequantizeParams make_requantize(const Cell& cell, const Quantizations& quant, CodeRange range);
 
 ScaleRatioParams make_scale_ratio(const Cell& cell, const Quantizations& quant);
 

@@ -9,7 +9,7 @@ namespace {
 
 std::int64_t nearest_step(double steps, Rounding rounding) {
   if (std::isnan(steps)) return 0;
-  steps = std::clamp(steps, -1024.0, 1024.0);
+  steps = std::clamp(steps, -0x1p17, 0x1p17);
   const double floor = std::floor(steps);
   const auto below = static_cast<std::int64_t>(floor);
   if (steps != floor + 0.5) return steps < floor + 0.5 ? below : below + 1;
@@ -18,14 +18,19 @@ std::int64_t nearest_step(double steps, Rounding rounding) {
 
 }  // namespace
 
-Table make_table(const Cell& cell, const Quantizations& quant, TableEntryFunction real_result) {
+std::int64_t quantize(double value, Type type, const Quantizations& quant) {
+  return std::clamp(nearest_step(value / quant.out.scale, quant.rounding) + quant.out.zero_point,
+                    info(type).min, info(type).max);
+}
+
+Table make_table(const Cell& cell, const Quantizations& quant, CodeRange range,
+                 TableEntryFunction real_result, double alpha) {
   const TypeInfo& codes = info(cell.a());
   Table table{};
   for (std::int64_t code = codes.min; code <= codes.max; ++code) {
     const double x = static_cast<double>(code - quant.a.zero_point) * quant.a.scale;
-    const std::int64_t steps = nearest_step(real_result(x) / quant.out.scale, quant.rounding);
-    table[static_cast<std::uint8_t>(code)] =
-        static_cast<std::uint8_t>(std::clamp(steps + quant.out.zero_point, codes.min, codes.max));
+    table[static_cast<std::uint8_t>(code)] = static_cast<std::uint8_t>(
+        std::clamp(quantize(real_result(x, alpha), cell.out, quant), range.low, range.high));
   }
   return table;
 }

@@ -24,7 +24,8 @@ V select(Vec<u8> mask, V yes, V no) {
 }
 inline bool any(Vec<u8> mask) { return _mm256_movemask_epi8(raw(mask)) != 0; }
 
-// Packs the masks of 16-bit or 32-bit lanes into one mask of byte lanes.
+// Packs two masks into one whose lanes are half as wide, or four masks of 32-bit lanes into one of
+// byte lanes.
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1) {
   return as<u8>(_mm256_permute4x64_epi64(_mm256_packs_epi16(raw(m0), raw(m1)), 0xD8));
 }
@@ -47,6 +48,9 @@ inline Vec<f32> abs(Vec<f32> v) { return as<f32>(as<s32>(v) & kHighest<s32>); }
 inline Vec<f64> abs(Vec<f64> v) { return as<f64>(as<s64>(v) & kHighest<s64>); }
 inline Vec<f32> round_even(Vec<f32> v) { return _mm256_round_ps(v, _MM_FROUND_NO_EXC); }
 inline Vec<f64> round_even(Vec<f64> v) { return _mm256_round_pd(v, _MM_FROUND_NO_EXC); }
+inline Vec<f32> round_down(Vec<f32> v) { return _mm256_floor_ps(v); }
+inline Vec<f32> round_up(Vec<f32> v) { return _mm256_ceil_ps(v); }
+inline Vec<f32> sqrt(Vec<f32> v) { return _mm256_sqrt_ps(v); }
 inline Vec<s32> round_to_int(Vec<f32> v) { return as<s32>(_mm256_cvtps_epi32(v)); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return as<s32>(_mm256_cvttps_epi32(v)); }
 
@@ -93,6 +97,7 @@ inline Vec<u8, 16> to_half(Vec<f32> v) {
 inline Vec<s8> abs(Vec<s8> v) { return as<s8>(_mm256_abs_epi8(raw(v))); }
 inline Vec<s16> abs(Vec<s16> v) { return as<s16>(_mm256_abs_epi16(raw(v))); }
 inline Vec<s32> abs(Vec<s32> v) { return as<s32>(_mm256_abs_epi32(raw(v))); }
+inline Vec<s64> abs(Vec<s64> v) { return select(lt(v, Vec<s64>{}), neg(v), v); }
 
 inline Vec<s8> add_sat(Vec<s8> a, Vec<s8> b) { return as<s8>(_mm256_adds_epi8(raw(a), raw(b))); }
 inline Vec<u8> add_sat(Vec<u8> a, Vec<u8> b) { return as<u8>(_mm256_adds_epu8(raw(a), raw(b))); }
@@ -125,8 +130,32 @@ inline Vec<s32> add_dot(Vec<s32> sum, Vec<s16> a, Vec<s16> b) {
   return add(sum, as<s32>(_mm256_madd_epi16(raw(a), raw(b))));
 }
 
-inline Vec<s16> zero_extend(Vec<u8, 16> v) {
-  return as<s16>(_mm256_cvtepu8_epi16(reinterpret_cast<__m128i>(v)));
+// Widens integers of type `T` to lanes of `size` bytes.
+template <std::size_t size, class T, class Bytes>
+__m256i extend(Bytes bytes) {
+  constexpr bool kSigned = std::is_signed_v<T>;
+  if constexpr (sizeof bytes == 8) {
+    const __m128i v = _mm_cvtsi64_si128(__builtin_bit_cast(s64, bytes));
+    return kSigned ? _mm256_cvtepi8_epi32(v) : _mm256_cvtepu8_epi32(v);
+  } else if constexpr (const auto v = reinterpret_cast<__m128i>(bytes); size == 2) {
+    return kSigned ? _mm256_cvtepi8_epi16(v) : _mm256_cvtepu8_epi16(v);
+  } else {
+    return kSigned ? _mm256_cvtepi16_epi32(v) : _mm256_cvtepu16_epi32(v);
+  }
+}
+
+// Packs the low `size` bytes of each lane.
+template <std::size_t size, class V>
+auto truncate(V v) {
+  const auto pick = [v](s64 indices) { return _mm256_shuffle_epi8(raw(v), raw(splat(indices))); };
+  if constexpr (sizeof(LaneOf<V>) == 4 * size) {
+    const __m256i packed = _mm256_permutevar8x32_epi32(pick(0x0C080400), raw(splat(4LL << 32U)));
+    return __builtin_bit_cast(Vec<u8, 8>, as<u64>(packed)[0]);
+  } else {
+    const __m256i halves = pick(size == 1 ? 0x0E0C0A0806040200 : 0x0D0C090805040100);
+    return reinterpret_cast<Vec<u8, 16>>(
+        _mm256_castsi256_si128(_mm256_permute4x64_epi64(halves, 0x08)));
+  }
 }
 
 template <class V, int side>

@@ -1,4 +1,4 @@
-// AVX-512 F, BW, DQ and VL, and VBMI and VNNI in the targets that enable them.
+// AVX-512 F, BW, DQ and VL, and VBMI, VNNI and BF16 in the targets that enable them.
 #pragma once
 
 #if !defined(__AVX512BW__) || !defined(__AVX512DQ__) || !defined(__AVX512VL__) || !defined(__BMI2__)
@@ -42,6 +42,10 @@ auto compare_lanes(V a, V b) {
     return _mm512_cmp_epu16_mask(raw(a), raw(b), integer_test);
   else if constexpr (OneOf<T, s32>)
     return _mm512_cmp_epi32_mask(raw(a), raw(b), integer_test);
+  else if constexpr (OneOf<T, s64>)
+    return _mm512_cmp_epi64_mask(raw(a), raw(b), integer_test);
+  else if constexpr (OneOf<T, u64>)
+    return _mm512_cmp_epu64_mask(raw(a), raw(b), integer_test);
   else
     return _mm512_cmp_epu32_mask(raw(a), raw(b), integer_test);
 }
@@ -74,17 +78,22 @@ V select(M mask, V yes, V no) {
     return as<T>(_mm512_mask_blend_epi8(mask, raw(no), raw(yes)));
   else if constexpr (sizeof(T) == 2)
     return as<T>(_mm512_mask_blend_epi16(mask, raw(no), raw(yes)));
-  else
+  else if constexpr (sizeof(T) == 4)
     return as<T>(_mm512_mask_blend_epi32(mask, raw(no), raw(yes)));
+  else
+    return as<T>(_mm512_mask_blend_epi64(mask, raw(no), raw(yes)));
 }
 inline bool any(__mmask16 mask) { return _kortestz_mask16_u8(mask, mask) == 0; }
 
 inline Vec<u8> mask_to_bytes(__mmask64 mask) { return as<u8>(_mm512_movm_epi8(mask)); }
 
-// Packs the masks of 16-bit or 32-bit lanes into one mask of byte lanes.
+// Packs two masks into one whose lanes are half as wide, or four masks of 32-bit lanes into one of
+// byte lanes.
+inline __mmask16 mask_bytes(__mmask8 m0, __mmask8 m1) { return _mm512_kunpackb(m1, m0); }
+inline __mmask32 mask_bytes(__mmask16 m0, __mmask16 m1) { return _mm512_kunpackw(m1, m0); }
 inline __mmask64 mask_bytes(__mmask32 m0, __mmask32 m1) { return _mm512_kunpackd(m1, m0); }
 inline __mmask64 mask_bytes(__mmask16 m0, __mmask16 m1, __mmask16 m2, __mmask16 m3) {
-  return mask_bytes(_mm512_kunpackw(m1, m0), _mm512_kunpackw(m3, m2));
+  return mask_bytes(mask_bytes(m0, m1), mask_bytes(m2, m3));
 }
 
 // Whether every lane of the four vectors has one of `bits` set.
@@ -104,6 +113,9 @@ inline Vec<f32> abs(Vec<f32> v) { return _mm512_abs_ps(v); }
 inline Vec<f64> abs(Vec<f64> v) { return _mm512_abs_pd(v); }
 inline Vec<f32> round_even(Vec<f32> v) { return _mm512_roundscale_ps(v, _MM_FROUND_NO_EXC); }
 inline Vec<f64> round_even(Vec<f64> v) { return _mm512_roundscale_pd(v, _MM_FROUND_NO_EXC); }
+inline Vec<f32> round_down(Vec<f32> v) { return _mm512_floor_ps(v); }
+inline Vec<f32> round_up(Vec<f32> v) { return _mm512_ceil_ps(v); }
+inline Vec<f32> sqrt(Vec<f32> v) { return _mm512_sqrt_ps(v); }
 inline Vec<s32> round_to_int(Vec<f32> v) { return as<s32>(_mm512_cvtps_epi32(v)); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return as<s32>(_mm512_cvttps_epi32(v)); }
 inline Vec<f32> scale(Vec<f32> v, Vec<f32> exponent) { return _mm512_scalef_ps(v, exponent); }
@@ -144,11 +156,21 @@ inline Vec<u8, 32> to_half(Vec<f32> v) {
   return reinterpret_cast<Vec<u8, 32>>(_mm512_cvtps_ph(v, _MM_FROUND_TO_NEAREST_INT));
 }
 
+#ifdef __AVX512BF16__
+#define EW_HAS_BFLOAT_CONVERSION
+// The instruction flushes subnormals.
+inline bool converts_to_bfloat_exactly(Vec<f32> v) { return !any(_mm512_fpclass_ps_mask(v, 0x20)); }
+inline Vec<u8, 32> to_bfloat(Vec<f32> v) {
+  return reinterpret_cast<Vec<u8, 32>>(_mm512_cvtneps_pbh(v));
+}
+#endif
+
 // Integers
 
 inline Vec<s8> abs(Vec<s8> v) { return as<s8>(_mm512_abs_epi8(raw(v))); }
 inline Vec<s16> abs(Vec<s16> v) { return as<s16>(_mm512_abs_epi16(raw(v))); }
 inline Vec<s32> abs(Vec<s32> v) { return as<s32>(_mm512_abs_epi32(raw(v))); }
+inline Vec<s64> abs(Vec<s64> v) { return as<s64>(_mm512_abs_epi64(raw(v))); }
 
 inline Vec<s8> add_sat(Vec<s8> a, Vec<s8> b) { return as<s8>(_mm512_adds_epi8(raw(a), raw(b))); }
 inline Vec<u8> add_sat(Vec<u8> a, Vec<u8> b) { return as<u8>(_mm512_adds_epu8(raw(a), raw(b))); }
@@ -185,8 +207,29 @@ inline Vec<s32> add_dot(Vec<s32> sum, Vec<s16> a, Vec<s16> b) {
 #endif
 }
 
-inline Vec<s16> zero_extend(Vec<u8, 32> v) {
-  return as<s16>(_mm512_cvtepu8_epi16(reinterpret_cast<__m256i>(v)));
+// Widens integers of type `T` to lanes of `size` bytes.
+template <std::size_t size, class T, class Bytes>
+__m512i extend(Bytes bytes) {
+  constexpr bool kSigned = std::is_signed_v<T>;
+  if constexpr (sizeof bytes == 16) {
+    const auto v = reinterpret_cast<__m128i>(bytes);
+    return kSigned ? _mm512_cvtepi8_epi32(v) : _mm512_cvtepu8_epi32(v);
+  } else if constexpr (const auto v = reinterpret_cast<__m256i>(bytes); size == 2) {
+    return kSigned ? _mm512_cvtepi8_epi16(v) : _mm512_cvtepu8_epi16(v);
+  } else {
+    return kSigned ? _mm512_cvtepi16_epi32(v) : _mm512_cvtepu16_epi32(v);
+  }
+}
+
+// Packs the low `size` bytes of each lane.
+template <std::size_t size, class V>
+auto truncate(V v) {
+  if constexpr (sizeof(LaneOf<V>) == 2)
+    return reinterpret_cast<Vec<u8, 32>>(_mm512_cvtepi16_epi8(raw(v)));
+  else if constexpr (size == 2)
+    return reinterpret_cast<Vec<u8, 32>>(_mm512_cvtepi32_epi16(raw(v)));
+  else
+    return reinterpret_cast<Vec<u8, 16>>(_mm512_cvtepi32_epi8(raw(v)));
 }
 
 template <class V, int side>

@@ -99,6 +99,22 @@ V shift_right(V v, int bits) {
 
 inline Vec<f32> to_float(Vec<s32> v) { return __builtin_convertvector(v, Vec<f32>); }
 
+// Applies a scalar function to each pair of lanes. Only the s64 ops that have no vector instruction
+// use this, and their kernels are named as scalar.
+template <class V, class F>
+V lane_by_lane(V a, V b, F f) {
+  for (std::size_t lane = 0; lane < lanes<LaneOf<V>>(); ++lane) a[lane] = f(a[lane], b[lane]);
+  return a;
+}
+
+// As many s64 as a vector has 32-bit lanes, with each split into its low and its high word.
+struct Words {
+  Vec<u32> low, high;
+};
+inline Words make_words(Vec<u32> low, Vec<u32> high) { return {low, high}; }
+inline Vec<u32> low_words(Words words) { return words.low; }
+inline Vec<u32> high_words(Words words) { return words.high; }
+
 // These two are the AND and the OR of two masks.
 template <class M>
 M both(M a, M b) {

@@ -25,6 +25,8 @@ using f64 = double;
 
 // An f16 in memory that is computed in f32 lanes.
 enum class Half : u16 {};
+// A bf16 in memory. It is always computed in f32 lanes.
+enum class BFloat : u16 {};
 
 template <std::size_t bytes>
 using UnsignedOfSize = std::conditional_t<
@@ -46,6 +48,9 @@ inline constexpr T kHighest = std::numeric_limits<T>::max();
 
 template <class T, class... Others>
 concept OneOf = (std::is_same_v<T, Others> || ...);
+
+template <class T>
+concept ShortFloat = OneOf<T, Half, BFloat>;
 
 // These two say how much of a vector a load or a store touches. A partial load fills the other
 // lanes with zero.

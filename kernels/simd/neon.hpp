@@ -1,4 +1,5 @@
-// AArch64 Advanced SIMD, and its f16 arithmetic in the target that enables it.
+// AArch64 Advanced SIMD, and its f16 arithmetic and bf16 conversion in the targets that enable
+// them.
 #pragma once
 
 #ifndef __aarch64__
@@ -19,7 +20,8 @@ V select(Vec<u8> mask, V yes, V no) {
 }
 inline bool any(Vec<u8> mask) { return as<u64>(vpmaxq_u8(mask, mask))[0] != 0; }
 
-// Packs the masks of 16-bit or 32-bit lanes into one mask of byte lanes.
+// Packs two masks into one whose lanes are half as wide, or four masks of 32-bit lanes into one of
+// byte lanes.
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1) { return vuzp1q_u8(m0, m1); }
 inline Vec<u8> mask_bytes(Vec<u8> m0, Vec<u8> m1, Vec<u8> m2, Vec<u8> m3) {
   return mask_bytes(mask_bytes(m0, m1), mask_bytes(m2, m3));
@@ -33,6 +35,9 @@ inline Vec<f32> abs(Vec<f32> v) { return vabsq_f32(v); }
 inline Vec<f64> abs(Vec<f64> v) { return vabsq_f64(v); }
 inline Vec<f32> round_even(Vec<f32> v) { return vrndnq_f32(v); }
 inline Vec<f64> round_even(Vec<f64> v) { return vrndnq_f64(v); }
+inline Vec<f32> round_down(Vec<f32> v) { return vrndmq_f32(v); }
+inline Vec<f32> round_up(Vec<f32> v) { return vrndpq_f32(v); }
+inline Vec<f32> sqrt(Vec<f32> v) { return vsqrtq_f32(v); }
 inline Vec<s32> round_to_int(Vec<f32> v) { return vcvtnq_s32_f32(v); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return vcvtq_s32_f32(v); }
 inline Vec<f32> min(Vec<f32> a, Vec<f32> b) { return vminq_f32(a, b); }
@@ -66,6 +71,15 @@ inline Vec<u8> le(Vec<f16> a, Vec<f16> b) { return as<u8>(vcleq_f16(a, b)); }
 inline Vec<f16> min(Vec<f16> a, Vec<f16> b) { return vminq_f16(a, b); }
 inline Vec<f16> max(Vec<f16> a, Vec<f16> b) { return vmaxq_f16(a, b); }
 inline Vec<f16> round_even(Vec<f16> v) { return vrndnq_f16(v); }
+inline Vec<f16> round_down(Vec<f16> v) { return vrndmq_f16(v); }
+inline Vec<f16> round_up(Vec<f16> v) { return vrndpq_f16(v); }
+inline Vec<f16> sqrt(Vec<f16> v) { return vsqrtq_f16(v); }
+#endif
+
+#ifdef __ARM_FEATURE_BF16_VECTOR_ARITHMETIC
+#define EW_HAS_BFLOAT_CONVERSION
+inline bool converts_to_bfloat_exactly(Vec<f32>) { return true; }
+inline Vec<u8, 8> to_bfloat(Vec<f32> v) { return vreinterpret_u8_bf16(vcvt_bf16_f32(v)); }
 #endif
 
 // Integers
@@ -73,6 +87,7 @@ inline Vec<f16> round_even(Vec<f16> v) { return vrndnq_f16(v); }
 inline Vec<s8> abs(Vec<s8> v) { return as<s8>(vabdq_s8(v, Vec<s8>{})); }
 inline Vec<s16> abs(Vec<s16> v) { return as<s16>(vabdq_s16(v, Vec<s16>{})); }
 inline Vec<s32> abs(Vec<s32> v) { return as<s32>(vabdq_s32(v, Vec<s32>{})); }
+inline Vec<s64> abs(Vec<s64> v) { return select(lt(v, Vec<s64>{}), neg(v), v); }
 
 inline Vec<s8> add_sat(Vec<s8> a, Vec<s8> b) { return vqaddq_s8(a, b); }
 inline Vec<u8> add_sat(Vec<u8> a, Vec<u8> b) { return vqaddq_u8(a, b); }
@@ -80,12 +95,14 @@ inline Vec<s16> add_sat(Vec<s16> a, Vec<s16> b) { return vqaddq_s16(a, b); }
 inline Vec<u16> add_sat(Vec<u16> a, Vec<u16> b) { return vqaddq_u16(a, b); }
 inline Vec<s32> add_sat(Vec<s32> a, Vec<s32> b) { return vqaddq_s32(a, b); }
 inline Vec<u32> add_sat(Vec<u32> a, Vec<u32> b) { return vqaddq_u32(a, b); }
+inline Vec<s64> add_sat(Vec<s64> a, Vec<s64> b) { return vqaddq_s64(a, b); }
 inline Vec<s8> sub_sat(Vec<s8> a, Vec<s8> b) { return vqsubq_s8(a, b); }
 inline Vec<u8> sub_sat(Vec<u8> a, Vec<u8> b) { return vqsubq_u8(a, b); }
 inline Vec<s16> sub_sat(Vec<s16> a, Vec<s16> b) { return vqsubq_s16(a, b); }
 inline Vec<u16> sub_sat(Vec<u16> a, Vec<u16> b) { return vqsubq_u16(a, b); }
 inline Vec<s32> sub_sat(Vec<s32> a, Vec<s32> b) { return vqsubq_s32(a, b); }
 inline Vec<u32> sub_sat(Vec<u32> a, Vec<u32> b) { return vqsubq_u32(a, b); }
+inline Vec<s64> sub_sat(Vec<s64> a, Vec<s64> b) { return vqsubq_s64(a, b); }
 
 inline Vec<s32> mul_high(Vec<s32> a, Vec<s32> b) {
   return vuzp2q_s32(as<s32>(vmull_s32(vget_low_s32(a), vget_low_s32(b))),
@@ -117,7 +134,32 @@ V div(V a, V b) {
   return as<LaneOf<V>>(vuzp1q_u32(side(kLeft), side(kRight)));
 }
 
-inline Vec<s16> zero_extend(Vec<u8, 8> v) { return as<s16>(vmovl_u8(v)); }
+// Widens the first integers of type `T` to lanes of `size` bytes.
+template <std::size_t size, class T>
+Vec<u8> extend(Vec<u8, 8> v) {
+  if constexpr (size == 4 * sizeof(T))
+    return extend<size, Wider<T>>(vget_low_u8(extend<2, T>(v)));
+  else if constexpr (OneOf<T, s8>)
+    return as<u8>(vmovl_s8(vreinterpret_s8_u8(v)));
+  else if constexpr (OneOf<T, u8>)
+    return as<u8>(vmovl_u8(v));
+  else if constexpr (OneOf<T, s16>)
+    return as<u8>(vmovl_s16(vreinterpret_s16_u8(v)));
+  else
+    return as<u8>(vmovl_u16(vreinterpret_u16_u8(v)));
+}
+
+// Packs the low `size` bytes of each lane into the first bytes of the result.
+template <std::size_t size, class V>
+Vec<u8, 8> truncate(V v) {
+  if constexpr (sizeof(LaneOf<V>) == 2)
+    return vmovn_u16(as<u16>(v));
+  else if constexpr (size == 2)
+    return vreinterpret_u8_u16(vmovn_u32(as<u32>(v)));
+  else
+    return vqtbl1_u8(as<u8>(v), vcreate_u8(0x0C080400));
+}
+
 // This zips with zeros because more of the CPU's pipelines can zip than can extend.
 inline Vec<s16> unpack(Vec<u8> v, bool high) {
   return as<s16>(high ? vzip2q_u8(v, Vec<u8>{}) : vzip1q_u8(v, Vec<u8>{}));

@@ -55,8 +55,11 @@ void store_masks(u8* to, M m0, M m1, M m2, M m3) {
   } else if constexpr (sizeof(Lane) == 2) {
     put(0, mask_bytes(m0, m1));
     put(1, mask_bytes(m2, m3));
-  } else {
+  } else if constexpr (sizeof(Lane) == 4) {
     put(0, mask_bytes(m0, m1, m2, m3));
+  } else {
+    store_mask<u16>(to, mask_bytes(mask_bytes(m0, m1), mask_bytes(m2, m3)),
+                    FirstLanes{lanes<u16>()});
   }
 }
 
@@ -77,6 +80,23 @@ V quick_max(V a, V b) {
 template <class V>
 V clamp(V v, LaneOf<V> low, LaneOf<V> high) {
   return quick_min(splat(high), quick_max(splat(low), v));
+}
+
+// This is the clamp that the semantics define, in which -0 is below +0. It also takes integers.
+template <class V>
+V limit(V v, V low, V high) {
+  return min(max(v, low), high);
+}
+
+// Returns the size of one float with the sign of another. `size` must not have its sign bit set.
+inline Vec<f32> with_sign_of(Vec<f32> size, Vec<f32> sign) {
+  return as<f32>(bit_or(as<s32>(size), bit_and(as<s32>(sign), splat(kLowest<s32>))));
+}
+
+// Rounds toward zero and saturates. A NaN gives 0.
+template <class V>
+Vec<s32> saturate_to_int(V v) {
+  return truncate_to_int(v);
 }
 
 template <class V>

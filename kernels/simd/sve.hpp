@@ -76,6 +76,18 @@ template <class V>
 V round_even(V v) {
   return svrintn_x(all(), v);
 }
+template <class V>
+V round_down(V v) {
+  return svrintm_x(all(), v);
+}
+template <class V>
+V round_up(V v) {
+  return svrintp_x(all(), v);
+}
+template <class V>
+V sqrt(V v) {
+  return svsqrt_x(all(), v);
+}
 inline Vec<f32> max_number(Vec<f32> a, Vec<f32> b) { return svmaxnm_x(all(), a, b); }
 inline Vec<f32> to_float(Vec<s32> v) { return svcvt_f32_x(all(), v); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return svcvt_s32_x(all(), v); }
@@ -249,17 +261,17 @@ V half_difference(V a, V b) {
 
 template <class Lane, class Part>
 void store_mask(u8* to, Vec<Unsigned<Lane>> signs, Part part) {
-  const auto filled =
-      as<Unsigned<Lane>>(shift_right(as<Signed<Lane>>(signs), 8 * sizeof(Lane) - 1));
-  if constexpr (sizeof(Lane) == 1)
-    store(to, filled, part);
-  else
-    svst1b(predicate<Lane>(part), to, filled);
+  store(to, shift_right(as<Signed<Lane>>(signs), 8 * sizeof(Lane) - 1), part);
 }
 
-inline Vec<u8> mask_bytes(Vec<u16> m0, Vec<u16> m1) { return svuzp2(as<u8>(m0), as<u8>(m1)); }
+template <class V>
+  requires OneOf<V, Vec<u16>, Vec<u32>, Vec<u64>>
+auto mask_bytes(V m0, V m1) {
+  using Narrower = UnsignedOfSize<sizeof(LaneOf<V>) / 2>;
+  return svuzp2(as<Narrower>(m0), as<Narrower>(m1));
+}
 inline Vec<u8> mask_bytes(Vec<u32> m0, Vec<u32> m1, Vec<u32> m2, Vec<u32> m3) {
-  return mask_bytes(svuzp2(as<u16>(m0), as<u16>(m1)), svuzp2(as<u16>(m2), as<u16>(m3)));
+  return mask_bytes(mask_bytes(m0, m1), mask_bytes(m2, m3));
 }
 
 #else

@@ -8,6 +8,19 @@ namespace ew::cpu::EW_TARGET {
 
 inline Vec<f32> max_number(Vec<f32> a, Vec<f32> b) { return quick_max(a, b); }
 
+// The quick instructions keep a NaN, and can only give a zero the wrong sign. So this then clears
+// the sign if `low` has none, and sets it if `high` has it.
+inline Vec<f32> limit(Vec<f32> v, Vec<f32> low, Vec<f32> high) {
+  const Vec<s32> near = as<s32>(quick_min(high, quick_max(low, v)));
+  return as<f32>((near & (as<s32>(low) | kHighest<s32>)) | (as<s32>(high) & kLowest<s32>));
+}
+
+// The instruction gives the lowest s32 for NaN and for every value that does not fit.
+inline Vec<s32> saturate_to_int(Vec<f32> v) {
+  const Vec<s32> whole = select(le(splat(0x1p31F), v), splat(kHighest<s32>), truncate_to_int(v));
+  return select(eq(v, v), whole, Vec<s32>{});
+}
+
 inline Vec<u8> mul(Vec<u8> a, Vec<u8> b) {
   const Vec<u16> x = as<u16>(a);
   const Vec<u16> y = as<u16>(b);

@@ -35,12 +35,8 @@ class Kernels : public ::testing::Test {
   }
 };
 
-// The cells that the kernels must have: those of the first 22 ops, in the first 11 types. A later
-// cell may be declined until its kernel is written.
-inline bool is_required(const Cell& cell) {
-  const auto required = [](Type type) { return type <= Type::qsymm16; };
-  return cell.op <= Op::abs && required(cell.out) && std::ranges::all_of(cell.inputs, required);
-}
+// The cells that the kernels must have. A later op may be declined until its kernels are written.
+inline bool is_required(const Cell& cell) { return cell.op <= Op::hard_swish; }
 
 inline bool is_implemented(const Cell& cell) {
   return cpu::has_kernel(*cpu::usable_isa({}).value()->targets.front().target, cell);
@@ -58,19 +54,19 @@ inline Memory random_memory(const TensorInfo& tensor, std::mt19937& random) {
 // the reference's. Bytes outside the range must stay as they were.
 inline ::testing::AssertionResult equals_reference(const Operation& operation, const Memory& a,
                                                    const Memory& b, std::optional<Range> range = {},
-                                                   int threads = 1) {
+                                                   int threads = 1, const void* c = nullptr) {
   const Problem problem = resolve(operation).value();
   const Memory blank(static_cast<std::size_t>(span_bytes(problem.out) + 3) / 4, 0xA5A5A5A5);
   Memory expected = blank;
-  reference::run(problem, {{a.data(), b.data()}, expected.data()}, range.value_or(problem.all()))
+  reference::run(problem, {{a.data(), b.data(), c}, expected.data()}, range.value_or(problem.all()))
       .check();
   for (CpuOptions options : every_target()) {
     options.threads = threads;
     options.grain = 1;
     const Operator op = Operator::configure(operation, options).value();
     Memory got = blank;
-    (range ? op.run(a.data(), b.data(), got.data(), *range)
-           : op.run(a.data(), b.data(), got.data()))
+    (range ? op.run_select(a.data(), b.data(), c, got.data(), *range)
+           : op.run_select(a.data(), b.data(), c, got.data()))
         .check();
     if (got == expected) continue;
     const auto word = std::mismatch(got.begin(), got.end(), expected.begin());

@@ -36,7 +36,7 @@ Operation operation_of(const Cell& cell) {
 }
 
 TEST_F(OperatorTest, HasAKernelForEveryRequiredCell) {
-  EXPECT_EQ(std::ranges::count_if(kCells, is_required), 244);
+  EXPECT_EQ(std::ranges::count_if(kCells, is_required), 604);
   for (const Cell& cell : kCells)
     EXPECT_TRUE(!is_required(cell) || is_implemented(cell)) << name(cell);
 }
@@ -53,6 +53,34 @@ TEST_F(OperatorTest, ConfiguresEveryListedCellAndDeclinesTheRest) {
       EXPECT_TRUE(op->kernel_name().starts_with(name(*options.isa)));
     }
   }
+}
+
+// The sweep gives a bool only as 0 or 1, but to our kernels every other byte is true as well.
+TEST_F(OperatorTest, AnyByteButZeroIsTrue) {
+  std::mt19937 random(3);
+  const auto noise = [&] {
+    Memory memory = random_memory({Type::s64, {333}, {1}}, random);
+    for (std::uint32_t& word : memory) word &= random() % 2 == 0 ? 0x80FF0002 : 0x00004000;
+    return memory;
+  };
+  const Memory a = noise(), b = noise(), c = noise();
+  for (const Cell& cell : kCells) {
+    if (std::ranges::count(cell.inputs, Type::boolean) == 0) continue;
+    InputList<TensorInfo> inputs;
+    for (const Type type : cell.inputs) inputs.push_back({type, {333}});
+    EXPECT_TRUE(
+        equals_reference(make_operation(cell, inputs, {cell.out}, {}), a, b, {}, 1, c.data()));
+  }
+}
+
+TEST_F(OperatorTest, SelectRefusesARunWithoutItsCondition) {
+  const Operator op =
+      Operator::configure(operation_of(uniform_cell(Op::select, Type::f32))).value();
+  float a = 1, b = 2, out = 0;
+  const std::uint8_t no = 0;
+  EXPECT_EQ(op.run(&a, &b, &out).code(), Code::invalid);
+  EXPECT_TRUE(op.run_select(&a, &b, &no, &out));
+  EXPECT_EQ(out, 2);
 }
 
 // Configures the cell on a copy of this CPU's best base target that lacks the cell `missing`.
@@ -86,13 +114,14 @@ TEST_F(OperatorTest, UsesTheExtensionsThatItReports) {
   const Operation table{Op::exp, {Type::qasymm8, {8}}};
   const Operation sum{
       Op::add, {Type::qasymm8, {8}, {}, {0.37F, 3}}, TensorInfo{Type::qasymm8, {8}}};
+  const Operation narrow{Op::cast, {Type::f32, {8}}, {}, {Type::bf16}};
   for (const CpuOptions& options : every_target()) {
     std::string used;
-    for (const Operation& operation : {half_add, table, sum}) {
+    for (const Operation& operation : {half_add, table, sum, narrow}) {
       used += Operator::configure(operation, options).value().kernel_name() + " ";
     }
     const std::string reported = options.extensions ? probe(*options.isa)->extensions : "";
-    for (const char* extension : {"fp16", "vbmi", "vnni"}) {
+    for (const char* extension : {"fp16", "vbmi", "vnni", "bf16"}) {
       EXPECT_EQ(used.find(extension) == std::string::npos,
                 reported.find(extension) == std::string::npos)
           << used;

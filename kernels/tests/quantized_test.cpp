@@ -95,6 +95,33 @@ TEST_F(Quantized, RandomScalesEqualTheReference) {
       operation.a.shape = {round % 8 == 2 ? 1 : count};
       operation.b->shape = {round % 8 == 3 ? 1 : count};
       ASSERT_TRUE(equals_reference(operation, x, y)) << "round " << round;
+      if (!has_flag(cell.op, kClamps)) continue;
+      operation.clamp = {-1.0, 6.0};
+      ASSERT_TRUE(equals_reference(operation, x, y)) << "clamped, round " << round;
+    }
+  }
+}
+
+TEST_F(Quantized, CastsWithRandomScalesEqualTheReference) {
+  const int rounds = kAskedRounds != nullptr ? std::stoi(kAskedRounds) : 3;
+  const std::int64_t count = kAskedRounds != nullptr ? 1 << 18 : 1 << 11;
+  std::mt19937 random(13);
+  for (const Cell& cell : kCells) {
+    if (cell.op != Op::cast || !has_scales(cell)) continue;
+    for (int round = 0; round < rounds; ++round) {
+      const Operation from =
+          random_operation(Op::add, is_float(cell.a()) ? cell.out : cell.a(), random);
+      Operation operation{Op::cast, {cell.a(), {count}, {1}, from.a.quantization}, {}, {cell.out}};
+      operation.rounding = from.rounding;
+      const Quantization out = {from.out.quantization->scale, cell.out == Type::qasymm8 ? 77 : 0};
+      if (is_quantized(cell.out)) operation.out.quantization = out;
+      Memory x = random_memory(operation.a, random);
+      // Floats go as near to the ties as their type lets them.
+      for (std::int64_t i = 0; is_float(cell.a()) && i < count; ++i) {
+        const double halves = static_cast<double>(random() % (i % 2 == 0 ? 1024 : 1 << 17)) - 512;
+        write_real(cell.a(), x.data(), i, halves / 2 * out.scale);
+      }
+      ASSERT_TRUE(equals_reference(operation, x, x)) << "round " << round;
     }
   }
 }

@@ -22,6 +22,7 @@ AVX = r"^v(?!err|erw)"
 AVX512 = r"%zmm|%k[0-7]|%[xy]mm(1[6-9]|[23]\d)"
 VBMI = r"^vperm([it]2)?b\s"
 VNNI = r"^vpdp"
+BF16 = r"^(bfcvt|vcvtne2?ps2bf16)"
 # Scalar float arithmetic, or a result put into one lane.
 SCALAR_WORK = (
     r"^f(add|sub|mul|div|cmpe?|madd)\s+[hsd]\d|^(ins|mov)\s+v\d+\.[bhs]\["
@@ -31,14 +32,16 @@ SCALAR_WORK = (
 
 # What each loop must hold, what the target must use somewhere, and what it may never use.
 RULES = {
-    "neon": (r"\b[vq]\d+\b", r"^tbx\s", [SVE, NEON_FP16]),
-    "neon_fp16": (r"\bv\d+\.", NEON_FP16, [SVE]),
-    "sve": (r"\bz\d+\.", r"^whilelo\s", [SVE2]),
-    "sve2": (r"\bz\d+\.", SVE2, []),
-    "avx2": (r"%ymm", r"^vfmadd", [AVX512, VNNI]),
-    "avx512": (r"%zmm", r"\{%k[1-7]\}", [VBMI, VNNI]),
-    "avx512_vbmi": (r"%zmm", VBMI, [VNNI]),
-    "avx512_vnni": (r"%zmm", VNNI, [VBMI]),
+    "neon": (r"\b[vq]\d+\b", r"^tbx\s", [SVE, NEON_FP16, BF16]),
+    "neon_fp16": (r"\bv\d+\.", NEON_FP16, [SVE, BF16]),
+    "neon_bf16": (r"\bv\d+\.", BF16, [SVE, NEON_FP16]),
+    "sve": (r"\bz\d+\.", r"^whilelo\s", [SVE2, BF16]),
+    "sve2": (r"\bz\d+\.", SVE2, [BF16]),
+    "avx2": (r"%ymm", r"^vfmadd", [AVX512, VNNI, BF16]),
+    "avx512": (r"%zmm", r"\{%k[1-7]\}", [VBMI, VNNI, BF16]),
+    "avx512_vbmi": (r"%zmm", VBMI, [VNNI, BF16]),
+    "avx512_vnni": (r"%zmm", VNNI, [VBMI, BF16]),
+    "avx512_bf16": (r"%zmm", BF16, [VBMI, VNNI]),
 }
 
 

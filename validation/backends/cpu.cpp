@@ -14,12 +14,14 @@ class PreparedOperator : public Prepared {
 
   std::string kernel_name() const override { return operator_.kernel_name(); }
   RunResult run(const Buffers& buffers, Range range) override {
-    if (range == all_) return {operator_.run(buffers.inputs[0], buffers.inputs[1], buffers.out)};
-    return {operator_.run(buffers.inputs[0], buffers.inputs[1], buffers.out, range)};
+    const auto [a, b, c] = buffers.inputs;
+    if (range == all_) return {operator_.run_select(a, b, c, buffers.out)};
+    return {operator_.run_select(a, b, c, buffers.out, range)};
   }
   Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
-    return as_prepared(operator_.reshape(problem.a().shape, problem.b().shape, problem.a().strides,
-                                         problem.b().strides, problem.out.strides));
+    const TensorInfo &a = problem.a(), &b = problem.b(), &c = *std::prev(problem.inputs.end());
+    return as_prepared(operator_.reshape_select(a.shape, b.shape, c.shape, a.strides, b.strides,
+                                                c.strides, problem.out.strides));
   }
 
  private:

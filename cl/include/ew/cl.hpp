@@ -91,6 +91,14 @@ class ClOperator {
   Result<ClOperator> reshape(const Shape& a, const Shape& b, const Strides& a_strides = {},
                              const Strides& b_strides = {}, const Strides& out_strides = {}) const;
 
+  /// These two do the same for `select`, whose condition is `c`. Other ops ignore `c`.
+  Result<ClEvent> run_select(cl_command_queue queue, ClTensor a, ClTensor b, ClTensor c,
+                             ClTensor out, std::span<const cl_event> after = {}) const;
+  Result<ClOperator> reshape_select(const Shape& a, const Shape& b, const Shape& c,
+                                    const Strides& a_strides = {}, const Strides& b_strides = {},
+                                    const Strides& c_strides = {},
+                                    const Strides& out_strides = {}) const;
+
   /// The output in full, strides included.
   const TensorInfo& output() const;
 

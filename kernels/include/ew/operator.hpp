@@ -62,6 +62,14 @@ class Operator {
   Result<Operator> reshape(const Shape& a, const Shape& b, const Strides& a_strides = {},
                            const Strides& b_strides = {}, const Strides& out_strides = {}) const;
 
+  /// These three do the same for `select`, whose condition is `c`. Other ops ignore `c`.
+  Status run_select(const void* a, const void* b, const void* c, void* out) const;
+  Status run_select(const void* a, const void* b, const void* c, void* out, Range range) const;
+  Result<Operator> reshape_select(const Shape& a, const Shape& b, const Shape& c,
+                                  const Strides& a_strides = {}, const Strides& b_strides = {},
+                                  const Strides& c_strides = {},
+                                  const Strides& out_strides = {}) const;
+
   /// The output in full, strides included.
   const TensorInfo& output() const;
 

@@ -59,6 +59,8 @@ inline Vec<f32> pow(Vec<f32> x, Vec<f32> y) {
 }
 
 struct Pow : OpDefaults {
+  static constexpr bool kFloatsAreLong = true;
+
   template <class Stored>
   static Vec<f32> floats(Vec<f32> a, Vec<f32> b) {
     return pow(a, b);

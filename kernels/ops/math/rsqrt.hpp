@@ -4,9 +4,9 @@
 
 namespace ew::cpu::EW_TARGET {
 
-// The number of correct bits that a result of type `T` needs. `T` is f32 or `Half`.
+// The number of correct bits that a result of type `T` needs.
 template <class T>
-inline constexpr int kRsqrtBits = OneOf<T, Half> ? 13 : 24;
+inline constexpr int kRsqrtBits = ShortFloat<T> ? 13 : 24;
 
 inline Vec<f32> rsqrt_residual(Vec<f32> x, Vec<f32> y) { return fma(mul(x, y), y, splat(-1.0F)); }
 
@@ -26,7 +26,7 @@ Vec<f32> rsqrt(Vec<f32> x) {
   Vec<f32> y = rsqrt_estimate(x);
   if constexpr (kRsqrtEstimateBits >= kRsqrtBits<T>) return y;
 #ifdef EW_RSQRT_FLUSHES_SUBNORMALS
-  if constexpr (OneOf<T, f32>) {
+  if constexpr (!OneOf<T, Half>) {
     if (const Vec<f32> e = rsqrt_residual(x, y); all_below_two(e)) [[likely]]
       return refine_rsqrt<T>(y, e);
     const Vec<f32> root = select(lt(x, splat(0x1p-126F)), splat(0x1p12F), splat(1.0F));

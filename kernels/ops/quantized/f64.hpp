@@ -19,19 +19,25 @@ inline Vec<f64> round_steps(Vec<f64> steps, Rounding rounding) {
   return select(eq(abs(sub(steps, even)), half), add(steps, offset), even);
 }
 
-template <Op op>
-Vec<s32> compute_s32_lanes_in_f64(Vec<s32> a, Vec<s32> b, const Quantizations& quant) {
-  const Vec<f32> x = subtract_zero_point(a, quant.a.zero_point);
-  const Vec<f32> y = subtract_zero_point(b, quant.b.zero_point);
+// Returns the output's codes, not yet saturated, for the real results that `result(side)` gives.
+template <class RealResult>
+Vec<s32> quantize_in_f64(const Quantizations& quant, RealResult result) {
   const auto side = [&](auto which) {
-    const Vec<f64> result =
-        Arithmetic<op>::dequantized(mul(widen(x, which), splat<f64>(quant.a.scale)),
-                                    mul(widen(y, which), splat<f64>(quant.b.scale)));
-    const Vec<f64> steps = div(result, splat<f64>(quant.out.scale));
+    const Vec<f64> steps = div(result(which), splat<f64>(quant.out.scale));
     // These limits lie beyond every code, and are still exact in f32.
     return round_steps(clamp(steps, -0x1p17, 0x1p17), quant.rounding);
   };
   return add(truncate_to_int(narrow(side(kLeft), side(kRight))), splat(quant.out.zero_point));
+}
+
+template <Op op>
+Vec<s32> compute_s32_lanes_in_f64(Vec<s32> a, Vec<s32> b, const Quantizations& quant) {
+  const Vec<f32> x = subtract_zero_point(a, quant.a.zero_point);
+  const Vec<f32> y = subtract_zero_point(b, quant.b.zero_point);
+  return quantize_in_f64(quant, [&](auto which) {
+    return Arithmetic<op>::dequantized(mul(widen(x, which), splat<f64>(quant.a.scale)),
+                                       mul(widen(y, which), splat<f64>(quant.b.scale)));
+  });
 }
 
 template <Op op, class T>

@@ -71,9 +71,9 @@ class PreparedOpenCl : public Prepared {
 
   Result<std::unique_ptr<Prepared>> reshape(const Problem& problem) const override {
     if (Status status = configure(); !status) return status;
-    const Result<ClOperator> reshaped =
-        configured_->reshape(problem.a().shape, problem.b().shape, problem.a().strides,
-                             problem.b().strides, problem.out.strides);
+    const TensorInfo &a = problem.a(), &b = problem.b(), &c = *std::prev(problem.inputs.end());
+    const Result<ClOperator> reshaped = configured_->reshape_select(
+        a.shape, b.shape, c.shape, a.strides, b.strides, c.strides, problem.out.strides);
     if (!reshaped) return reshaped.status();
     return create(connection_, problem, *reshaped);
   }
@@ -95,8 +95,9 @@ class PreparedOpenCl : public Prepared {
       buffer = khronos::Buffer(connection_->session.context, CL_MEM_READ_WRITE, size);
     }
     queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, size, block.bytes.data());
-    const Result<ClEvent> event = configured_->run(
-        queue(), {buffer(), block.inputs[0]}, {buffer(), block.inputs[1]}, {buffer(), block.out});
+    const Result<ClEvent> event =
+        configured_->run_select(queue(), {buffer(), block.inputs[0]}, {buffer(), block.inputs[1]},
+                                {buffer(), block.inputs[2]}, {buffer(), block.out});
     // Also after a refusal: the write above must end before the block does.
     queue.enqueueReadBuffer(buffer, CL_TRUE, 0, size, after.data());
     return event.status();

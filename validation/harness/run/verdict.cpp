@@ -37,6 +37,13 @@ std::string why_unchecked(const BackendResult& backend) {
   return {};
 }
 
+// The semantics let a built-in back end decline these.
+bool is_optional_cast(const Cell& cell) {
+  const TypeSet sides = {cell.a(), cell.out};
+  return cell.op == Op::cast && !sides.has(Type::f32) && !sides.has(Type::s32) &&
+         !(is_quantized(cell.a()) && is_quantized(cell.out));
+}
+
 }  // namespace
 
 void mark_optional_cells(const ChosenBackend& backend, const RunRequest& request,
@@ -49,8 +56,10 @@ void mark_optional_cells(const ChosenBackend& backend, const RunRequest& request
     const Cell cell = parse_cell(swept.cell).value();
     const bool is_named =
         contains(request.ops, std::string(name(cell.op))) || contains(request.ops, op_label(cell));
-    swept.required = !is_further_kernel &&
-                     (is_in_first_release(cell) || (is_plugin ? backend.info.all_cells : is_named));
+    const bool is_ours = backend.entry.origin == Origin::builtin && !is_optional_cast(cell);
+    swept.required =
+        !is_further_kernel &&
+        (is_in_first_release(cell) || (is_plugin ? backend.info.all_cells : is_named || is_ours));
   }
 }
 

@@ -6,8 +6,8 @@
 
 namespace ew {
 
-// Marks the cells that the back end may decline even under --require-all. A job that was written
-// for the first release must not fail for want of the cells that came later.
+// Marks the cells that the back end may decline even under --require-all. A job that checks a
+// plug-in or an adapter of the first release must not fail for want of the cells that came later.
 void mark_optional_cells(const ChosenBackend& backend, const RunRequest& request,
                          BackendResult& result);
 
