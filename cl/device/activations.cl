@@ -104,7 +104,7 @@ FUNCTION float op_gelu(float x, float unused) {
   const float t = divide(size, fma(size, 1.25F, 3.125F));
   const float factor = fma(t, POLYNOMIAL(t - 0.375F, GELU), t);
   const Exponential e = exp_of_product(size, -0.5F * size, 0);
-  return (x < 0 ? -0.0F : x) - scale_down(fma(factor, e.w, factor), e);
+  return copysign(fmax(x, 0.0F) - scale_down(fma(factor, e.w, factor), e), x);
 }
 
 FUNCTION float op_elu(float x, float alpha) {
