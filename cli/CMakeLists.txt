@@ -14,7 +14,6 @@ ew_set_options(ewcheck)
 # The linker keeps the first copy of each of std::string's functions. With an unoptimised one,
 # reading JSON takes twice as long.
 target_link_libraries(ewcheck PRIVATE $<TARGET_OBJECTS:ew_support> ew_cli)
-add_dependencies(ewcheck ew_adapters)
 
 if(NOT CMAKE_CROSSCOMPILING)
   ew_pytest(ew_manual_tests tests/test_manual.py)
