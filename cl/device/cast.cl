@@ -15,7 +15,8 @@ typedef struct {
 FUNCTION Bits element(A_TYPE a, B_TYPE b, Constants k) {
   const float x = to_float(a);
   if (OUT_FORMAT != NOT_FLOAT) return to_bits(x);
-  if (sizeof(OUT_TYPE) == 8) return convert_long_sat(x);
+  // NVIDIA's driver turns NaN into the lowest long, against the specification.
+  if (sizeof(OUT_TYPE) == 8) return isnan(x) ? 0 : convert_long_sat(x);
   if (sizeof(OUT_TYPE) == 4) return k.low == 0 ? convert_uint_sat(x) : convert_int_sat(x);
   if (sizeof(OUT_TYPE) == 1 && k.to_bool) return (a & ~top_bit(sizeof(A_TYPE))) != 0;
   return clamp(convert_int_sat(x), (int)k.low, (int)k.high);

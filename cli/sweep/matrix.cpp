@@ -41,6 +41,21 @@ std::string column_of(const Cell& cell) {
   return cell.op == Op::cast ? fmt::format("to {}", name(cell.out)) : type_label(cell);
 }
 
+std::string in_columns(const std::vector<Labels>& rows) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const Labels& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string table;
+  for (const Labels& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      table += fmt::format("  {:{}}", row[i], i + 1 < row.size() ? widths[i] : 1);
+    }
+    table += '\n';
+  }
+  return table + '\n';
+}
+
 std::string format_table(const std::map<std::string, MatrixEntry>& entries, Table which,
                          Labels& notes) {
   // The first row and column hold the headings.
@@ -70,18 +85,7 @@ std::string format_table(const std::map<std::string, MatrixEntry>& entries, Tabl
     text += (text.empty() ? "" : " ") + letters(position_in(notes, entry.note));
   }
 
-  std::vector<std::size_t> widths(types.size());
-  for (const Labels& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string table;
-  for (const Labels& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      table += fmt::format("  {:{}}", row[i], i + 1 < row.size() ? widths[i] : 1);
-    }
-    table += '\n';
-  }
-  return table + '\n';
+  return in_columns(rows);
 }
 
 }  // namespace

@@ -62,11 +62,12 @@ void for_each_float_sample(bool approximate, Check check) {
   for (const Ieee& format : kFormats) {
     const std::vector<double> few = float_samples(format, 80), many = float_samples(format, 4000);
     for (const Cell& cell : kCells) {
-      if (cell.a() != format.type || is_approximate(cell) != approximate) continue;
-      if (cell.op == Op::cast || cell.op == Op::select) continue;  // They have tests of their own.
+      const bool has_own_test = cell.op == Op::cast || cell.op == Op::select;
+      if (cell.a() != format.type || is_approximate(cell) != approximate || has_own_test) continue;
+      const std::vector<double> seconds = is_unary(cell.op) ? std::vector{0.0} : few;
       const Problem problem{.cell = cell, .parameters = {.alpha = kAlpha}};
       for (const double a : is_unary(problem.cell.op) ? many : few) {
-        for (const double b : is_unary(problem.cell.op) ? std::vector{0.0} : few) {
+        for (const double b : seconds) {
           ASSERT_TRUE(check(format, problem, a, b)) << name(cell) << " of " << a << " and " << b;
         }
       }

@@ -11,18 +11,20 @@
 namespace ew {
 namespace {
 
+int side_of(bool negative) { return negative ? -1 : 1; }
+
 template <class T>
 T builtin_result(Op op, std::int64_t a, std::int64_t b, Overflow policy) {
   T wrapped = 0;
   // Each gives the side on which the result left T's range, or 0.
   const auto sum = [&](std::int64_t x, std::int64_t y) {
-    return __builtin_add_overflow(x, y, &wrapped) ? (0.L + x + y < 0 ? -1 : 1) : 0;
+    return __builtin_add_overflow(x, y, &wrapped) ? side_of(0.L + x + y < 0) : 0;
   };
   const auto difference = [&](std::int64_t x, std::int64_t y) {
-    return __builtin_sub_overflow(x, y, &wrapped) ? (x < y ? -1 : 1) : 0;
+    return __builtin_sub_overflow(x, y, &wrapped) ? side_of(x < y) : 0;
   };
   const auto product = [&](std::int64_t x, std::int64_t y) {
-    return __builtin_mul_overflow(x, y, &wrapped) ? ((x < 0) != (y < 0) ? -1 : 1) : 0;
+    return __builtin_mul_overflow(x, y, &wrapped) ? side_of((x < 0) != (y < 0)) : 0;
   };
   const auto bits = [&](std::int64_t pattern) {
     wrapped = static_cast<T>(pattern);

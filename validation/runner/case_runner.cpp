@@ -117,6 +117,13 @@ void CaseRunner::lay_out(const Case& test) {
   calls_.seed_canaries(static_cast<std::uint8_t>(mix(0, expected_.size()) + mode_->canary_seed));
 }
 
+void CaseRunner::place_tensors(const Case& test, std::int64_t round) {
+  const bool moved = test.moved && round % 2 == 1;
+  tensors_ = &tensor_sets_[moved ? 1 : 0];
+  round_.placement = moved ? Placement::misaligned : test.placement;
+  round_.skews = test.skews;
+}
+
 void CaseRunner::run_rounds(const Case& test, Accuracy& accuracy) {
   round_.problem = problem_of(test).value();
   if (test.period > 0) activity_.tiled_elements = round_.problem.all().end;
@@ -138,10 +145,7 @@ void CaseRunner::run_rounds(const Case& test, Accuracy& accuracy) {
   bool more = true;
   for (; more && done < test.rounds; ++done) {
     if (done > 0 && mode_->prepare_each_round && !prepare(test)) break;
-    const bool moved = test.moved && done % 2 == 1;
-    tensors_ = &tensor_sets_[moved ? 1 : 0];
-    round_.placement = moved ? Placement::misaligned : test.placement;
-    round_.skews = test.skews;
+    place_tensors(test, done);
     more = run_round(judge, accuracy) &&
            (!run_twice || result_.has(Cause::unwritten) || check_consistency(judge)) &&
            !(mode_->stop_at && result_.has(*mode_->stop_at));

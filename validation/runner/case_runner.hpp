@@ -51,6 +51,7 @@ class CaseRunner {
   bool prepare(const Case& test);
   void run_other_job(const Case& test, const InputShapes& shapes);
   void lay_out(const Case& test);
+  void place_tensors(const Case& test, std::int64_t round);
   bool run_round(const Judge& judge, Accuracy& accuracy);
   void draw_poison(const Judge& judge);
   bool execute(Round& round);
