@@ -16,7 +16,7 @@ inline Vec<f32> gate(Vec<f32> x, Vec<f32> negative_x, Vec<f32> w, Vec<f32> biase
   return select(negative, scale_down(quotient, biased), quotient);
 }
 
-// Worst error: @sigmoid.
+// Worst error: 2.41 ULP, at -0x1.0a111ap+2.
 struct Sigmoid : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
@@ -27,7 +27,7 @@ struct Sigmoid : LongFunction {
   static f64 table_entry(f64 x) { return 1 / (1 + __builtin_exp(-x)); }
 };
 
-// Worst error: @silu.
+// Worst error: 2.67 ULP, at -0x1.9ad81ep+1.
 struct Silu : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
@@ -39,7 +39,7 @@ struct Silu : LongFunction {
 };
 
 // This is x * sigmoid(x (linear + cubic x^2)). For f32 the bracket is held as a sum of two floats.
-// Worst error: @gelu_tanh.
+// Worst error: 2.94 ULP, at -0x1.5f88eap+1.
 struct GeluTanh : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
@@ -64,7 +64,7 @@ struct GeluTanh : LongFunction {
 };
 
 // gelu(x) = max(x, 0) + gelu(-|x|). With z = -|x| and t = z / (3.125 - 1.25 z), the last term is
-// t (1 + p(t)) e^(-z^2 / 2), in which p is small. Worst error: @gelu.
+// t (1 + p(t)) e^(-z^2 / 2), in which p is small. Worst error: 3.41 ULP, at -0x1.0dfe2p-4.
 struct Gelu : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
@@ -88,7 +88,7 @@ struct Gelu : LongFunction {
   static f64 table_entry(f64 x) { return 0.5 * x * __builtin_erfc(-x / __builtin_sqrt(2)); }
 };
 
-// Worst error, with an alpha of 1: @elu.
+// Worst error, with an alpha of 1: 0.95 ULP, at -0x1.8759a8p-2.
 struct Elu : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x, Vec<f32> alpha) {
@@ -97,7 +97,7 @@ struct Elu : LongFunction {
   static f64 table_entry(f64 x, f64 alpha) { return x < 0 ? alpha * __builtin_expm1(x) : x; }
 };
 
-// Worst error: @softplus.
+// Worst error: 1.91 ULP, at 0x1.21bf2p-6.
 struct Softplus : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
@@ -115,7 +115,7 @@ struct Softplus : LongFunction {
   }
 };
 
-// Worst error: @hard_swish.
+// Worst error: 2.49 ULP, at 0x1.fde802p-10.
 struct HardSwish : OpDefaults {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {

@@ -5,7 +5,7 @@
 namespace ew::cpu::EW_TARGET {
 
 // This is a polynomial up to 1, and pi / 2 - atan(1 / x) beyond.
-// Coefficients: activations.sollya. Worst error: @atan.
+// Coefficients: activations.sollya. Worst error: 1.21 ULP, at 0x1.02e952p+0.
 struct Atan : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {

@@ -5,7 +5,7 @@
 namespace ew::cpu::EW_TARGET {
 
 // This is 1 - e^p(x), where p fits the logarithm of erfc. For f32 a polynomial takes over near 0.
-// Coefficients: activations.sollya. Worst error: @erf.
+// Coefficients: activations.sollya. Worst error: 1.02 ULP, at 0x1.e06886p-1.
 struct Erf : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {

@@ -58,7 +58,7 @@ struct Sin : OpDefaults {
 };
 
 // |x| = (n - 1/2) pi + r, and cos x = (-1)^n sin r. Lanes above 2^20 in size take a slow path.
-// Coefficients: activations.sollya. Worst error: @cos.
+// Coefficients: activations.sollya. Worst error: 2.00 ULP, at 0x1.d8ac4ep-4.
 struct Cos : OpDefaults {
   static constexpr bool kFloatsAreLong = true;
 
