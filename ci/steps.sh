@@ -19,6 +19,11 @@ step() {
   step_summary+=("$(printf '%-34s %-7s %5d s' "$1" "$verdict" $((SECONDS - start)))")
 }
 
+# unit_tests PRESET TARGET [CTEST_OPTION...]
+unit_tests() {
+  ci/build "$1" "$2" && ctest --preset "$1" --parallel "$(nproc)" "${@:3}"
+}
+
 # Prints the summary, and fails if a step did.
 finish_steps() {
   printf '\n'

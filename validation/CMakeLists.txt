@@ -40,6 +40,9 @@ if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   ew_pytest(ew_verdict_tests tests/test_verdict.py ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
   ew_pytest(ew_fault_tests tests/test_faults.py ENVIRONMENT EW_FAULTS=$<TARGET_FILE:ew_faults>)
   if(TEST ew_fault_tests)
+    set_tests_properties(ew_fault_tests PROPERTIES COST 1000)  # The longest test starts first.
+  endif()
+  if(TEST ew_fault_tests)
     set_tests_properties(ew_fault_tests PROPERTIES TIMEOUT 2400)  # ci/nightly runs 20 seeds.
   endif()
 endif()
