@@ -103,7 +103,8 @@ function findingList(sweep) {
   const rows = sweep.findings.map(finding => {
     const open = button('button.link', [finding.cell], () => openCell(sweep, finding.cell));
     const [first] = finding.examples;
-    const inputs = first ? [first.a, first.b, first.c].filter(Boolean).map(text => text.split(' ')[0]) : [];
+    const inputs =
+        first ? [first.a, first.b, first.c].filter(Boolean).map(text => text.split(' ')[0]) : [];
     const grown = finding.grown !== '' && element('small', `Known, but grown: ${finding.grown}`);
     return [
       [verdictSign(finding.outcome), open], severityTag(finding.severity), [finding.label, grown],

@@ -94,8 +94,8 @@ function cellTable(sweep, cells, corner, place) {
   const byPlace = new Map(cells.map(cell => [place(cell.cell).join('/'), cell]));
   const buttons =
       rows.map(row => columns.map(column => cellButton(sweep, byPlace.get(`${row}/${column}`))));
-  const headings = columns.map(
-      type => element('span', type.split(/(?=_)/).map(part => [part, element('wbr')])));
+  const headings =
+      columns.map(type => element('span', type.split(/(?=_)/).map(part => [part, element('wbr')])));
   return cellGrid([corner, ...headings], rows, buttons);
 }
 
