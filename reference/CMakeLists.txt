@@ -1,11 +1,11 @@
 ew_library(ew_reference
-  SOURCES error.cpp scalar.cpp tensor.cpp ops/hard_activations.cpp ops/hard_casts.cpp
-    ops/hard_floats.cpp ops/hard_integers.cpp ops/record.cpp
+  SOURCES error.cpp scalar.cpp tensor.cpp tflite.cpp ops/hard_activations.cpp
+    ops/hard_casts.cpp ops/hard_floats.cpp ops/hard_integers.cpp ops/record.cpp
   LINK ew_core)
 
 ew_test(ew_reference_tests LINK ew_reference
   SOURCES tests/error_test.cpp tests/hard_cases_test.cpp tests/integer_test.cpp
-    tests/record_test.cpp)
+    tests/record_test.cpp tests/tflite_test.cpp)
 
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   find_package(Eigen3 QUIET NO_MODULE)
