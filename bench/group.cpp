@@ -67,7 +67,7 @@ std::shared_ptr<Prepared> add_checked_kernel(Group& group, const Contender& cont
 
 Tensors tensors_for(const Benchmark& benchmark, const Conditions& conditions) {
   conditions.announce("making the inputs", Patience::unlimited);
-  return {benchmark.problem, conditions.contract.of(benchmark.problem.cell)};
+  return {benchmark.problem, conditions.contract.of(benchmark.problem.cell), benchmark.data};
 }
 
 // Returns the time of the fastest of 16 calls to `prepare`, or of fewer calls if they are slow.
@@ -100,6 +100,7 @@ Group prepare_timing(const Benchmark& benchmark, const Conditions& conditions,
       conditions.announce(subject.name, Patience::timeout);
       subject.configure_ns = configure_nanoseconds(
           *contender.backend, problem_for(contender, benchmark.problem), threads);
+      kernel->start_timing();
     }
     repeats.emplace_back(
         [tensors, kernel, name = subject.name, all = benchmark.problem.all()](std::int64_t times) {

@@ -148,7 +148,7 @@ std::size_t gap_before_output(const Problem& problem) {
 
 }  // namespace
 
-Tensors::Tensors(const Problem& problem, const Terms& terms)
+Tensors::Tensors(const Problem& problem, const Terms& terms, LayerDataId data)
     : problem_(problem),
       terms_(terms),
       memory_(sum_over_tensors(problem, room_for) + gap_before_output(problem)),
@@ -157,6 +157,7 @@ Tensors::Tensors(const Problem& problem, const Terms& terms)
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     const TensorInfo& input = problem.inputs[i];
     draw_tensor(problem.cell, i, input, terms.ranges[i], {next, bytes_of(input)});
+    if (data != 0) std::ranges::copy(layer_data(data).values_of(i, true), next);
     inputs_[i] = std::exchange(next, next + room_for(input));
   }
   out_ = {next + gap_before_output(problem), bytes_of(problem.out)};

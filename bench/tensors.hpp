@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/buffers.hpp"
+#include "datasets/layer_data.hpp"
 #include "support/bytes.hpp"
 #include "validation/backends/backend.hpp"
 #include "validation/judge/contract.hpp"
@@ -19,7 +20,8 @@ struct Verdict {
 class Tensors {
  public:
   // The problem must be contiguous. It always gets the same data, within the ranges of `terms`.
-  Tensors(const Problem& problem, const Terms& terms);
+  // An input for which `data` has values gets those.
+  Tensors(const Problem& problem, const Terms& terms, LayerDataId data = 0);
 
   Buffers buffers() const { return {inputs_, out_.data()}; }
   static std::size_t bytes_for(const Problem& problem);

@@ -129,8 +129,8 @@ std::vector<Benchmark> benchmarks_on(const std::vector<Cell>& cells,
   for (const Cell& cell : cells) {
     for (const Workload& workload : table) {
       if (const std::optional<InputShapes> shapes = workload.shapes(cell)) {
-        benchmarks.push_back(
-            {problem_on(cell, *shapes, workload.scales, pins), std::string(workload.name)});
+        benchmarks.push_back({problem_on(cell, *shapes, workload.scales, pins),
+                              std::string(workload.name), pins.data});
       }
     }
   }

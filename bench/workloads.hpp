@@ -11,6 +11,8 @@ namespace ew::bench {
 struct Benchmark {
   Problem problem;  // Contiguous.
   std::string workload;
+  LayerDataId data = 0;   // Values that take the place of drawn ones.
+  bool is_layer = false;  // Whether the user gave it a name and a shape, and so wants a total.
 };
 
 // Such as "avx2/add.saturate/s8/l2/threads:2".

@@ -10,6 +10,7 @@ Exit execute(const ListOptions& options);
 Exit execute(const RunOptions& options);
 Exit execute(const EvalOptions& options);
 Exit execute(const VerifyOptions& options);
+Exit execute(const CasesOptions& options);
 Exit execute(const BenchOptions& options);
 Exit execute(const MergeOptions& options);
 Exit execute(const GateOptions& options);

@@ -26,8 +26,8 @@ CLI::Validator number_from(Number low, Number high) {
 void add_settings(CLI::App& app, BackendSettings& settings) {
   const std::string group = "Back-end options";
   app.add_option("--plugin", settings.plugins,
-                 "A shared library of your own kernels; may be repeated")
-      ->type_name("LIB")
+                 "A shared library or a .py file of your own kernels; may be repeated")
+      ->type_name("FILE")
       ->allow_extra_args(false)
       ->group(group);
   app.add_flag("--base-isa", settings.base_isa, "Use no optional CPU extension (fp16, VBMI, VNNI)")
@@ -56,6 +56,13 @@ void add_op_options(CLI::App& app, OpOptions& options) {
       "Bounds for clamp, or to fuse into add, sub, mul or div");
 }
 
+CLI::Option* add_model_inputs(CLI::App& app, std::vector<std::string>& inputs) {
+  return app
+      .add_option("--input", inputs,
+                  "A model's input, as a shape such as ids=1x128 or as data such as ids=x.npy")
+      ->type_name("NAME=VALUE");
+}
+
 void add_own_cases(CLI::App& app, OwnCaseRequest& own) {
   const auto add = [&](const char* flag, Text& value, const char* form, const char* help) {
     app.add_option(flag, value, help)->type_name(form)->group("Own cases (the other axes vary)");
@@ -71,7 +78,8 @@ void add_own_cases(CLI::App& app, OwnCaseRequest& own) {
   add("--rounding", op.rounding, "MODE", "half_even, half_away or half_up");
   add("--alpha", op.alpha, "NUMBER", "For leaky_relu and elu");
   add("--clamp", op.clamp, "LOW,HIGH", "Bounds for clamp, or to fuse into add, sub, mul or div");
-  add("--cases", own.file, "FILE", "A JSON file that lists many such");
+  add("--cases", own.file, "FILE", "A JSON file that lists many such, or a model");
+  add_model_inputs(app, own.model_inputs)->group("Own cases (the other axes vary)");
 }
 
 void add_data(CLI::App& app, DataRequest& data) {
@@ -108,6 +116,11 @@ void add_fail_on(CLI::App& app, std::string& severity) {
   app.add_option("--fail-on", severity,
                  "The least severity that fails: unsafe, wrong, edge or rounding (default)")
       ->type_name("SEVERITY");
+}
+
+void add_against(CLI::App& app, Text& oracle) {
+  app.add_option("--against", oracle, "A back end to match bit for bit, in place of the reference")
+      ->type_name("B");
 }
 
 void add_timeout(CLI::App& app, std::optional<double>& seconds) {
@@ -156,9 +169,7 @@ void add_run(CLI::App& app, RunOptions& options) {
   add_timeout(app, options.timeout);
   add_contract(app, options.contract);
   add_fail_on(app, options.fail_on);
-  app.add_option("--against", options.against,
-                 "A back end to match bit for bit, in place of the reference")
-      ->type_name("B");
+  add_against(app, options.against);
   app.add_flag("--all-findings", options.all_findings, "Print every finding in full");
   app.add_option("--save", options.save, "Write each finding's case there as .npy files")
       ->type_name("DIR");
@@ -183,6 +194,15 @@ void add_verify(CLI::App& app, VerifyOptions& options) {
   add_fail_on(app, options.fail_on);
   app.add_option("--true-value", options.true_value, "What a true comparison is (default: 255)")
       ->check(CLI::IsMember({1, 255}));
+  add_against(app, options.against);
+  add_timeout(app, options.timeout);
+  add_settings(app, options.settings);
+}
+
+void add_cases(CLI::App& app, CasesOptions& options) {
+  app.add_option("model", options.model, "An .onnx or a .tflite file")->required();
+  add_model_inputs(app, options.inputs);
+  app.add_option("-o", options.output, "The file to write (default: print it)")->type_name("FILE");
 }
 
 void add_bench(CLI::App& app, BenchOptions& options) {
@@ -278,6 +298,7 @@ Command parse_command_line(int argc, char** argv) {
   add_command(app, command, "run", "Sweep back ends against the reference", add_run);
   add_command(app, command, "eval", "Compute an op on your own data", add_eval);
   add_command(app, command, "verify", "Judge your own output of an op", add_verify);
+  add_command(app, command, "cases", "List a model's element-wise layers", add_cases);
   add_command(app, command, "bench", "Time kernels beside a copy of the same size", add_bench);
   add_command(app, command, "merge", "Join the shards or runs of one device", add_merge);
   add_command(app, command, "gate", "Fail if new results are worse than old ones", add_gate);

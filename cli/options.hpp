@@ -26,6 +26,8 @@ struct EvalOptions : EvalRequest {};
 
 struct VerifyOptions : VerifyRequest {};
 
+struct CasesOptions : CasesRequest {};
+
 struct BenchOptions {
   BackendSettings settings;
   std::vector<std::string> backends, ops, types;
@@ -66,7 +68,7 @@ struct ReportOptions {
 
 // An `Exit` alone means that parsing has answered already, with help or an error.
 using Command = std::variant<Exit, ListOptions, RunOptions, EvalOptions, VerifyOptions,
-                             BenchOptions, MergeOptions, GateOptions, ReportOptions>;
+                             CasesOptions, BenchOptions, MergeOptions, GateOptions, ReportOptions>;
 
 Command parse_command_line(int argc, char** argv);
 

@@ -2,9 +2,9 @@ add_subdirectory(fuzz)
 add_subdirectory(npy)
 
 ew_library(ew_datasets
-  SOURCES axes.cpp case.cpp case_id.cpp case_maker.cpp inputs.cpp large_cases.cpp own_cases.cpp
-    parameter_cases.cpp parameter_sets.cpp path_cases.cpp quantizations.cpp sampled_suite.cpp shape_sets.cpp suites.cpp ties.cpp tiling.cpp
-    value_lists.cpp
+  SOURCES axes.cpp case.cpp case_id.cpp case_maker.cpp inputs.cpp large_cases.cpp layer_data.cpp
+    own_cases.cpp parameter_cases.cpp parameter_sets.cpp path_cases.cpp quantizations.cpp
+    sampled_suite.cpp shape_sets.cpp suites.cpp ties.cpp tiling.cpp value_lists.cpp
   LINK ew_reference ew_support)
 
 ew_test(ew_datasets_tests

@@ -150,7 +150,8 @@ Case plain_case(const Case& like, const InputShapes& shapes) {
           .quantizations = like.quantizations,
           .parameters = like.parameters,
           .seed = like.seed,
-          .period = like.period};
+          .period = like.period,
+          .data = like.data};
 }
 
 Case with_constant(Case test, const Operands& operands) {
@@ -159,6 +160,7 @@ Case with_constant(Case test, const Operands& operands) {
   test.rounds = 1;
   test.moved = false;
   test.seed.reset();
+  test.data = 0;
   test.constant = {};
   std::copy_n(operands.begin(), test.cell.inputs.size(), test.constant.begin());
   return test;

@@ -9,6 +9,7 @@
 
 #include "core/element.hpp"
 #include "core/problem.hpp"
+#include "datasets/layer_data.hpp"
 
 namespace ew {
 
@@ -26,6 +27,7 @@ enum class Values {
   favoured,
   runs,
   whole,
+  recorded,
 };
 enum class Layout {
   dense,
@@ -102,6 +104,7 @@ struct Case {
   // run first, and stays alive.
   std::optional<InputShapes> job_before = {}, job_after = {};
   LeakCheck leaks = LeakCheck::none;
+  LayerDataId data = 0;  // A layer's own values, which take the place of those that are drawn.
 
   bool operator==(const Case&) const = default;
 };

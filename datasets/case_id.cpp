@@ -16,7 +16,7 @@ using Text = std::string_view;
 
 constexpr auto kValuesNames =
     std::to_array<Text>({"ordinary", "random", "special", "limits", "hard", "rare", "all", "grid",
-                         "constant", "favoured", "runs", "whole"});
+                         "constant", "favoured", "runs", "whole", "recorded"});
 constexpr auto kLayoutNames =
     std::to_array<Text>({"dense", "padded", "strided", "transposed", "repeated", "channels_last",
                          "channels_first", "swapped", "sliced", "expanded"});
@@ -63,6 +63,13 @@ Number read_number(Text text, Number low, Number high) {
 
 std::int64_t read_count(Text text, std::int64_t low = 0) {
   return read_number(text, low, std::int64_t{1} << 32);
+}
+
+std::uint64_t read_fingerprint(Text text) {
+  std::uint64_t number = 0;
+  const char* const end = text.data() + text.size();
+  if (text.size() == 16 && std::from_chars(text.data(), end, number, 16).ptr == end) return number;
+  throw Error(invalid(fmt::format("'{}' is not 16 hexadecimal digits", text)));
 }
 
 std::string write_shapes(const Cell& cell, const InputShapes& shapes) {
@@ -258,6 +265,8 @@ constexpr auto kFields = std::to_array<Field>({
     named_field<&Case::leaks, kLeakCheckNames>("leaks"),
     {"seed", [](const Case& c) { return c.seed ? std::to_string(*c.seed) : std::string(); },
      [](Case& c, Text text) { c.seed = read_number<std::uint64_t>(text, 0, UINT64_MAX); }},
+    {"data", [](const Case& c) { return fmt::format("{:016x}", c.data); },
+     [](Case& c, Text text) { c.data = read_fingerprint(text); }},
 });
 
 Case read_case(Text id) {
@@ -278,6 +287,9 @@ Case read_case(Text id) {
   }
   if (test.values == Values::grid && record_of(test.cell.op).hard_inputs.grid == nullptr) {
     throw Error(invalid("only pow has a grid of values"));
+  }
+  if (test.values == Values::recorded && test.data == 0) {
+    throw Error(invalid("recorded values need data="));
   }
   if (test.values != Values::constant && test.constant != Operands{}) {
     throw Error(invalid("only constant values take a=, b= and c="));

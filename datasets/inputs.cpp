@@ -82,6 +82,8 @@ void InputSource::start(const Case& test, const Problem& problem, const Offsets&
   positive_a_ = is_float(problem.cell.a()) && has_positive_domain(problem.cell);
   values_ = test.values;
   constant_ = test.constant;
+  data_ = test.data == 0 || values_ == Values::constant ? nullptr : &layer_data(test.data);
+  offsets_ = &offsets;
   random_ = Random(data_seed(seed_, test));
   same_inputs_ = test.same_inputs;
   round_ = static_cast<std::uint64_t>(test.from);
@@ -117,6 +119,7 @@ void InputSource::draw(Inputs& inputs) {
   } else {
     draw_broadcast(inputs);
   }
+  if (data_ != nullptr) put_layer_data(inputs);
   for (std::size_t i = 0; same_inputs_ && i < inputs.size(); ++i) inputs[i][1] = inputs[i][0];
   // Other people's kernels need not take any byte but 0 and 1 for a bool.
   for (std::size_t k = 0; values_ != Values::constant && k < problem_->inputs.size(); ++k) {
@@ -124,6 +127,17 @@ void InputSource::draw(Inputs& inputs) {
     for (Operands& operands : inputs) operands[k] &= 1U;
   }
   ++round_;
+}
+
+// The values go into memory in their order, and start again if a tensor has more elements.
+void InputSource::put_layer_data(Inputs& inputs) const {
+  for (std::size_t k = 0; k < problem_->inputs.size(); ++k) {
+    const Type type = problem_->cell.inputs[k];
+    const std::span<const char> bytes = data_->values_of(k, values_ == Values::recorded);
+    const auto count = static_cast<std::int64_t>(bytes.size() / size_of(type));
+    for (std::size_t i = 0; count > 0 && i < inputs.size(); ++i)
+      inputs[i][k] = read_bits(type, bytes.data(), offsets_->inputs[k][i] % count);
+  }
 }
 
 // An element keeps each operand that an earlier element has already read, and draws the others.
@@ -165,7 +179,8 @@ inline Operands InputSource::next(std::uint64_t& position) {
   const Cell& cell = problem_->cell;
   const std::uint64_t at = position++;
   switch (values_) {
-    case Values::ordinary: return next_ordinary();
+    case Values::ordinary:
+    case Values::recorded: return next_ordinary();
     case Values::random: return next_random();
     case Values::special:
     case Values::limits: return from_lists(at);

@@ -33,7 +33,7 @@ class InputSource {
  public:
   explicit InputSource(std::uint64_t seed) : seed_(seed) {}
 
-  // `problem` must stay alive while its inputs are drawn.
+  // `problem` and `offsets` must stay alive while the inputs are drawn.
   void start(const Case& test, const Problem& problem, const Offsets& offsets);
 
   // Draws the data of the next round.
@@ -42,6 +42,7 @@ class InputSource {
  private:
   void draw_all(Inputs& inputs);
   void draw_broadcast(Inputs& inputs);
+  void put_layer_data(Inputs& inputs) const;
   Operands next(std::uint64_t& position);
   Operands from_lists(std::uint64_t position) const;
   Operands next_ordinary();
@@ -58,6 +59,8 @@ class InputSource {
   TieFinder tie_finder_;
 
   const Problem* problem_ = nullptr;
+  const Offsets* offsets_ = nullptr;
+  const LayerData* data_ = nullptr;
   const OpRecord* record_ = nullptr;
   // How many values each draw makes. A unary op's draws make two, and drop the second, because the
   // data behind stored case IDs depend on that.

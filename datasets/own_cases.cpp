@@ -54,6 +54,7 @@ class LayerSuite {
   LayerSuite(bool full, const Cell& cell, const Pins& pins, const Capabilities& capabilities,
              std::uint64_t seed)
       : full_(full),
+        recorded_(pins.data != 0 && layer_data(pins.data).has_activations()),
         cell_(cell),
         shapes_(pinned({cell}, pins).shapes),
         elements_(std::max<std::int64_t>(pinned_elements(pins), 1)),
@@ -68,6 +69,7 @@ class LayerSuite {
   std::vector<Case> build() && {
     add_plain(Values::hard, kBulkElements, kMostBulkRounds);
     add_every_level();
+    if (recorded_) add_plain(Values::recorded, 1, 1);
     const unsigned width = operand_width(cell_);
     if (width <= 16) add_plain(Values::all, std::int64_t{1} << width, std::int64_t{1} << width);
     for (const Values values :
@@ -115,6 +117,7 @@ class LayerSuite {
   }
 
   bool full_;
+  bool recorded_;  // Whether the layer has real activations.
   Cell cell_;
   InputShapes shapes_;
   std::int64_t elements_;
@@ -131,6 +134,7 @@ Case pinned(Case test, const Pins& pins) {
   if (!pins.shapes.empty()) test.shapes = shapes_for(cell, pinned_shapes(pins));
   if (pins.alpha) test.parameters.alpha = pins.alpha;
   if (pins.clamp) test.parameters.clamp = pins.clamp;
+  if (pins.data != 0) test.data = pins.data;
   if (!has_scales(cell)) return test;
   Quantizations& q = test.quantizations;
   double factor = 1;  // By how much the first pinned scale differs from the one that was drawn.

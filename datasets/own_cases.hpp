@@ -13,6 +13,7 @@ struct Pins {
   std::optional<Rounding> rounding = {};
   std::optional<float> alpha = {};
   std::optional<Clamp> clamp = {};
+  LayerDataId data = 0;  // It needs the shapes.
 
   bool operator==(const Pins&) const = default;
 };

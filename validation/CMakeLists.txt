@@ -3,6 +3,9 @@ add_subdirectory(results)
 add_subdirectory(judge)
 add_subdirectory(backends)
 
+# It is apart, so that a preloaded copy can take its place.
+ew_library(ew_signal_calls SOURCES process/signal_calls.cpp)
+
 # These folders are small, and one library compiles several times faster than five.
 ew_library(ew_sweep
   SOURCES
@@ -16,7 +19,7 @@ ew_library(ew_sweep
     diagnosis/failure_group.cpp diagnosis/other_values.cpp diagnosis/phrases.cpp diagnosis/shrink.cpp
     sweep/default_limits.cpp sweep/follow_up.cpp sweep/save_case.cpp sweep/slice_tally.cpp
     sweep/sweep.cpp sweep/worker.cpp
-  LINK ew_datasets ew_judge ew_npy ew_results)
+  LINK ew_datasets ew_judge ew_npy ew_results ew_signal_calls)
 
 add_subdirectory(plugin)
 add_subdirectory(adapters)

@@ -18,8 +18,11 @@
 #include "cli/common/worker.hpp"
 #include "core/names.hpp"
 #include "support/files.hpp"
+#include "validation/backends/python_host.hpp"
 #include "validation/harness/output_paths.hpp"
+#include "validation/harness/selection/model.hpp"
 #include "validation/process/child.hpp"
+#include "validation/results/layers.hpp"
 
 namespace ew::cli {
 namespace {
@@ -64,15 +67,17 @@ double default_timeout(const BenchPlan& plan, Measure measure) {
   return timeout_for(elements) * (measure == Measure::timed ? 1 : kTracingSlowdown);
 }
 
-// Leaves out the cells that no contender has, unless those are all that was asked for.
+// Leaves out the cells that no contender has, unless those are all that was asked for. Layers stay,
+// so that a total says how many it lacks.
 std::vector<Benchmark> offered_benchmarks(const BenchPlan& plan,
                                           const std::vector<Contender>& contenders) {
   std::vector<Benchmark> offered;
   std::ranges::copy_if(plan.benchmarks, std::back_inserter(offered),
                        [&](const Benchmark& benchmark) {
-                         return std::ranges::any_of(contenders, [&](const Contender& contender) {
-                           return contender.backend->check_cell(benchmark.problem.cell).ok();
-                         });
+                         return benchmark.is_layer ||
+                                std::ranges::any_of(contenders, [&](const Contender& contender) {
+                                  return contender.backend->check_cell(benchmark.problem.cell).ok();
+                                });
                        });
   return offered.empty() ? plan.benchmarks : offered;
 }
@@ -83,6 +88,7 @@ class BenchRun {
   BenchRun(const BenchOptions& options, Measure measure, const BenchPlan& plan,
            std::vector<Contender> contenders, std::FILE* output)
       : options_(options),
+        model_(plan.model),
         benchmarks_(offered_benchmarks(plan, contenders)),
         contenders_(std::move(contenders)),
         conditions_{contenders_, plan.contract, blame, options.threads},
@@ -102,7 +108,12 @@ class BenchRun {
       case Measure::counted: count(); break;
       case Measure::modelled: model(); break;
     }
-    table_.print_peer_summary(groups_);
+    if (model_) {
+      for (const std::string& line : coverage_lines(*model_)) table_.print_line(line);
+    } else {
+      table_.print_peer_summary(groups_);
+    }
+    table_.print_layer_totals(groups_);
     return conclude();
   }
 
@@ -202,6 +213,7 @@ class BenchRun {
   }
 
   const BenchOptions& options_;
+  std::optional<ModelCoverage> model_;
   std::vector<Benchmark> benchmarks_;
   std::vector<Contender> contenders_;
   bench::Conditions conditions_;
@@ -217,11 +229,16 @@ Exit execute(const BenchOptions& options) {
   refuse_stray_options(options, measure);
   std::vector<Text> inputs(options.settings.plugins.begin(), options.settings.plugins.end());
   inputs.insert(inputs.end(), {options.own.file, options.arm_ewcheck, options.baseline});
+  for (const std::string& path : data_files_in(options.own.model_inputs)) inputs.emplace_back(path);
   if (!builtin_contract(options.contract)) inputs.emplace_back(options.contract);
   check_output(options.json, inputs);
   if (measure == Measure::timed) {
     bench::pin_to_cores(options.cpus, options.threads);
   } else {
+    if (python_host()) {
+      throw Error(invalid(
+          fmt::format("--measure {} needs the ewcheck that CMake builds", options.measure)));
+    }
     bench::enter_qemu({options.qemu_cpu.value_or(chosen_model(options).qemu_cpu),
                        options.sve_bits.value_or(128), options.arm_ewcheck});
   }

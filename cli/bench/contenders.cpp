@@ -17,7 +17,7 @@ using bench::Contender;
 
 bool is_measured_by_default(const BackendEntry& entry, const BenchOptions& options) {
   if (options.baseline) return entry.origin == Origin::plugin;
-  return entry.name != "reference" && entry.name != "opencl";
+  return entry.name != "reference" && entry.name != "opencl" && !runs_only_when_named(entry.origin);
 }
 
 // Returns the name that an old back end has in the new build. A library's only back end may have

@@ -48,11 +48,14 @@ BenchPlan plan_bench(const BenchOptions& options, const char* default_workload) 
   plan.request.settings = switches.flags();
 
   std::map<std::string, int> uses;
-  for (const OwnCase& own : select_own_cases(options.ops, options.types, options.own)) {
+  const OwnCases selected = select_own_cases(options.ops, options.types, options.own);
+  plan.model = selected.model;
+  for (const OwnCase& own : selected.cases) {
     if (!own.text.empty()) plan.request.own_cases.push_back(own.text);
     for (bench::Benchmark& benchmark :
          bench::benchmarks_on(own.cells, plan.request.workloads, own.pins)) {
       benchmark.workload = own_workload(own, benchmark.workload);
+      benchmark.is_layer = !own.name.empty() && !own.pins.shapes.empty() && own.cells.size() == 1;
       if (benchmark.problem.all().end == 0) {
         throw Error(invalid(benchmark.workload + " has no elements to measure"));
       }

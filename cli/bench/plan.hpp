@@ -5,6 +5,7 @@
 #include "cli/options.hpp"
 #include "validation/judge/contract.hpp"
 #include "validation/results/benchmarks.hpp"
+#include "validation/results/results.hpp"
 
 namespace ew::cli {
 
@@ -12,6 +13,7 @@ struct BenchPlan {
   BenchRequest request;
   Contract contract;
   std::vector<bench::Benchmark> benchmarks = {};  // At least one, and no two of one name.
+  std::optional<ModelCoverage> model = {};
 };
 
 // Throws `Error` on bad input.

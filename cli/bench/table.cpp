@@ -114,4 +114,52 @@ void BenchTable::print_peer_summary(const std::vector<Group>& groups) const {
   }
 }
 
+void BenchTable::print_layer_totals(const std::vector<Group>& groups) const {
+  struct Total {
+    std::string backend;
+    std::size_t layers = 0;
+    double cost = 0, shared_cost = 0;
+  };
+  std::vector<Total> totals;
+  std::size_t layers = 0;
+  for (const Group& group : groups) {
+    if (!group.benchmark.is_layer) continue;
+    ++layers;
+    totals.resize(group.subjects.size());
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+      totals[i].backend = group.subjects[i].backend;
+      if (!group.subjects[i].status) continue;
+      ++totals[i].layers;
+      totals[i].cost += group.subjects[i].cost;
+    }
+  }
+  if (layers < 2) return;
+
+  // Totals over different layers cannot be compared, so a second one covers the layers that every
+  // back end with a total has measured.
+  std::size_t shared = 0;
+  for (const Group& group : groups) {
+    const auto has = [](const Subject& subject, const Total& total) {
+      return subject.status || total.layers == 0;
+    };
+    if (!group.benchmark.is_layer || !std::ranges::equal(group.subjects, totals, has)) continue;
+    ++shared;
+    for (std::size_t i = 0; i < totals.size(); ++i) totals[i].shared_cost += group.subjects[i].cost;
+  }
+  const auto cost_text = [&](double cost) {
+    return measure == Measure::timed ? duration_text(cost) : fmt::format("{:.0f}", cost);
+  };
+  std::size_t name_width = 20;
+  for (const Total& total : totals) name_width = std::max(name_width, total.backend.size());
+  print_line("");
+  print_line(fmt::format("{:{}} {:>12} {:>14}  {}", "total of the layers", name_width, "total",
+                         "layers", fmt::format("over the {} that all have", shared)));
+  for (const Total& total : totals) {
+    print_line(fmt::format("{:{}} {:>12} {:>14}  {}", total.backend, name_width,
+                           total.layers == 0 ? "" : cost_text(total.cost),
+                           fmt::format("{} of {}", total.layers, layers),
+                           total.layers == 0 || shared == 0 ? "" : cost_text(total.shared_cost)));
+  }
+}
+
 }  // namespace ew::cli

@@ -20,6 +20,8 @@ struct BenchTable {
   // Prints each back end's speed on each workload, relative to the fastest peer, if there is a
   // peer.
   void print_peer_summary(const std::vector<bench::Group>& groups) const;
+  // Prints each back end's cost summed over the layers, if there are several.
+  void print_layer_totals(const std::vector<bench::Group>& groups) const;
 };
 
 }  // namespace ew::cli

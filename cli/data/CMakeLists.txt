@@ -1,4 +1,4 @@
-ew_library(ew_cli_data SOURCES eval.cpp verify.cpp LINK ew_harness)
+ew_library(ew_cli_data SOURCES eval.cpp verification_text.cpp verify.cpp LINK ew_harness)
 
 if(NOT EW_BUILD_TESTS)
   return()

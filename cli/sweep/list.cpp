@@ -52,9 +52,11 @@ Exit execute(const ListOptions& options) {
   for (const BackendListing& listing : listings) {
     // The reference's matrix would say nothing that another's does not.
     const bool alone =
-        std::count_if(listings.begin(), listings.end(),
-                      [](const BackendListing& other) { return !other.unavailable; }) == 1;
-    if (!listing.unavailable && (alone || listing.name != "reference")) {
+        std::count_if(listings.begin(), listings.end(), [](const BackendListing& other) {
+          return !other.unavailable && !runs_only_when_named(other.origin);
+        }) == 1;
+    if (!listing.unavailable && !runs_only_when_named(listing.origin) &&
+        (alone || listing.name != "reference")) {
       fmt::print("{}", format_kernels(listing));
     }
   }

@@ -3,9 +3,9 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 
 #include "cli/commands.hpp"
+#include "cli/sweep/layers.hpp"
 #include "cli/sweep/lines.hpp"
 #include "cli/sweep/progress.hpp"
 #include "cli/sweep/summary.hpp"
@@ -15,13 +15,6 @@
 
 namespace ew::cli {
 namespace {
-
-// There is a worker on every core, so OpenMP threads that spin while they wait keep their own team
-// from running: `full` took three times the CPU time. GCC's runtime reads this setting in its own
-// constructor, which comes later because it is linked statically. glibc passes the arguments.
-[[gnu::constructor(101)]] void keep_threads_from_spinning(int argc, char** argv) {
-  if (argc > 1 && std::string_view(argv[1]) == "run") setenv("OMP_WAIT_POLICY", "passive", 0);
-}
 
 // If one of the run's files goes to standard output, the text for people moves to standard error.
 std::FILE* stream_for_people(const RunOptions& options) {
@@ -104,6 +97,7 @@ Exit execute(const RunOptions& options) {
   request.program = program_invocation_name;
   const RunOutcome outcome = run_sweep(request, observer);
   progress.reset();
+  if (const auto& model = outcome.results.request.model) print(format_coverage(*model));
   if (options.expect) print(format_expectations(*options.expect, outcome));
   if (outcome.rewritten) print(format_changes(*options.write_expect, *outcome.rewritten));
   if (outcome.contract) print(format_written_contract(*options.write_contract, *outcome.contract));

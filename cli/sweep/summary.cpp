@@ -1,6 +1,7 @@
 #include "cli/sweep/summary.hpp"
 
 #include "cli/sweep/findings.hpp"
+#include "cli/sweep/layers.hpp"
 #include "cli/sweep/lines.hpp"
 #include "cli/sweep/matrix.hpp"
 
@@ -74,6 +75,7 @@ std::string format_summary(const BackendResult& result, const Request& request, 
       "{}; contract {}{}",
       backend_heading(result.name, result.vector_bytes, result.features, result.device),
       request.contract, request.oracle == "reference" ? "" : ", against " + request.oracle);
+  text += format_layers(result);
   text += format_cells(rank_cells(result, request),
                        all_findings || !has_many_findings(result, request));
   if (request.suite == "case" || request.suite == "exhaustive") text += format_worst(result.cells);

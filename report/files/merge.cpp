@@ -4,6 +4,7 @@
 #include "report/files/differences.hpp"
 #include "support/lists.hpp"
 #include "support/printable_text.hpp"
+#include "validation/results/layers.hpp"
 #include "validation/results/like_for_like.hpp"
 
 namespace ew::report {
@@ -204,10 +205,14 @@ BackendResult join_backend(const std::string& name, const Files& shards) {
   std::vector<const BackendResult*> parts;
   for (const StoredFile* shard : shards) parts.push_back(find_backend(run_of(shard), name));
   BackendResult whole = *parts.front();
-  for (std::size_t i = 1; i < parts.size(); ++i) whole.seconds += parts[i]->seconds;
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    whole.seconds += parts[i]->seconds;
+    whole.layers.insert(whole.layers.end(), parts[i]->layers.begin(), parts[i]->layers.end());
+  }
   whole.cells = join_cells(parts);
   whole.findings = join_findings(parts);
   whole.count_expected();
+  judge_layers(run_of(shards.front()).request, whole);
   return whole;
 }
 

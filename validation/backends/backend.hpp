@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -46,6 +48,12 @@ struct BackendInfo {
   std::string version;
   bool frees_jobs = true;  // Without a `destroy` function it cannot free what `prepare` took.
 
+  // What a back end in Python may declare. The keys are the names of cells.
+  std::set<std::string> unclamped_cells;  // These get no fused clamp, even with `clamps`.
+  // The op options that the sweep must not vary, spelled as in a cases file.
+  std::map<std::string, std::map<std::string, std::string>> fixed_options;
+  double least_timeout = 0;  // For the default, if it compiles a kernel when it first runs it.
+
   std::string library;           // The file that it was loaded from, if any.
   bool changed_fp_mode = false;  // Loading it changed the control bits, which were then restored.
 };
@@ -77,6 +85,10 @@ class Prepared {
   // The same, with checks that a benchmark should not pay for.
   virtual RunResult run_checked(const Buffers& buffers, Range range) { return run(buffers, range); }
 
+  // From now on only the time of `run` matters, and its buffers stay the same. A back end that
+  // computes into memory of its own can then stop copying to the output.
+  virtual void start_timing() {}
+
   virtual JobDeclaration declaration() const { return {}; }
 
   // For a problem that differs from this one only in shapes and strides.
@@ -102,7 +114,11 @@ class Backend {
   virtual JobDeclaration declaration_for(const Problem& /*problem*/) { return {}; }
 };
 
-enum class Origin { builtin, adapter, plugin };
+enum class Origin { builtin, adapter, plugin, oracle, runtime };
+
+constexpr bool runs_only_when_named(Origin origin) {
+  return origin == Origin::oracle || origin == Origin::runtime;
+}
 
 // A back end that has not been touched yet, so the parent process may hold it.
 struct BackendEntry {
@@ -112,6 +128,8 @@ struct BackendEntry {
   Origin origin = Origin::builtin;
   // If a plug-in has several kernels for a cell, this is the name of the entry for its first.
   std::string first_kernel = {};
+  // The parent may call this before it forks, to spare each worker some of the cost of `open`.
+  std::function<void()> preload = [] {};
 };
 
 }  // namespace ew

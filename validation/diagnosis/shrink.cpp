@@ -97,6 +97,7 @@ class Shrinker {
     attempt([](Case& c) { c.skews = {}; });
     attempt([](Case& c) { c.leaks = LeakCheck::none; });
     attempt([](Case& c) { c.seed.reset(); });
+    if (best_.values != Values::recorded) attempt([](Case& c) { c.data = 0; });
     if (output_count(best_) <= kMostTriedFinely) attempt([](Case& c) { c.period = 0; });
     attempt([](Case& c) { c.from = 0; });
     attempt([](Case& c) { c.parameters.rounding = Rounding::half_even; });

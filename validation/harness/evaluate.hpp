@@ -1,16 +1,10 @@
 // Computes an op on the user's own data.
 #pragma once
 
-#include <memory>
-
+#include "validation/harness/data/compute.hpp"
 #include "validation/harness/requests.hpp"
 
 namespace ew {
-
-struct Evaluation {
-  TensorInfo tensor;  // It is contiguous.
-  std::shared_ptr<void> elements;
-};
 
 // Runs the back end in a forked process, and writes the result to `request.output` if that is
 // given. Throws `Error` on bad input, and if the back end declines, fails or crashes.

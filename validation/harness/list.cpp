@@ -2,6 +2,8 @@
 
 #include "core/names.hpp"
 #include "datasets/quantizations.hpp"
+#include "validation/backends/python_host.hpp"
+#include "validation/harness/selection/own_cases.hpp"
 #include "validation/plugin/catalogue.hpp"
 #include "validation/results/json.hpp"
 
@@ -21,12 +23,16 @@ Json write_listing(const BackendListing& listing) {
   } else {
     to_json(json, listing.info);
     if (listing.info.rounding) json["rounding"] = name(*listing.info.rounding);
+    if (!listing.info.unclamped_cells.empty())
+      json["unclamped_cells"] = listing.info.unclamped_cells;
+    if (!listing.info.fixed_options.empty()) json["fixed_options"] = listing.info.fixed_options;
+    if (listing.info.least_timeout > 0) json["least_timeout"] = listing.info.least_timeout;
     json["cells"] = listing.cells;
   }
   return json;
 }
 
-CellListing ask_for(Backend& backend, const Cell& cell) {
+CellListing ask_for(Backend& backend, const BackendInfo& info, const Cell& cell) {
   if (const Status offered = backend.check_cell(cell); !offered)
     return {name(cell), "", offered.reason()};
   Case test{.cell = cell, .shapes = same_shapes(cell, {1024})};
@@ -34,6 +40,8 @@ CellListing ask_for(Backend& backend, const Cell& cell) {
   if (has_scales(cell)) {
     test.quantizations = draw_quantizations(cell, QuantizationKind::realistic, random);
   }
+  if (const auto fixed = info.fixed_options.find(name(cell)); fixed != info.fixed_options.end())
+    test = pinned(test, OwnCase().with_defaults(fixed->second).pins);
   Problem problem = problem_of(test).value();
   if (is_quantized(cell.out)) {
     problem.parameters.rounding =
@@ -50,7 +58,7 @@ std::string answer(const BackendEntry& entry, bool with_cells, const Channel& ch
     listing.info = (*backend)->info();
     for (std::size_t i = 0; with_cells && i < kCellCount; ++i) {
       channel.send(" ");  // A sign of life, which JSON ignores.
-      listing.cells.push_back(ask_for(**backend, kCells[i]));
+      listing.cells.push_back(ask_for(**backend, listing.info, kCells[i]));
     }
     std::ignore = backend->release();  // Closing it is one more chance for it to hang.
   } else {
@@ -71,13 +79,18 @@ BackendListing probe_backend(const BackendEntry& entry, bool with_cells, double 
   if (json.contains("rounding")) {
     info.rounding = parse_rounding(json["rounding"].get<std::string>()).value();
   }
-  return {entry.name, std::nullopt, info, json["cells"]};
+  info.unclamped_cells = json.value("unclamped_cells", info.unclamped_cells);
+  info.fixed_options = json.value("fixed_options", info.fixed_options);
+  info.least_timeout = json.value("least_timeout", 0.0);
+  return {entry.name, std::nullopt, info, json["cells"], entry.origin};
 }
 
 std::vector<BackendListing> list_backends(const BackendSettings& settings) {
   std::vector<BackendListing> listings;
   for (const BackendEntry& entry : all_backends(settings).value()) {
     if (!settings.plugins.empty() && entry.origin != Origin::plugin) continue;
+    if (entry.origin == Origin::runtime && !python_host()) continue;
+    entry.preload();
     listings.push_back(probe_backend(entry, true, kDefaultTimeout));
   }
   return listings;

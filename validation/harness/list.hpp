@@ -21,12 +21,14 @@ struct BackendListing {
   std::optional<std::string> unavailable = {};  // The reason.
   BackendInfo info = {};
   std::vector<CellListing> cells = {};
+  Origin origin = Origin::builtin;  // Of one that is available.
 };
 
 // A back end that crashes, or is silent for `timeout` seconds, is unavailable for that reason.
 BackendListing probe_backend(const BackendEntry& entry, bool with_cells, double timeout);
 
-// Probes the plug-ins' back ends, or every back end if there is no plug-in.
+// Probes the plug-ins' back ends, or every back end if there is no plug-in. Without Python it
+// leaves out the runtimes.
 std::vector<BackendListing> list_backends(const BackendSettings& settings);
 
 // The JSON of `ewcheck list`.

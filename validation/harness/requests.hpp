@@ -23,8 +23,9 @@ struct OpOptions {
 
 // The user's own cases for a sweep or a benchmark.
 struct OwnCaseRequest {
-  Text shape, file;
+  Text shape, file;      // The file is a cases file or a model.
   OpOptions op_options;  // Its `type` is not used, since a sweep's --type selects cells.
+  std::vector<std::string> model_inputs = {};  // --input
 };
 
 struct RunRequest {
@@ -69,6 +70,15 @@ struct VerifyRequest {
   std::string contract = "strict";
   std::string fail_on = "rounding";
   int true_value = 255;
+  Text against = {};
+  BackendSettings settings = {};
+  std::optional<double> timeout = {};
+};
+
+struct CasesRequest {
+  std::string model;
+  std::vector<std::string> inputs;
+  Text output;
 };
 
 }  // namespace ew

@@ -8,6 +8,7 @@
 #include "validation/harness/run/replay.hpp"
 #include "validation/harness/run/run_files.hpp"
 #include "validation/harness/run/verdict.hpp"
+#include "validation/results/layers.hpp"
 #include "validation/sweep/default_limits.hpp"
 
 namespace ew {
@@ -47,17 +48,21 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
                  .jobs = request.jobs.value_or(request.huge ? 1 : limits.jobs),
                  .timeout = recorded.timeout,
                  .contract = contract,
-                 .flush_to_zero = request.flush_to_zero};
+                 .flush_to_zero = request.flush_to_zero,
+                 .layer_of = [&](const Slice& slice) { return selection.layer_of(slice); }};
   Results results = start_results(recorded, request.device);
   const RunFiles files(request, selection.coverage(results, contract.name));
   const ChosenBackends chosen = choose_backends(request, observer);
   if (chosen.oracle) plan.oracle = chosen.oracle->entry;
+  if (!request.timeout) plan.timeout = std::max(plan.timeout, chosen.least_timeout());
+  results.request.timeout = plan.timeout;
   prepare_to_save(request);
 
   catch_interrupts();
   for (const ChosenBackend& backend : chosen.backends) {
-    const Capabilities capabilities = chosen.capabilities(backend);
-    plan.cases = [&](const Slice& slice) { return selection.cases(slice, capabilities, contract); };
+    plan.cases = [&](const Slice& slice) {
+      return selection.cases(slice, chosen, backend, contract);
+    };
     BackendResult& result =
         results.backends.emplace_back(sweep(backend.entry, backend.info, plan, [&](double done) {
           observer.progress(backend.entry.name, recorded, done);
@@ -65,6 +70,7 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
     mark_optional_cells(backend, request, result);
     add_replays(request, {backend.unambiguous_name, backend.entry.open}, plan, observer, result);
     files.apply_expectations(recorded, observer, result);
+    judge_layers(recorded, result);
     observer.backend_finished(results);
   }
   results.complete = !interrupted();

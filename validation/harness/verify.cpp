@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "core/shapes.hpp"
+#include "validation/harness/data/compute.hpp"
 #include "validation/harness/data/data_problem.hpp"
 #include "validation/judge/contract_scales.hpp"
+#include "validation/plugin/catalogue.hpp"
 
 namespace ew {
 namespace {
@@ -39,6 +41,8 @@ Status check_got(const TensorSource& got, const Problem& problem, const OpOption
 Verification verify(const VerifyRequest& request) {
   const Contract contract = load_contract(request.contract).value();
   const Severity fail_on = parse_severity(request.fail_on).value();
+  if (!request.against && (!request.settings.flags().empty() || request.timeout))
+    throw Error(invalid("--timeout and the back-end options are for --against"));
   DataProblem data(request.data);
   const Problem& problem = data.problem();
   check_scales(contract, problem).check();
@@ -47,9 +51,18 @@ Verification verify(const VerifyRequest& request) {
 
   const PerInput<const void*> inputs = data.load();
   const PageAlignedBytes out = got.load(problem.out.type);
+  const int true_value = is_bool(got) ? 1 : request.true_value;
+  Evaluation expected;
+  if (request.against) {
+    const BackendEntry oracle =
+        named_backends(all_backends(request.settings).value(), {*request.against}).value().front();
+    expected = compute_isolated(
+        oracle, problem, inputs,
+        {1, request.timeout, request.data.op_options.rounding.has_value(), true_value});
+  }
   TensorVerdict verdict =
       judge_tensor(problem, {inputs, out.data()}, problem.all(), contract.of(problem.cell),
-                   is_bool(got) ? 1 : request.true_value);
+                   true_value, expected.elements.get());
   if (verdict.unjudged > 0 && verdict.unjudged == problem.all().end) {
     throw Error(invalid(fmt::format(
         "nothing could be checked: every input is outside the ranges of {}", contract.name)));
@@ -57,7 +70,8 @@ Verification verify(const VerifyRequest& request) {
   const bool fails = std::ranges::any_of(verdict.by_symptom, [&](const auto& group) {
     return fails_on(fail_on, group.second.severity());
   });
-  return {problem, contract.name, std::move(verdict), fails};
+  return {problem, contract.name + (request.against ? " against " + *request.against : ""),
+          std::move(verdict), fails};
 }
 
 }  // namespace ew

@@ -23,9 +23,9 @@ void fold_symptoms(std::map<Property, MismatchSummary>& groups) {
 }  // namespace
 
 TensorVerdict judge_tensor(const Problem& problem, const Buffers& buffers, Range range,
-                           const Terms& terms, int true_value) {
+                           const Terms& terms, int true_value, const void* oracle) {
   const Cell& cell = problem.cell;
-  const Judge judge(problem, terms, true_value);
+  const Judge judge(problem, terms, true_value, oracle != nullptr);
   TensorVerdict verdict;
   const Judge::Report report = [&](const JudgedElement& sample) {
     ++verdict.mismatches;
@@ -39,14 +39,18 @@ TensorVerdict judge_tensor(const Problem& problem, const Buffers& buffers, Range
   for (std::int64_t begin = range.begin; begin < range.end; begin += kBatch) {
     operands.clear();
     got.clear();
+    expected.clear();
     const Range batch{begin, std::min(begin + kBatch, range.end)};
     reference::for_each_position(problem, batch, [&](const reference::Position& at) {
       operands.push_back(reference::read_operands(problem, buffers, at));
       got.push_back(read_bits(cell.out, buffers.out, at.out));
+      if (oracle != nullptr) expected.push_back(read_bits(cell.out, oracle, at.out));
       if (!judge.covers(operands.back())) ++verdict.unjudged;
     });
-    expected.resize(judge.measures() ? 0 : got.size());
-    judge.expect(operands, expected);
+    if (oracle == nullptr && !judge.measures()) {
+      expected.resize(got.size());
+      judge.expect(operands, expected);
+    }
     judge.judge({operands, got, expected, begin}, accuracy, report);
   }
   fold_symptoms(verdict.by_symptom);

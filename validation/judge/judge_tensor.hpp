@@ -21,9 +21,11 @@ struct TensorVerdict {
 };
 
 // Judges `range` of `buffers.out`, which must not be an input, in constant memory. A comparison
-// that holds is expected to give `true_value`.
+// that holds is expected to give `true_value`. If `oracle` is not null, it is the output that is
+// expected in place of the reference's.
 TensorVerdict judge_tensor(const Problem& problem, const Buffers& buffers, Range range,
-                           const Terms& terms = {}, int true_value = 255);
+                           const Terms& terms = {}, int true_value = 255,
+                           const void* oracle = nullptr);
 
 // Such as "at [1,0]: a = 9, b = 8, expected 8, got 9".
 std::string sample_text(const Problem& problem, const JudgedElement& sample);

@@ -6,12 +6,17 @@
 #include <filesystem>
 #include <sstream>
 
+#include "validation/backends/python_host.hpp"
+#include "validation/backends/tflite.hpp"
 #include "validation/plugin/bridge.hpp"
 #include "validation/plugin/library.hpp"
 #include "validation/process/child.hpp"
 
 namespace ew {
 namespace {
+
+// The seconds that a plug-in in Python may take to import its libraries from a cold disk.
+constexpr double kTimeToImport = 120;
 
 struct Adapter {
   const char* name;
@@ -31,6 +36,7 @@ std::vector<Adapter> adapters() {
 }
 
 Result<std::unique_ptr<Backend>> open_adapter(const Adapter& adapter) {
+  if (python_host()) return Status(Code::unavailable, "the Python package has no adapters");
   Status failure(Code::unavailable, fmt::format("it was not built, and needs {}", adapter.needs));
   std::error_code error;
   const auto programs = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
@@ -59,6 +65,23 @@ std::string backend_names_in(const std::string& path) {
   return names;
 }
 
+std::string inspect_python_plugin(const std::string& path) {
+  const Result<PythonHost*> host = python_host();
+  const Result<std::string> found = host ? (*host)->inspect_plugin(path) : host.status();
+  return found ? " " + *found : found.status().reason();
+}
+
+// The name under which a back end of the plug-in at this position is listed. Oracles and runtimes
+// are newer than the first release, so they give way to a plug-in that has their name.
+std::string claim_name(std::vector<BackendEntry>& entries, const std::string& declared,
+                       int position) {
+  const auto taken = std::ranges::find(entries, declared, &BackendEntry::name);
+  if (taken == entries.end()) return declared;
+  if (!runs_only_when_named(taken->origin)) return fmt::format("{}@{}", declared, position);
+  taken->name += "@0";
+  return declared;
+}
+
 // The plug-in's back end that would have had this built-in one's name, if there is one.
 const BackendEntry* plugin_named_alike(const std::vector<BackendEntry>& entries,
                                        const BackendEntry& ours) {
@@ -75,19 +98,34 @@ Result<std::vector<BackendEntry>> all_backends(const BackendSettings& settings, 
   for (const Adapter& adapter : adapters()) {
     entries.push_back({adapter.name, [adapter] { return open_adapter(adapter); }, Origin::adapter});
   }
+  for (const std::vector<BackendEntry>& more : {tflite_oracles(), runtime_backends()}) {
+    entries.insert(entries.end(), more.begin(), more.end());
+  }
   int position = 0;
   for (const std::string& path : settings.plugins) {
     ++position;
-    const auto answer = ask_child([&](const Channel&) { return backend_names_in(path); }, timeout);
+    const bool is_python = is_python_plugin(path);
+    const auto answer = ask_child(
+        [&](const Channel&) {
+          return is_python ? inspect_python_plugin(path) : backend_names_in(path);
+        },
+        is_python ? std::max(timeout, kTimeToImport) : timeout);
     if (!answer || !answer->starts_with(' ')) {
       return invalid(fmt::format("cannot load the plug-in '{}': {}", path,
                                  answer ? *answer : answer.status().reason()));
     }
+    if (is_python) {
+      PythonHost* const host = python_host().value();
+      const std::size_t end = answer->find(' ', 1);
+      const std::string name = claim_name(entries, answer->substr(1, end - 1), position);
+      entries.push_back({name, [=] { return host->open(path); }, Origin::plugin, name,
+                         [host, imports = answer->substr(end + 1)] { host->preload(imports); }});
+      continue;
+    }
     std::istringstream names(*answer);
     std::uint32_t kernels = 0;
     for (std::string declared; names >> declared >> kernels;) {
-      const std::string first =
-          find_backend(entries, declared) ? fmt::format("{}@{}", declared, position) : declared;
+      const std::string first = claim_name(entries, declared, position);
       for (std::uint32_t index = 0; index < kernels; ++index) {
         entries.push_back({index == 0 ? first : fmt::format("{}#{}", first, index + 1),
                            [=] { return plugin::open_from_library(path, declared, index); },

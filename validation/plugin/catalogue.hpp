@@ -1,4 +1,5 @@
-// Every back end that a command can name: built-in ones, adapters and the user's plug-ins.
+// Every back end that a command can name: built-in ones, adapters, oracles, runtimes and the
+// user's plug-ins.
 #pragma once
 
 #include <vector>

@@ -27,6 +27,8 @@ constexpr std::array kInterrupts = {SIGINT, SIGTERM, SIGHUP};
 
 volatile std::sig_atomic_t interrupt_seen = 0;
 
+pid_t (*fork_function)() = fork;
+
 void isolate(pid_t parent, int output) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
@@ -89,7 +91,7 @@ Child::Child(const std::function<void(const Channel&)>& body)
   }
   std::fflush(nullptr);  // Or a back end that calls exit would print the parent's text again.
   const pid_t parent = getpid();
-  pid_ = fork();
+  pid_ = fork_function();
   for (const auto& pair : {ends, output}) close(pair[pid_ == 0 ? 0 : 1]);
   if (pid_ == 0) {
     isolate(parent, output[1]);
@@ -182,6 +184,8 @@ Result<std::string> ask_child(const std::function<std::string(const Channel&)>& 
   text.pop_back();
   return text;
 }
+
+void set_fork_function(pid_t (*function)()) { fork_function = function; }
 
 void catch_interrupts() {
   for (const int signal : kInterrupts) {

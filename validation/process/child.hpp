@@ -108,6 +108,9 @@ class Watchdog {
 Result<std::string> ask_child(const std::function<std::string(const Channel&)>& job,
                               double timeout);
 
+// Has children made by this in place of `fork`, for an interpreter that needs to know of each.
+void set_fork_function(pid_t (*function)());
+
 // From this call on, SIGINT, SIGTERM and SIGHUP only make `interrupted` true.
 void catch_interrupts();
 bool interrupted();

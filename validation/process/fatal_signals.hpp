@@ -15,9 +15,7 @@ inline constexpr int kSignalStatus = 128;
 // is short of memory or processes, it notes that in `shortage` first.
 void handle_fatal_signals(std::atomic<Shortage>& shortage);
 
-// This program replaces the C library's `sigaction` and `signal`, so that a back end's own handler
-// hears only of the faults that are not in guard pages. This function takes the signals back from a
-// back end that has got round those two.
+// Takes the signals back from a back end that has got round the stand-ins in signal_calls.hpp.
 void reclaim_memory_signals();
 
 }  // namespace ew

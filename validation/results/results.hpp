@@ -152,6 +152,19 @@ struct Finding {
   }
 };
 
+// How one named entry of a cases file did in one of its cells.
+struct LayerResult {
+  std::string name;
+  std::int64_t position = 0;  // Among the entries that were selected.
+  std::string cell = {};
+  Counts counts = {};  // The cases of a known finding count as failed here.
+  double worst_error = 0;
+  std::string declined = {};
+  std::set<std::string> findings = {};     // The labels of the cell's findings that it shows.
+  Severity severity = Severity::rounding;  // Of its own worst failure, if it has one.
+  std::string verdict = {};                // The name of an `Outcome`.
+};
+
 struct BackendResult {
   std::string name;
   std::size_t vector_bytes = 0;
@@ -161,6 +174,7 @@ struct BackendResult {
   double seconds = 0;
   std::vector<CellResult> cells = {};
   std::vector<Finding> findings = {};
+  std::vector<LayerResult> layers = {};
 
   Counts counts() const {
     Counts sum;
@@ -183,6 +197,17 @@ struct Shard {
   int count = 1;
 };
 
+// An element-wise node of a model that is no layer, because ewcheck cannot express it.
+struct UncoveredNode {
+  std::string name, op, reason;
+};
+
+struct ModelCoverage {
+  std::string file;
+  std::int64_t elementwise_nodes = 0, covered_nodes = 0;
+  std::vector<UncoveredNode> uncovered = {};
+};
+
 struct Request {
   std::string suite;
   int suite_version = 0;
@@ -198,6 +223,7 @@ struct Request {
   Severity fail_on = Severity::rounding;
   bool flush_to_zero = false;
   bool skip_large = false, huge = false;
+  std::optional<ModelCoverage> model = {};  // It is set if the own cases came from a model.
 };
 
 struct Results {
@@ -217,5 +243,8 @@ std::string write_results(Results results);
 
 // Throws `Error`, with the place in the file, on a value that ewcheck could not have written.
 Results read_results(UserJson top);
+
+// A cases file has the same record.
+ModelCoverage read_model_coverage(UserJson json);
 
 }  // namespace ew

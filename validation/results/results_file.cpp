@@ -98,6 +98,19 @@ static void describe(Fields& fields, Shard& shard) {
   count();
 }
 
+static void describe(Fields& fields, UncoveredNode& node) {
+  fields.required("name", node.name);
+  fields.required("op", node.op);
+  fields.required("reason", node.reason);
+}
+
+static void describe(Fields& fields, ModelCoverage& model) {
+  fields.required("file", model.file);
+  fields.required("elementwise_nodes", model.elementwise_nodes);
+  fields.required("covered_nodes", model.covered_nodes, WholeNumber{0, model.elementwise_nodes});
+  fields.required("uncovered", model.uncovered);
+}
+
 static void describe(Fields& fields, Request& request) {
   fields.required("suite", request.suite);
   fields.required("suite_version", request.suite_version);
@@ -117,6 +130,7 @@ static void describe(Fields& fields, Request& request) {
   fields.written_if(request.flush_to_zero, "flush_to_zero", request.flush_to_zero);
   fields.written_if(request.skip_large, "skip_large", request.skip_large);
   fields.written_if(request.huge, "huge", request.huge);
+  fields.written_if(request.model.has_value(), "model", request.model);
 }
 
 static void describe(Fields& fields, Counts& counts) {
@@ -220,6 +234,18 @@ static void describe_keys(Fields& fields, const BackendResult& backend, Finding&
   }
 }
 
+static void describe(Fields& fields, LayerResult& layer) {
+  fields.required("name", layer.name);
+  fields.required("position", layer.position);
+  fields.required("cell", layer.cell);
+  fields.required("verdict", layer.verdict);
+  fields.required("counts", layer.counts);
+  fields.required("worst_error", layer.worst_error, ErrorOrInfinity());
+  fields.omitted_if_empty("declined", layer.declined);
+  fields.omitted_if_empty("findings", layer.findings);
+  fields.written_if(!layer.findings.empty(), "severity", layer.severity, SeverityName());
+}
+
 static void describe(Fields& fields, BackendResult& backend) {
   fields.required("name", backend.name);
   fields.required("vector_bytes", backend.vector_bytes);
@@ -232,6 +258,7 @@ static void describe(Fields& fields, BackendResult& backend) {
     describe(finding_fields, finding);
     describe_keys(finding_fields, backend, finding);
   });
+  fields.omitted_if_empty("layers", backend.layers);
   if (fields.source()) check_findings_match_cells(*fields.source(), backend);
 }
 
@@ -252,6 +279,13 @@ std::string write_results(Results results) {
   describe(fields, results);
   results.backends.clear();  // The text can then take their memory.
   return json_text(json);
+}
+
+ModelCoverage read_model_coverage(UserJson json) {
+  ModelCoverage model;
+  Fields fields(json);
+  describe(fields, model);
+  return model;
 }
 
 Results read_results(UserJson top) {

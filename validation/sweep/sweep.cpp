@@ -72,7 +72,9 @@ class Scheduler {
     tally.skip_because("the run was interrupted");
     if (tally.total == 0) tally.describe(plan_.cases(slice));
     slice.loop_elements = tally.loop_elements;
-    result_.cells.back().add(tally.report(slice.cell));
+    const CellResult report = tally.report(slice.cell);
+    result_.cells.back().add(report);
+    if (plan_.layer_of) report_layer(slice, report, found.groups);
     for (const FailureGroup& group : found.groups) {
       CellFailure failure = CellFailure::of(group, slice, tally.list_parts());
       const auto known =
@@ -84,6 +86,21 @@ class Scheduler {
         known->merge(failure);
       }
     }
+  }
+
+  void report_layer(const Slice& slice, const CellResult& report,
+                    const std::vector<FailureGroup>& groups) {
+    std::optional<LayerResult> layer = plan_.layer_of(slice);
+    if (!layer) return;
+    layer->cell = report.cell;
+    layer->counts = report.counts;
+    layer->worst_error = report.worst_error();
+    layer->declined = report.declined;
+    for (const FailureGroup& group : groups) {
+      layer->findings.insert(label_of(group.kind));
+      layer->severity = std::min(layer->severity, group.severity());
+    }
+    result_.layers.push_back(std::move(*layer));
   }
 
   double progress() const {
@@ -110,6 +127,7 @@ Rerun run_alone(const BackendEntry& backend, SweepPlan plan, const CaseList& lis
   plan.slices = {{list.cases.front().cell}};
   plan.cases = [&](const Slice&) { return list; };
   plan.minimise = false;
+  plan.layer_of = {};
   BackendResult result;
   std::vector<CellFailure> groups = Scheduler(backend, plan, result).run([](double) {});
   return {std::move(groups), result.counts()};

@@ -29,6 +29,8 @@ struct SweepPlan {
   std::optional<BackendEntry> oracle = {};  // It takes the place of the reference.
   bool minimise = true;
   bool flush_to_zero = false;
+  // Gives the name and the position of the layer that a slice belongs to, if there is one.
+  std::function<std::optional<LayerResult>(const Slice&)> layer_of = {};
 };
 
 // It is told now and then what fraction of the work is done.

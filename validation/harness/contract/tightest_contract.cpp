@@ -107,9 +107,8 @@ class ContractSearch {
     for (std::size_t i = 0; i < chosen_.backends.size(); ++i) {
       if (find_cell(results_.backends[i], cell) == nullptr) continue;
       const ChosenBackend& backend = chosen_.backends[i];
-      const Capabilities capabilities = chosen_.capabilities(backend);
       plan_.cases = [&](const Slice& slice) {
-        return selection.cases(slice, capabilities, plan_.contract);
+        return selection.cases(slice, chosen_, backend, plan_.contract);
       };
       swept.push_back(sweep(backend.entry, backend.info, plan_, [](double) {}));
     }

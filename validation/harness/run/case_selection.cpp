@@ -30,15 +30,13 @@ CaseSelection::CaseSelection(const RunRequest& options)
       seed_(options.seed),
       shard_(parse_shard(options.shard)),
       skip_large_(options.skip_large),
-      huge_(options.huge),
-      own_(select_own_cases(options.ops, options.types, options.own)) {
+      huge_(options.huge) {
+  OwnCases selected = select_own_cases(options.ops, options.types, options.own);
+  own_ = std::move(selected.cases);
   if (options.case_id) {
-    if (options.own.file || !own_.front().text.empty()) {
-      throw Error(invalid("--case takes no --shape, --cases or op options: its ID says all that"));
-    }
-    only_ = parse_case(*options.case_id).value();
-    own_.front().cells = select_cells({only_->cell}, options.ops, options.types);
-    suite_ = Suite::smoke;  // Which has one slice for each cell.
+    choose_one_case(options);
+  } else {
+    model_ = std::move(selected.model);
   }
   for (const OwnCase& own : own_) {
     if (suite_ == Suite::exhaustive && !own.pins.shapes.empty()) {
@@ -51,6 +49,19 @@ CaseSelection::CaseSelection(const RunRequest& options)
     throw Error(invalid("--huge adds cases to smoke or full, so it takes no --case or shapes"));
   }
   choose_slices();
+}
+
+// A case that has a layer's data needs the file for those alone.
+void CaseSelection::choose_one_case(const RunRequest& options) {
+  only_ = parse_case(*options.case_id).value();
+  if (options.own.file ? only_->data == 0 : !own_.front().text.empty()) {
+    throw Error(invalid("--case takes no --shape, --cases or op options: its ID says all that"));
+  }
+  if (only_->data != 0 && layer_data(only_->data).types != only_->cell.inputs) {
+    throw Error(invalid("the case's data are those of a layer with other types"));
+  }
+  own_ = {{"", select_cells({only_->cell}, options.ops, options.types), {}, {}}};
+  suite_ = Suite::smoke;  // Which has one slice for each cell.
 }
 
 void CaseSelection::choose_slices() {
@@ -79,19 +90,27 @@ void CaseSelection::describe(Request& request) const {
   request.seed = seed_;
   request.case_id = only_ ? case_id(*only_) : "";
   request.shard = shard_;
+  request.model = model_;
   for (const OwnCase& own : own_) {
     if (!own.text.empty()) request.own_cases.push_back(own.text);
   }
 }
 
-CaseList CaseSelection::cases(const Slice& slice, Capabilities capabilities,
-                              const Contract& contract) const {
+std::optional<LayerResult> CaseSelection::layer_of(const Slice& slice) const {
+  const std::size_t own = sources_[static_cast<std::size_t>(slice.index)].own;
+  if (own_[own].name.empty()) return std::nullopt;
+  return LayerResult{own_[own].name, static_cast<std::int64_t>(own)};
+}
+
+CaseList CaseSelection::cases(const Slice& slice, const ChosenBackends& chosen,
+                              const ChosenBackend& backend, const Contract& contract) const {
   if (only_) return single_part(fmt::format("one case, seed {}", seed_), {*only_});
+  Capabilities capabilities = chosen.capabilities(backend, slice.cell);
   capabilities.large &= !skip_large_;
   capabilities.huge = huge_;
   if (slice.loop_elements > 0) capabilities.loop_elements = slice.loop_elements;
   const Source& source = sources_[static_cast<std::size_t>(slice.index)];
-  const OwnCase& own = own_[source.own];
+  const OwnCase own = own_[source.own].with_defaults(chosen.fixed_options(backend, slice.cell));
   CaseList list =
       make_own_cases(suite_, slice.cell, source.slice.index, own.pins, capabilities, seed_);
   if (const std::string pins = own.pins_text(" "); !pins.empty()) {

@@ -1,6 +1,7 @@
 // Which cases a run has: a suite, the user's own or one alone, and this shard's part of them.
 #pragma once
 
+#include "validation/harness/run/choose_backends.hpp"
 #include "validation/harness/selection/own_cases.hpp"
 #include "validation/results/expectations.hpp"
 #include "validation/sweep/sweep.hpp"
@@ -16,7 +17,11 @@ class CaseSelection {
   void describe(Request& request) const;
 
   const std::vector<Slice>& slices() const { return slices_; }
-  CaseList cases(const Slice& slice, Capabilities capabilities, const Contract& contract) const;
+  CaseList cases(const Slice& slice, const ChosenBackends& chosen, const ChosenBackend& backend,
+                 const Contract& contract) const;
+
+  // The name and the position of the slice's entry in the cases file, if that has a name.
+  std::optional<LayerResult> layer_of(const Slice& slice) const;
 
   // Refuses a case or scales that the user gave, in one cell or in all, if the contract says
   // nothing of them.
@@ -36,6 +41,7 @@ class CaseSelection {
     Slice slice;
   };
 
+  void choose_one_case(const RunRequest& options);
   void choose_slices();
 
   Suite suite_;
@@ -44,6 +50,7 @@ class CaseSelection {
   bool skip_large_, huge_;
   std::optional<Case> only_;
   std::vector<OwnCase> own_;
+  std::optional<ModelCoverage> model_;
   std::vector<Source> sources_;
   std::vector<Slice> slices_;
 };

@@ -14,6 +14,7 @@ std::vector<ChosenBackend> keep_available(const RunRequest& options, const RunOb
   std::vector<ChosenBackend> chosen;
   std::string reasons;
   for (const BackendEntry& entry : entries) {
+    entry.preload();
     const BackendListing listing =
         probe_backend(entry, false, time_to_open(options.timeout.value_or(0)));
     if (!listing.unavailable) {
@@ -36,12 +37,31 @@ std::vector<ChosenBackend> keep_available(const RunRequest& options, const RunOb
 
 }  // namespace
 
-Capabilities ChosenBackends::capabilities(const ChosenBackend& backend) const {
+Capabilities ChosenBackends::capabilities(const ChosenBackend& backend, const Cell& cell) const {
+  const auto fuses = [&](const BackendInfo& info) {
+    return info.clamps && !info.unclamped_cells.contains(name(cell));
+  };
   Capabilities own = capabilities_of(backend.info);
   if (oracle && !own.rounding) own.rounding = oracle->info.rounding;
-  own.clamps = backend.info.clamps && (!oracle || oracle->info.clamps);
+  own.clamps = fuses(backend.info) && (!oracle || fuses(oracle->info));
   own.large = backend.entry.name != "reference";  // It has one path for every size.
   return own;
+}
+
+CaseText ChosenBackends::fixed_options(const ChosenBackend& backend, const Cell& cell) const {
+  CaseText fixed;
+  for (const ChosenBackend* side : {&backend, oracle ? &*oracle : &backend}) {
+    const auto found = side->info.fixed_options.find(name(cell));
+    if (found != side->info.fixed_options.end())
+      fixed.insert(found->second.begin(), found->second.end());
+  }
+  return fixed;
+}
+
+double ChosenBackends::least_timeout() const {
+  double least = oracle ? oracle->info.least_timeout : 0;
+  for (const ChosenBackend& backend : backends) least = std::max(least, backend.info.least_timeout);
+  return least;
 }
 
 ChosenBackends choose_backends(const RunRequest& options, const RunObserver& observer) {

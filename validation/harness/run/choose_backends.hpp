@@ -3,6 +3,7 @@
 
 #include "datasets/suites.hpp"
 #include "validation/harness/run.hpp"
+#include "validation/harness/selection/cases_file.hpp"
 
 namespace ew {
 
@@ -16,8 +17,12 @@ struct ChosenBackends {
   std::vector<ChosenBackend> backends;
   std::optional<ChosenBackend> oracle;
 
-  // What suites need to know of one of `backends`.
-  Capabilities capabilities(const ChosenBackend& backend) const;
+  // What suites need to know of one of `backends` in a cell, and which op options it or the oracle
+  // keeps from varying there.
+  Capabilities capabilities(const ChosenBackend& backend, const Cell& cell) const;
+  CaseText fixed_options(const ChosenBackend& backend, const Cell& cell) const;
+
+  double least_timeout() const;
 };
 
 // Chooses the back ends that were named, or else the default ones that can run here and are not the

@@ -25,13 +25,17 @@ std::string shell_word(const std::string& word) {
 
 // The command that replays a case, without the case's ID at its end.
 std::string replay_command(const RunRequest& options, const SweepPlan& plan,
-                           const std::string& backend) {
+                           const std::string& backend, bool with_layers) {
   std::vector<std::string> words = {options.program, "run",    "--backend",
                                     backend,         "--seed", std::to_string(plan.seed)};
   for (std::string& flag : options.settings.flags()) words.push_back(std::move(flag));
   if (options.contract != "strict") words.push_back("--contract=" + options.contract);
   if (options.flush_to_zero) words.emplace_back("--flush-to-zero");
   if (options.against) words.push_back("--against=" + *options.against);
+  if (with_layers) {
+    words.push_back("--cases=" + *options.own.file);
+    for (const std::string& input : options.own.model_inputs) words.push_back("--input=" + input);
+  }
   if (plan.timeout != kDefaultTimeout) {
     words.insert(words.end(), {"--timeout", fmt::to_string(plan.timeout)});
   }
@@ -50,10 +54,11 @@ void prepare_to_save(const RunRequest& options) {
 
 void add_replays(const RunRequest& options, const BackendEntry& backend, const SweepPlan& plan,
                  const RunObserver& observer, BackendResult& result) {
-  const std::string command = replay_command(options, plan, backend.name);
   for (Finding& finding : result.findings) {
     keep_replayable(plan.contract, finding);
-    finding.replay = command + finding.case_id;
+    const Result<Case> test = parse_case(finding.case_id);
+    finding.replay =
+        replay_command(options, plan, backend.name, test && test->data != 0) + finding.case_id;
     if (!options.save || interrupted()) continue;
     std::string name = result.key(finding);
     std::replace(name.begin(), name.end(), '/', '-');

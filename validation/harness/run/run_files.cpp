@@ -4,6 +4,7 @@
 
 #include "support/files.hpp"
 #include "validation/harness/output_paths.hpp"
+#include "validation/harness/selection/model.hpp"
 #include "validation/judge/contract.hpp"
 #include "validation/results/junit.hpp"
 
@@ -15,6 +16,7 @@ RunFiles::RunFiles(const RunRequest& options, Coverage coverage)
     : options_(options), coverage_(std::move(coverage)) {
   std::vector<Text> taken(options.settings.plugins.begin(), options.settings.plugins.end());
   taken.push_back(options.own.file);
+  for (const std::string& path : data_files_in(options.own.model_inputs)) taken.emplace_back(path);
   if (!builtin_contract(options.contract)) taken.emplace_back(options.contract);
   check_output(options.write_expect, taken);
   taken.insert(taken.end(), {options.expect, options.write_expect});

@@ -57,10 +57,11 @@ std::string list_text(const UserJson& value) {
 
 CaseText read_entry(const UserJson& entry) {
   entry.allow_keys({"name", "op", "type", "shape", "type_b", "out_type", "qa", "qb", "qo",
-                    "overflow", "rounding", "alpha", "clamp"});
+                    "overflow", "rounding", "alpha", "clamp", "constants", "activations"});
   CaseText text;
   for (const UserJson& value : entry.members()) {
     if (value.kind() == Kind::null) continue;
+    if (value.key() == "constants" || value.key() == "activations") continue;
     std::string& spelled = text[value.key()];
     spelled = value.kind() == Kind::array ? list_text(value)
               : value.key() == "alpha"    ? bound_text(value, "")
@@ -83,19 +84,14 @@ std::vector<std::string> names_in(const CaseText& text, const std::string& key) 
   return names;
 }
 
-Status read_cases_file(const std::string& path, const std::function<void(CaseText)>& take) {
-  return read_user_json(path, [&](UserJson top) {
-    top.check_format("ewcheck-cases", 1);
-    top.allow_keys({"format", "version", "cases"});
-    for (const UserJson& entry : top.at("cases").items()) {
-      CaseText text = read_entry(entry);
-      try {
-        take(std::move(text));
-      } catch (const Error& error) {
-        entry.fail(error.what());
-      }
-    }
-  });
+std::optional<ModelCoverage> read_cases(
+    UserJson top, const std::function<void(CaseText, const UserJson& entry)>& take) {
+  top.check_format("ewcheck-cases", 1);
+  top.allow_keys({"format", "version", "model", "cases"});
+  for (const UserJson& entry : top.at("cases").items()) take(read_entry(entry), entry);
+  const std::optional<UserJson> model = top.find("model");
+  if (!model || model->kind() == Kind::null) return std::nullopt;
+  return read_model_coverage(*model);
 }
 
 }  // namespace ew

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ew/status.hpp"
+#include "validation/results/results.hpp"
 
 namespace ew {
 
@@ -16,7 +16,9 @@ using CaseText = std::map<std::string, std::string>;
 // The names between the commas of a value, or none if the key is absent.
 std::vector<std::string> names_in(const CaseText& text, const std::string& key);
 
-// Hands each entry to `take`. An `Error` that it throws gets the entry's place in the file.
-Status read_cases_file(const std::string& path, const std::function<void(CaseText)>& take);
+// Hands each entry of the file to `take`, as text and as it stands. Returns what the file says of
+// the model that it came from. Throws `Error` on bad input.
+std::optional<ModelCoverage> read_cases(
+    UserJson top, const std::function<void(CaseText, const UserJson& entry)>& take);
 
 }  // namespace ew

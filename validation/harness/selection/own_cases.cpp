@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "core/names.hpp"
-#include "validation/harness/selection/cases_file.hpp"
 #include "validation/harness/selection/cells.hpp"
+#include "validation/harness/selection/layer_values.hpp"
+#include "validation/harness/selection/model.hpp"
 #include "validation/harness/selection/scale_options.hpp"
+#include "validation/results/layers.hpp"
 
 namespace ew {
 namespace {
@@ -107,6 +109,21 @@ std::vector<Cell> cells_for(const Demands& demands, const Names& ops, const Name
   return cells;
 }
 
+// The own case for an entry, and the cells that the entry has before `ops` and `types` narrow them.
+Result<std::pair<OwnCase, std::vector<Cell>>> select_entry(CaseText text, const Names& ops,
+                                                           const Names& types) {
+  try {
+    const Demands demands(text);
+    const std::vector<Cell> all = cells_of_entry(text);
+    const std::string name = text.contains("name") ? text["name"] : "";
+    return std::pair(
+        OwnCase{name, cells_named(all, ops, demands.meaning(types)), demands.pins, std::move(text)},
+        all);
+  } catch (const Error& error) {
+    return invalid(error.what());
+  }
+}
+
 CaseText text_of(const OwnCaseRequest& options) {
   const OpOptions& op = options.op_options;
   const std::map<std::string, Text> flags = {{"shape", options.shape},
@@ -130,31 +147,55 @@ CaseText text_of(const OwnCaseRequest& options) {
 
 std::string OwnCase::pins_text(const char* separator) const {
   Names parts;
-  for (const std::string key : {"shape", "qa", "qb", "qo", "rounding", "alpha", "clamp"}) {
+  for (const std::string key : {"shape", "qa", "qb", "qo", "rounding", "alpha", "clamp", "data"}) {
     if (text.contains(key)) parts.push_back(key + "=" + text.at(key));
   }
   return fmt::to_string(fmt::join(parts, separator));
 }
 
-std::vector<OwnCase> select_own_cases(const Names& ops, const Names& types,
-                                      const OwnCaseRequest& options) {
+OwnCase OwnCase::with_defaults(const CaseText& defaults) const {
+  OwnCase both = *this;
+  both.text.insert(defaults.begin(), defaults.end());
+  both.pins = parse_pins(both.text);
+  both.pins.data = pins.data;
+  return both;
+}
+
+std::vector<Cell> cells_of_entry(const CaseText& text) {
+  return cells_for(Demands(text), names_in(text, "op"), names_in(text, "type"));
+}
+
+OwnCases select_own_cases(const Names& ops, const Names& types, const OwnCaseRequest& options) {
   const CaseText flags = text_of(options);
   const Demands from_flags(flags);
-  if (!options.file) return {{"", cells_for(from_flags, ops, types), from_flags.pins, flags}};
+  const bool from_model = options.file && is_model(*options.file);
+  if (!from_model && !options.model_inputs.empty())
+    throw Error(invalid("--input is for a model; give --cases an .onnx or a .tflite file"));
+  if (!options.file) return {{{"", cells_for(from_flags, ops, types), from_flags.pins, flags}}};
 
   select_cells({kCells.begin(), kCells.end()}, ops, types);  // A slip here is not the file's.
-  std::vector<OwnCase> selected;
-  read_cases_file(*options.file, [&](CaseText text) {
+  OwnCases selected;
+  const std::filesystem::path path = *options.file;
+  const auto take = [&](CaseText text, const UserJson& entry) {
     text.insert(flags.begin(), flags.end());
-    const Demands demands(text);
-    const std::vector<Cell> cells =
-        cells_named(cells_for(demands, names_in(text, "op"), names_in(text, "type")), ops,
-                    demands.meaning(types));
-    const std::string name = text.contains("name") ? text["name"] : "";
-    if (!cells.empty()) selected.push_back({name, cells, demands.pins, std::move(text)});
-  }).check();
-  if (selected.empty()) {
-    throw Error(invalid(fmt::format("nothing selected: {} has no such case", *options.file)));
+    auto [own, all_cells] = entry.checked(select_entry(std::move(text), ops, types));
+    if (own.cells.empty()) return;
+    own.pins.data = read_layer_values(entry, all_cells, own.pins, path.parent_path());
+    if (own.pins.data != 0) own.text["data"] = fmt::format("{:016x}", own.pins.data);
+    selected.cases.push_back(std::move(own));
+  };
+  const auto read = [&](UserJson top) { selected.model = read_cases(top, take); };
+  if (from_model) {
+    const ModelCases model(path, options.model_inputs, true);
+    parse_user_json(model.text(), fmt::format("the layers of {}", *options.file), read).check();
+  } else {
+    read_user_json(path, read).check();
+  }
+  if (selected.cases.empty()) {
+    const std::string coverage =
+        selected.model ? fmt::format("\n{}", fmt::join(coverage_lines(*selected.model), "\n")) : "";
+    throw Error(
+        invalid(fmt::format("nothing selected: {} has no such case{}", *options.file, coverage)));
   }
   return selected;
 }
