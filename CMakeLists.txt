@@ -5,6 +5,7 @@ project(ewcheck VERSION 0.1.0 LANGUAGES CXX
 option(EW_BUILD_TOOLS "Build the ewcheck command" ${PROJECT_IS_TOP_LEVEL})
 option(EW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(EW_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(EW_BUILD_PYTHON "Build the Python package's extension module" OFF)
 option(EW_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -34,6 +35,10 @@ if(EW_BUILD_TOOLS)
   add_subdirectory(bench)
   add_subdirectory(report)
   add_subdirectory(cli)
+endif()
+
+if(EW_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(EW_BUILD_TESTS)

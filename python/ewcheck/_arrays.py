@@ -5,7 +5,8 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from ewcheck._backend import Array, WrongResult
+from ewcheck._backend import Array
+from ewcheck._errors import WrongResult
 
 # A quantized tensor is an array of its codes.
 DTYPES: dict[str, np.dtype[Any]] = {

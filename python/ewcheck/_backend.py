@@ -14,18 +14,6 @@ import numpy.typing as npt
 Array = npt.NDArray[Any]
 
 
-class Unavailable(Exception):
-    """The back end cannot run on this machine, for the reason in the message."""
-
-
-class WrongResult(Exception):
-    """A result has the wrong form, such as another shape. It is reported without a traceback."""
-
-
-class StrayWrite(Exception):
-    """The kernel wrote outside its tensors, in memory that the sweep's guards do not cover."""
-
-
 @dataclass(frozen=True)
 class Cell:
     """One op on one combination of types, spelled as on the command line."""
@@ -36,6 +24,8 @@ class Cell:
     out: str
     overflow: str  # It is "wrap" wherever the policy changes nothing.
     compares: bool  # Whether the op is a comparison, whose output is u8.
+    takes_clamp: bool
+    takes_alpha: bool
 
 
 @dataclass(frozen=True)
@@ -84,14 +74,16 @@ class Kernel(NamedTuple):
 
 
 class Backend(ABC):
-    """The constructor raises Unavailable if the back end cannot run here."""
+    """The constructor raises `Unavailable` if the back end cannot run here."""
 
     version = ""  # Of the library behind it.
     device = ""  # The model of the device, if that is not the host's CPU.
     threads = False  # Whether it heeds `Job.threads`.
+    broadcasts = True  # Whether it takes inputs whose shapes differ.
     strides = True  # Whether it takes tensors that are not contiguous.
     in_place = True  # Whether the output may be one of the inputs.
     rounding: str | None = None  # Its only rounding mode, if it has only one.
+    least_timeout = 0.0  # The seconds that one case may need, if it compiles as it goes.
 
     @abstractmethod
     def check_cell(self, cell: Cell) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ewcheck._backend import Array, StrayWrite
+from ewcheck._backend import Array
+from ewcheck._errors import StrayWrite
 from ewcheck._torch_arrays import to_torch
 
 # Each tensor has this many bytes of a known pattern before it and after it.

@@ -4,6 +4,8 @@ import importlib
 import importlib.util
 from typing import TYPE_CHECKING, NamedTuple
 
+from ewcheck._errors import Unavailable
+
 if TYPE_CHECKING:
     from ewcheck._backend import Backend
 
@@ -35,8 +37,6 @@ def install_line(packages: dict[str, str]) -> str:
 
 
 def open_runtime(name: str) -> "Backend":
-    from ewcheck._backend import Unavailable
-
     runtime = RUNTIMES[name]
     if line := install_line(runtime.packages):
         raise Unavailable(f"it is not installed; run: {line}")

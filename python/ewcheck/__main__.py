@@ -1,0 +1,3 @@
+from ewcheck._launch import main
+
+main()
