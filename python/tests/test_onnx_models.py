@@ -16,7 +16,7 @@ import onnx
 import pytest
 from ewcheck._models import ModelError, read_model
 from ewcheck._models.isolation import in_child
-from model_builders import onnx_graph, save_onnx
+from model_builders import Signatures, onnx_graph, save_onnx
 from model_builders import onnx_node as node
 from onnx import TensorProto, helper
 
@@ -55,7 +55,9 @@ def test_a_model_becomes_a_cases_file(tmp_path: pathlib.Path) -> None:
         node("Mod", "z,z", "m", fmod=1),
         node("LeakyRelu", "m", "out", alpha=0.2),
     ]
-    graph = onnx_graph(nodes, {"x": (f32, ["n", 3])}, {"bias": f32([0.1, -np.inf, np.nan])})
+    graph = onnx_graph(
+        nodes, {"x": (f32, ["n", 3])}, {"bias": np.array([0.1, -np.inf, np.nan], f32)}
+    )
     assert read_model(save_onnx(tmp_path / "M.ONNX", graph), ["x=5x3"], None) == {
         "format": "ewcheck-cases",
         "version": 1,
@@ -96,7 +98,7 @@ CONSTANTS = {
     "two": i64(2),
     "odd": i64(2**53 + 1),
     "scale": f32(0.1),
-    "scales": f32([1, 2, 3]),
+    "scales": np.array([1, 2, 3], f32),
     "z": u8(128),
     "z16": np.int16(5),
 }
@@ -169,7 +171,7 @@ def test_uncovered_nodes(tmp_path: pathlib.Path, one: onnx.NodeProto, reason: st
 
 def test_old_opsets(tmp_path: pathlib.Path) -> None:
     nodes = [node("Clip", "x", "c", min=0.0), node("Add", "x,k", "a", broadcast=1, axis=0)]
-    found = cases(read(tmp_path, onnx_graph(nodes, X, {"k": f32([1, 2])}), opset=6))
+    found = cases(read(tmp_path, onnx_graph(nodes, X, {"k": np.array([1, 2], f32)}), opset=6))
     assert found["c"]["clamp"] == [0, None]
     assert found["a"]["shape"] == [[2, 3], [2, 1]]
 
@@ -177,7 +179,7 @@ def test_old_opsets(tmp_path: pathlib.Path) -> None:
 def test_a_node_of_several_steps_counts_once(tmp_path: pathlib.Path) -> None:
     nodes = [node("Max", "k,k,x", "m"), node("com.microsoft.BiasGelu", "x,k", "g")]
     x = data(tmp_path, "x", np.ones((2, 3), f32))
-    result = read(tmp_path, onnx_graph(nodes, X, {"k": f32([1, 2, 3])}), x)
+    result = read(tmp_path, onnx_graph(nodes, X, {"k": np.array([1, 2, 3], f32)}), x)
     found = cases(result)
     ops = {name: case["op"] for name, case in found.items()}
     assert ops == {"m#1": "max", "m#2": "max", "g#1": "add", "g#2": "gelu"}
@@ -193,7 +195,11 @@ def test_constants_are_short_and_may_be_computed(tmp_path: pathlib.Path) -> None
         node("Neg", "half", "h"),
         node("Neg", "large", "l"),
     ]
-    constants = {"axes": i64([1]), "half": np.float16([0.1, -0.0]), "large": np.ones(65537, f32)}
+    constants = {
+        "axes": np.array([1], i64),
+        "half": np.array([0.1, -0.0], np.float16),
+        "large": np.ones(65537, f32),
+    }
     found = cases(read(tmp_path, onnx_graph(nodes, X, constants)))
     assert found["computed"]["constants"] == {"b": [0.5, 3]}
     assert json.dumps(found["h"]["constants"]) == '{"a": [0.1, -0.0]}'
@@ -208,7 +214,7 @@ def test_every_bf16_constant_reads_back(tmp_path: pathlib.Path) -> None:
     assert 0.1 in listed
 
 
-QUANTIZED = {"s1": f32(0.05), "s2": f32(0.02), "z": i8(-3), "w": i8([1, 2, 3])}
+QUANTIZED = {"s1": f32(0.05), "s2": f32(0.02), "z": i8(-3), "w": np.array([1, 2, 3], i8)}
 DEQUANTIZED = [node("DequantizeLinear", "q,s1,z", "a"), node("DequantizeLinear", "w,s2", "b")]
 
 
@@ -286,7 +292,9 @@ def test_made_up_data_suits_indices_and_lengths(tmp_path: pathlib.Path) -> None:
         node("ConstantOfShape", "lengths", "zeros"),
         node("Add", "rows,zeros", "y"),
     ]
-    graph = onnx_graph(nodes, {"ids": (i64, [1, 5]), "lengths": (i64, [1])}, {"table": f32([4])})
+    graph = onnx_graph(
+        nodes, {"ids": (i64, [1, 5]), "lengths": (i64, [1])}, {"table": np.array([4], f32)}
+    )
     assert cases(read(tmp_path, graph))["y"]["shape"] == [[1, 5], [5]]
 
 
@@ -297,6 +305,12 @@ def test_a_model_that_cannot_run(tmp_path: pathlib.Path) -> None:
     assert reasons(result)["y"].startswith("its shape is unknown, since ONNX Runtime cannot run")
     with pytest.raises(ModelError, match="cannot run it on this input"):
         read(tmp_path, graph, data(tmp_path, "x", np.ones((2, 3), f32)))
+
+
+def test_an_input_that_is_a_sequence(tmp_path: pathlib.Path) -> None:
+    graph = onnx_graph([node("SequenceAt", "s,i", "x"), node("Exp", "x", "y")], {}, {"i": i64(0)})
+    graph.input.append(helper.make_tensor_sequence_value_info("s", TensorProto.FLOAT, None))
+    assert "input 's' is not a tensor" in reasons(read(tmp_path, graph))["y"]
 
 
 def test_branches(tmp_path: pathlib.Path) -> None:
@@ -313,7 +327,7 @@ def test_branches(tmp_path: pathlib.Path) -> None:
 
 
 def test_loops_show_their_first_iteration(tmp_path: pathlib.Path) -> None:
-    carried = {"i": (i64, []), "go": (np.bool_, []), "v": (f32, None)}
+    carried: Signatures = {"i": (i64, []), "go": (np.bool_, []), "v": (f32, None)}
     body = onnx_graph([node("Add", "v,x", "next")], carried, outputs=["go", "next"])
     rows = onnx_graph([node("Tanh", "row", "t")], {"row": (f32, [3])})
     nodes = [
@@ -381,7 +395,7 @@ def test_bad_inputs(tmp_path: pathlib.Path, inputs: list[str], message: str) -> 
     (tmp_path / "text.npy").write_text("1, 2, 3")
     data(tmp_path, "tenth", 0.1)
     data(tmp_path, "words", "one")
-    signatures = {"a/b=c:0": (f32, ["batch", 3]), "s": (f32, [])}
+    signatures: Signatures = {"a/b=c:0": (f32, ["batch", 3]), "s": (f32, [])}
     graph = onnx_graph([node("Add", "a/b=c:0,s", "y")], signatures)
     with pytest.raises(ModelError, match=message):
         read(tmp_path, graph, *(text.format(tmp_path) for text in inputs))

@@ -72,7 +72,7 @@ def test_a_quantized_input_takes_codes(tmp_path: pathlib.Path) -> None:
     model = TfliteModel()
     x = model.main.input("x", i8, [2], (0.5, 0))
     model.main.op("RELU", [x], model.main.tensor("y", i8, [2], (0.5, 0)))
-    np.save(tmp_path / "x.npy", f32([1, 2]))
+    np.save(tmp_path / "x.npy", np.array([1, 2], f32))
     with pytest.raises(ModelError, match="give its codes"):
         read(tmp_path, model, f"x={tmp_path}/x.npy")
 
@@ -137,7 +137,7 @@ def test_uncovered_nodes(
 def test_f16_weights_are_constants(tmp_path: pathlib.Path) -> None:
     model = TfliteModel()
     graph = model.main
-    half = graph.constant("half", np.float16([0.5, 2, 3]))
+    half = graph.constant("half", np.array([0.5, 2, 3], np.float16))
     weights = graph.op("DEQUANTIZE", [half], graph.tensor("weights", f32, [3]))
     graph.op("MUL", [graph.input("x", *REAL), weights], graph.tensor("y", *REAL), "Mul")
     found = cases(read(tmp_path, model))

@@ -199,6 +199,9 @@ def complete(model: ModelProto, root: Scope, inputs: Sequence[Input], real: bool
 
     def run(data: list[Array]) -> None:
         feeds = {one.declared.name: array for one, array in zip(inputs, data, strict=True)}
+        for one in root.graph.input:
+            if one.name not in feeds and not root.values[one.name].constant:
+                raise RunFailed(f"input {one.name!r} is not a tensor, so it cannot be given")
         _run(model, root, feeds, real)
 
     try:
