@@ -7,7 +7,7 @@ target_compile_options(ew_cli_sweep PRIVATE -O0)
 ew_pytest(ew_sweep_tests tests/test_run.py)
 if(NOT CMAKE_CROSSCOMPILING)
   ew_pytest(ew_sweep_file_tests tests/test_ci.py tests/test_contracts.py
-    tests/test_known_extent.py tests/test_own_cases.py
+    tests/test_known_extent.py tests/test_layers.py tests/test_own_cases.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
   ew_pytest(ew_sweep_output_tests tests/test_output.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})

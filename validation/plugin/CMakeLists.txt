@@ -9,10 +9,10 @@ ew_library(ew_plugin SOURCES bridge.cpp catalogue.cpp checked_call.cpp library.c
 target_compile_definitions(ew_plugin PRIVATE EW_MODULE_FOLDER="${EW_MODULE_FOLDER}")
 
 ew_test(ew_plugin_tests SOURCES tests/abi_test.cpp tests/bridge_test.cpp LINK ew_plugin)
-# A process is slow to start under QEMU, where two tests show that plug-ins load and that SVE's
-# length is varied.
+# A process is slow to start under QEMU, where a few tests show that plug-ins load, that SVE's
+# length is varied and that the oracles agree.
 if(CMAKE_CROSSCOMPILING)
-  set(only -k "least_plugin or sve")
+  set(only -k "least_plugin or sve or own_oracle")
 endif()
-ew_pytest(ew_plugin_command_tests tests/test_plugins.py ${only} ENVIRONMENT
+ew_pytest(ew_plugin_command_tests tests/test_plugins.py tests/test_oracles.py ${only} ENVIRONMENT
   EW_COMPILER=${CMAKE_CXX_COMPILER} EW_HAS_BENCH=$<$<TARGET_EXISTS:ew_bench_tests>:1>)
