@@ -6,6 +6,7 @@
 #include <limits>
 #include <set>
 
+#include "core/parameters.hpp"
 #include "core/shapes.hpp"
 #include "datasets/axes.hpp"
 #include "reference/ops/record.hpp"
@@ -148,6 +149,21 @@ Case pinned(Case test, const Pins& pins) {
   q.out = pins.out_scale.value_or(scaled(q.out, growth(cell.op, factor)));
   test.parameters.rounding = pins.rounding.value_or(test.parameters.rounding);
   return test;
+}
+
+bool has_pins(const Problem& problem, const Pins& pins) {
+  const auto agrees = [](const TensorInfo& tensor, const std::optional<Quantization>& pin) {
+    return !pin || !is_quantized(tensor.type) || tensor.quantization == *pin;
+  };
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    if (!agrees(problem.inputs[i], pins.input_scales[i])) return false;
+  }
+  Parameters wanted = problem.parameters;
+  if (pins.rounding && is_quantized(problem.cell.out)) wanted.rounding = *pins.rounding;
+  if (pins.alpha) wanted.alpha = pins.alpha;
+  if (pins.clamp) wanted.clamp = pins.clamp;
+  return agrees(problem.out, pins.out_scale) && complete_parameters(problem.cell, wanted) &&
+         wanted == problem.parameters;
 }
 
 std::int64_t pinned_elements(const Pins& pins) {

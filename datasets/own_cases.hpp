@@ -22,6 +22,9 @@ struct Pins {
 // that are, so that results stay in range and ties stay ties.
 Case pinned(Case test, const Pins& pins);
 
+// Whether the problem has the scales and the parameters that are pinned.
+bool has_pins(const Problem& problem, const Pins& pins);
+
 // The elements of the output, or 0 if the shapes are not pinned. They must be valid.
 std::int64_t pinned_elements(const Pins& pins);
 

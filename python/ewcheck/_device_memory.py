@@ -46,7 +46,7 @@ class _Copy:
 
 
 class DeviceTensors:
-    """The inputs and the output on the device, with the strides and the sharing of the originals."""
+    """A job's tensors on the device, with the strides and the sharing of the originals."""
 
     def __init__(self, inputs: Sequence[Array], out: Array, device: str) -> None:
         self._copies: dict[int, tuple[str, _Copy]] = {}

@@ -24,6 +24,11 @@ class StrayWrite(Exception):
     """The kernel wrote outside its tensors, in memory that the sweep's guards do not cover."""
 
 
+def one_line(error: BaseException) -> str:
+    text = " ".join(str(error).split()) or type(error).__name__
+    return text if len(text) <= 400 else text[:400] + "..."
+
+
 def _traceback_text(error: BaseException) -> str:
     """As many of the innermost frames as fit, and the outermost, which is the kernel's own."""
     package = os.path.dirname(__file__) + os.sep

@@ -1,10 +1,12 @@
 """The reference and the judge on the caller's own arrays."""
 
 import os
+import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
+from ewcheck._errors import Error
 from ewcheck._options import OpOptions, in_keywords, spell
 from ewcheck._report import Finding, Report
 
@@ -27,7 +29,7 @@ def _are_scalars(*values: object) -> bool:
     return not any(isinstance(v, list | tuple) or getattr(v, "ndim", 0) for v in values)
 
 
-def _as_source(value: object, files: ExitStack) -> str:
+def _as_source(name: str, value: Any, files: ExitStack) -> str:
     """Plain numbers go as text, so that they take the op's type. An array goes as a file."""
     import numpy as np
 
@@ -36,8 +38,10 @@ def _as_source(value: object, files: ExitStack) -> str:
     if type(value).__module__.partition(".")[0] == "torch":
         from ewcheck._torch_arrays import to_numpy
 
-        value = to_numpy(value)  # type: ignore[arg-type, unused-ignore]
-    file = files.enter_context(open(os.memfd_create("ewcheck"), "wb"))  # noqa: SIM115
+        value = to_numpy(value)
+    if np.asarray(value).dtype.hasobject:
+        raise Error(f"{name}: it holds Python objects, not numbers")
+    file = files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     np.save(file, np.asarray(value), allow_pickle=False)
     file.flush()
     return f"/proc/self/fd/{file.fileno()}"
@@ -51,7 +55,7 @@ def _call(
     from ewcheck import _native
 
     with ExitStack() as files:
-        sources = {k: _as_source(v, files) for k, v in tensors.items() if v is not None}
+        sources = {k: _as_source(k, v, files) for k, v in tensors.items() if v is not None}
         try:
             return function(sources | {k: v for k, v in keywords.items() if v is not None})
         except _native.Error as error:
@@ -95,15 +99,13 @@ def verify(
     true_value: int = 255,
     **options: Unpack[OpOptions],
 ) -> Report:
-    """Judges `got` as the result of the op, as `ewcheck verify` does. Raises `Error` on bad input."""
+    """Judges `got` as the op's result, as `ewcheck verify` does. Raises `Error` on bad input."""
     from ewcheck import _native
 
     if got is None:
-        raise in_keywords("got is None")
-    if _are_scalars(a, b, c, got):
-        got = [got]  # type: ignore[list-item, unused-ignore]
+        raise Error("got is None")
     if true_value not in (1, 255):
-        raise in_keywords("true_value must be 1 or 255")
+        raise Error("true_value must be 1 or 255")
     keywords = {
         "op": op,
         "type": type,
@@ -112,7 +114,8 @@ def verify(
         "true_value": str(int(true_value)),
         **spell(options),
     }
-    answer = _call(_native.verify, {"a": a, "b": b, "c": c, "got": got}, keywords)
+    output = [got] if _are_scalars(a, b, c, got) else got
+    answer = _call(_native.verify, {"a": a, "b": b, "c": c, "got": output}, keywords)
     findings = [
         Finding(answer["cell"], severity, tuple(diagnosis), example, count)
         for severity, count, diagnosis, example in answer["groups"]

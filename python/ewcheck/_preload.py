@@ -43,7 +43,7 @@ def describe_imports(environment: dict[str, str], uses_torch: bool) -> str:
 
 
 def preload(imports: str) -> None:
-    """The libraries must come out as the plug-in would have them: from its path, with its settings."""
+    """The libraries must be as the plug-in would have them: from its path, with its settings."""
     described = json.loads(imports)
     if any(_origin(module) != origin for module, origin in described["modules"].items()):
         return

@@ -1,6 +1,7 @@
 """Sends a function to another interpreter."""
 
 import importlib.machinery
+import inspect
 import io
 import linecache
 import marshal
@@ -21,6 +22,28 @@ def _triton_kernel(function: Any) -> Any:
     return triton.jit(function)
 
 
+def _compiled_function(function: Any, options: dict[str, Any], recompile_limit: int) -> Any:
+    import torch._dynamo
+
+    torch._dynamo.config.recompile_limit = recompile_limit
+    return torch._dynamo.optimize(**options)(function)
+
+
+def _arguments_of_compile(wrapper: Any) -> tuple[Any, ...] | None:
+    """What `_compiled_function` needs, if the value is what torch.compile made of a function."""
+    if vars(wrapper).get("_torchdynamo_wrapper_id") != id(wrapper):
+        return None
+    context = inspect.getclosurevars(wrapper).nonlocals.get("self")
+    if type(context).__name__ != "OptimizeContext" or context is None:
+        return None
+    backend = context.callback
+    while hasattr(backend, "_torchdynamo_orig_backend"):
+        backend = backend._torchdynamo_orig_backend
+    options = {"backend": backend, "nopython": context.fullgraph, "dynamic": context._dynamic}
+    limit = sys.modules["torch._dynamo"].config.recompile_limit
+    return wrapper._torchdynamo_orig_callable, options, limit
+
+
 def _is_importable(name: str) -> bool:
     top = name.partition(".")[0]
     spec = importlib.machinery.PathFinder.find_spec(top)
@@ -32,7 +55,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # cloudpickle would drop the name of the code's file, which tracebacks and Triton need.
         if isinstance(value, types.CodeType):
             return marshal.loads, (marshal.dumps(value),)
-        # A Triton kernel holds locks and compiled code, so it is made anew from its function.
+        # These two hold locks and compiled code, so each is made anew from its plain function.
+        if isinstance(value, types.FunctionType) and (arguments := _arguments_of_compile(value)):
+            return _compiled_function, arguments
         kind = type(value)
         if kind.__module__.startswith("triton.") and kind.__name__ in (
             "JITFunction",

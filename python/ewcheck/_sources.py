@@ -64,12 +64,13 @@ def open_source(source: str) -> "Opened":
 
 def cases_text(path: str, inputs: list[str], activations: str) -> str:
     """The model's cases file, with one layer on each line."""
-    from ewcheck._models import ModelError, read_model
+    from ewcheck._models import read_model
 
-    try:
-        content = read_model(path, inputs, Path(activations) if activations else None)
-    except ModelError as error:
-        raise Error(str(error)) from None
+    # The runtimes log as they load a model, and whatever matters comes back as an error.
+    with open(os.devnull, "wb") as nowhere:
+        for descriptor in 1, 2:
+            os.dup2(nowhere.fileno(), descriptor)
+    content = read_model(path, inputs, Path(activations) if activations else None)
     layers = ",\n".join(f"  {json.dumps(case, allow_nan=False)}" for case in content.pop("cases"))
     head = json.dumps(content, indent=1).removesuffix("\n}")
     return f'{head},\n "cases": [\n{layers}\n ]\n}}\n'

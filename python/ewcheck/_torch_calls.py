@@ -19,7 +19,7 @@ Arrange = Callable[[Sequence[torch.Tensor], torch.Tensor], Callable[[], Any]]
 
 
 def open_device(device: str) -> str:
-    """Returns the model of a GPU, or nothing for the CPU. Raises `Unavailable` if it is not there."""
+    """Returns the model of a GPU, or nothing for the CPU. Raises `Unavailable` if it is absent."""
     try:
         chosen = torch.empty(0, device=device).device
     except (AssertionError, RuntimeError) as error:
@@ -72,7 +72,7 @@ def bind_torch(
     device: str,
     store: Callable[[object, Array], None] | None,
 ) -> Call:
-    """`store` puts a returned result into `out`. It is None if the call writes the output itself."""
+    """`store` puts a returned result into `out`. It is None if the call writes there itself."""
     copies = None if device == "cpu" else DeviceTensors(inputs, out, device)
     if copies:
         call = _synchronized(_never_uncompiled(arrange(copies.inputs, copies.out)), device)

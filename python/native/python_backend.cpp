@@ -13,6 +13,7 @@
 #include "core/names.hpp"
 #include "core/shapes.hpp"
 #include "reference/scalar.hpp"
+#include "validation/harness/selection/own_cases.hpp"
 
 namespace ew::python {
 namespace {
@@ -102,6 +103,7 @@ class PythonBackend : public Backend {
 
   Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
     if (const Status offered = check_cell(problem.cell); !offered) return offered;
+    if (const Status fixed = check_fixed_options(problem); !fixed) return fixed;
     nb::list tensors;
     for (const TensorInfo& input : problem.inputs) tensors.append(describe_tensor(input));
     tensors.append(describe_tensor(problem.out));
@@ -123,6 +125,17 @@ class PythonBackend : public Backend {
   }
 
  private:
+  // The sweep keeps to the fixed options, but the user's own cases and `eval` need not.
+  Status check_fixed_options(const Problem& problem) const {
+    const auto fixed = info_.fixed_options.find(name(problem.cell));
+    if (fixed == info_.fixed_options.end()) return {};
+    for (const auto& [key, text] : fixed->second) {
+      if (has_pins(problem, OwnCase().with_defaults({{key, text}}).pins)) continue;
+      return {Code::unsupported, "it takes only " + key + "=" + text};
+    }
+    return {};
+  }
+
   nb::object opened_;
   BackendInfo info_;
 };

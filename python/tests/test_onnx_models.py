@@ -2,10 +2,7 @@
 
 import importlib.util
 import json
-import os
 import pathlib
-import random
-import signal
 import subprocess
 import sys
 from typing import Any
@@ -15,14 +12,9 @@ import numpy as np
 import onnx
 import pytest
 from ewcheck._models import ModelError, read_model
-from ewcheck._models.isolation import in_child
 from model_builders import Signatures, onnx_graph, save_onnx
 from model_builders import onnx_node as node
 from onnx import TensorProto, helper
-
-# Each read is a forked child, which would otherwise import these again.
-importlib.import_module("ewcheck._models.onnx_reader")
-importlib.import_module("onnxruntime")
 
 f32, i8, u8, i64 = np.float32, np.int8, np.uint8, np.int64
 X = {"x": (f32, [2, 3])}
@@ -266,7 +258,7 @@ def positives() -> onnx.GraphProto:
     return onnx_graph(nodes, {"x": (f32, ["n"])}, {"zero": f32(0)})
 
 
-def test_shapes_that_depend_on_data(tmp_path: pathlib.Path, capfd: Any) -> None:
+def test_shapes_that_depend_on_data(tmp_path: pathlib.Path) -> None:
     made_up = cases(read(tmp_path, positives(), "x=7"))["y"]
     assert made_up["shape"] == [[7], [7]]
     assert "activations" not in made_up
@@ -276,7 +268,6 @@ def test_shapes_that_depend_on_data(tmp_path: pathlib.Path, capfd: Any) -> None:
     assert real["activations"]["a"] == real["activations"]["b"]
     saved = np.load(real["activations"]["a"])
     assert (saved.dtype, saved.tolist()) == (f32, [1.5, 3])
-    assert capfd.readouterr() == ("", "")
 
 
 def test_random_nodes_repeat(tmp_path: pathlib.Path) -> None:
@@ -432,21 +423,6 @@ def test_damaged_files(tmp_path: pathlib.Path) -> None:
         path.write_bytes(whole[:length])
         with pytest.raises(ModelError, match="truncated"):
             read_model(str(path), ["x=4"], None)
-    for at in random.Random(0).sample(range(len(whole)), 20):
-        path.write_bytes(whole[:at] + bytes([whole[at] ^ 0x84]) + whole[at + 1 :])
-        try:
-            assert read_model(str(path), ["x=4"], None)["format"] == "ewcheck-cases"
-        except ModelError as error:
-            assert str(error).startswith(str(path))
-
-
-def test_a_crash_is_an_error() -> None:
-    def crash() -> dict[str, Any]:
-        os.kill(os.getpid(), signal.SIGTERM)
-        return {}
-
-    with pytest.raises(ModelError, match="reading it crashed"):
-        in_child(crash, "it is damaged")
 
 
 @pytest.mark.parametrize("package", ["onnx", "onnxruntime"])

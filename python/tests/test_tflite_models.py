@@ -1,8 +1,6 @@
 """The reader of TFLite models."""
 
-import importlib
 import pathlib
-import random
 from typing import Any
 
 import numpy as np
@@ -10,10 +8,6 @@ import pytest
 from ai_edge_litert import schema_py_generated as schema
 from ewcheck._models import ModelError, read_model
 from model_builders import TfliteModel, quantized_tflite_model
-
-# Each read is a forked child, which would otherwise import these again.
-importlib.import_module("ewcheck._models.tflite_reader")
-importlib.import_module("ai_edge_litert.interpreter")
 
 f32, i8 = np.float32, np.int8
 
@@ -48,12 +42,11 @@ def test_a_quantized_model(tmp_path: pathlib.Path) -> None:
     }
 
 
-def test_symbolic_axes(tmp_path: pathlib.Path, capfd: Any) -> None:
+def test_symbolic_axes(tmp_path: pathlib.Path) -> None:
     path = quantized_tflite_model(tmp_path / "m.tflite", batch=-1)
     with pytest.raises(ModelError, match=r"symbolic axes \(axis 0\).* --input image=1x8x8x4"):
         read_model(path, [], None)
     assert cases(read_model(path, ["image=3x8x8x4"], tmp_path))["gate"]["shape"] == [[3, 4, 4, 4]]
-    assert capfd.readouterr() == ("", "")
 
 
 def test_activations_are_codes(tmp_path: pathlib.Path) -> None:
@@ -195,9 +188,3 @@ def test_damaged_files(tmp_path: pathlib.Path) -> None:
         path.write_bytes(whole[:length])
         with pytest.raises(ModelError, match="truncated"):
             read_model(str(path), [], None)
-    for at in random.Random(0).sample(range(len(whole)), 20):
-        path.write_bytes(whole[:at] + bytes([whole[at] ^ 0x84]) + whole[at + 1 :])
-        try:
-            assert read_model(str(path), [], None)["format"] == "ewcheck-cases"
-        except ModelError as error:
-            assert str(error).startswith(str(path))

@@ -6,10 +6,11 @@ import pathlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ewcheck._errors import Error, one_line
 from ewcheck._runtimes import install_line
 
 
-class ModelError(Exception):
+class ModelError(Error):
     """The model or one of its inputs cannot be used. The message is for the user."""
 
 
@@ -31,11 +32,9 @@ def read_model(
     """The model's layers as a cases file.
 
     `inputs` are the texts of `--input`. If they all name data files, the values that reach each
-    layer are saved in the folder `activations`. The work is done in a forked child, so the caller
-    gains no threads and no imports, and survives a runtime that crashes on a damaged file.
+    layer are saved in the folder `activations`. A runtime may start threads, or crash on a damaged
+    file, so the command calls this in a child.
     """
-    from ewcheck._models.isolation import in_child
-
     kind = _FORMATS.get(os.path.splitext(path)[1].lower())
     if kind is None:
         raise ModelError(f"{path}: the name of a model must end in {' or '.join(_FORMATS)}")
@@ -48,14 +47,19 @@ def read_model(
     if line := install_line(kind.packages):
         raise ModelError(f"reading {kind.title} models needs another package; run: {line}")
 
-    def read() -> dict[str, Any]:
+    try:
         from ewcheck._models.cases import cases_file
 
         reader = importlib.import_module(f"{__name__}.{kind.module}")
         readings = reader.read(path, inputs, activations is not None)
         return cases_file(os.path.basename(path), readings, activations)
-
-    try:
-        return in_child(read, f"it is damaged, or is not in the {kind.title} format")
     except ModelError as error:
-        raise ModelError(f"{path}: {error}") from None
+        reason = str(error)
+    except ImportError as error:
+        reason = f"a package that reads it does not load: {one_line(error)}"
+    except MemoryError:
+        reason = "there is not enough memory to read it"
+    except Exception as error:
+        # The parsers have no error type of their own, and any field of a damaged file can be wrong.
+        reason = f"it is damaged, or is not in the {kind.title} format ({one_line(error)})"
+    raise ModelError(f"{path}: {reason}")

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from ewcheck._arrays import DTYPES
+from ewcheck._errors import one_line
 from ewcheck._models import ModelError
-from ewcheck._models.isolation import one_line
 from ewcheck._models.layers import Array, Shape, converted_exactly
 
 T = TypeVar("T")

@@ -13,9 +13,9 @@ import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper
 
 from ewcheck._arrays import DTYPES
+from ewcheck._errors import one_line
 from ewcheck._models import ModelError
 from ewcheck._models.inputs import Input, RunFailed, disagreement, run_on
-from ewcheck._models.isolation import one_line
 from ewcheck._models.layers import LARGEST_LISTED_CONSTANT, Array
 from ewcheck._models.onnx_file import all_graphs, attribute, full_op
 from ewcheck._models.onnx_graph import RANDOM_OPS, TYPES, Scope, Value

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ewcheck._arrays import DTYPES
+from ewcheck._errors import one_line
 from ewcheck._models import ModelError
 from ewcheck._models.inputs import Input, RunFailed, run_on
-from ewcheck._models.isolation import one_line
 from ewcheck._models.layers import LARGEST_LISTED_CONSTANT, Array
 from ewcheck._models.tflite_file import Model, Node, Value, walk
 from ewcheck._models.tflite_ops import RULES

@@ -1,5 +1,6 @@
-"""Coverage of three public models, which are downloaded from Hugging Face."""
+"""Three public models, which are downloaded from Hugging Face."""
 
+import json
 import pathlib
 
 import numpy as np
@@ -44,3 +45,28 @@ def test_every_layer_of_piper_gets_real_values(tmp_path: pathlib.Path) -> None:
         assert sorted([*files, *case.get("constants", {})]) == list(shapes), case["name"]
         for letter, path in files.items():
             assert list(np.load(path).shape) == shapes[letter], case["name"]
+
+
+@pytest.mark.parametrize("backend", ["ours", "onnxruntime"])
+@pytest.mark.parametrize(
+    ("repository", "file", "inputs"),
+    [
+        (MINILM, "onnx/model.onnx", [token.replace("128", "16") for token in TOKENS]),
+        (MINILM, "onnx/model_quantized.onnx", [token.replace("128", "16") for token in TOKENS]),
+        (*PIPER, ["input=1x4", "input_lengths=1"]),
+    ],
+    ids=["minilm", "minilm-quantized", "piper"],
+)
+def test_every_layer_is_swept_and_timed(ew, repository, file, inputs, backend):
+    options = ["--cases", hf_hub_download(repository, file), "--input", *inputs]
+    options += [] if backend == "ours" else ["--backend", backend]
+    swept = ew.run("run --json r.json", options, timeout=1800)
+    assert swept.returncode in ((0,) if backend == "ours" else (0, 1)), swept.stderr
+    for result in json.loads((ew.folder / "r.json").read_text())["backends"]:
+        verdicts = [layer["verdict"] for layer in result["layers"]]
+        assert len(verdicts) >= 186
+        checked = {"passed"} if backend == "ours" else {"passed", "partial", "failed"}
+        assert set(verdicts) <= checked, result["layers"]
+    timed = ew.run("bench --repetitions 2 --min-time 0.0001", options, timeout=1800)
+    assert timed.returncode == 0, timed.stderr
+    assert f"{len(verdicts)} of {len(verdicts)}" in timed.stdout.split("total of the layers")[1]

@@ -57,7 +57,7 @@ ModelCases::ModelCases(const std::string& path, const std::vector<std::string>& 
         return text ? "+" + *text : "-" + text.status().reason();
       },
       INFINITY);
-  if (!answer) refuse(answer.status().reason());
+  if (!answer) refuse(answer.status().reason() + "; the file may be damaged");
   if (answer->front() == '-') throw Error(invalid(answer->substr(1)));
   text_ = answer->substr(1);
 }
