@@ -24,6 +24,13 @@ unit_tests() {
   ci/build "$1" "$2" && ctest --preset "$1" --parallel "$(nproc)" "${@:3}"
 }
 
+# python_tests BIN PYTEST_OPTION...: BIN is the folder of an environment that has the package.
+python_tests() {
+  EWCHECK=$1/ewcheck EWCHECK_NATIVE=$PWD/build/native/bin/ewcheck EW_COMPILER=cc \
+    PYTHONPATH=$PWD/cli/tests:$PWD/python/tests \
+    "$1/python" -P -m pytest -q -rs -p no:cacheprovider -p ew_fixture "${@:2}"
+}
+
 # Prints the summary, and fails if a step did.
 finish_steps() {
   printf '\n'
