@@ -3,6 +3,8 @@
 import json
 import os
 import pathlib
+import subprocess
+import sys
 import tempfile
 from typing import Any
 
@@ -89,3 +91,10 @@ def assert_sweep_finds(ew: Any, backend: str, cell: str, symptom: str, *more: An
 def skip_unless(reproduced: object, got: object) -> None:
     if not reproduced:
         pytest.skip(f"this CPU or version does not have the fault: it gives {got}")
+
+
+def threads_after_import(module: str) -> int:
+    program = f"import os, {module}; print(len(os.listdir('/proc/self/task')))"
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    del environment["ORT_DISABLE_TELEMETRY"]
+    return int(subprocess.check_output([sys.executable, "-c", program], env=environment))
