@@ -210,6 +210,8 @@ def _in_node_order(job: Job, inputs: Sequence[Any]) -> list[Any]:
 
 
 def _interpreter(resolver: Any, op: str, job: Job) -> Any:
+    if any(extent >= 2**31 for tensor in (*job.inputs, job.out) for extent in tensor.shape):
+        raise NotImplementedError("its extents have 32 bits")
     out = replace(job.out, type="bool") if job.cell.compares else job.out
     model = build(_node(op, job), _in_node_order(job, job.inputs), out)
     try:
