@@ -100,7 +100,7 @@ Status TfliteKernel::choose_multipliers() {
     last_ = multiplier(last, 1);
     if (last_.exponent > 0) {
       return Status::literal(Code::unsupported,
-                             "TFLite aborts where the output's scale is this small");
+                             "TFLite has no result where the output's scale is this small");
     }
   } else if (op == Op::mul) {
     last_ = multiplier(double{s1} * s2 / so, x * y);
@@ -108,6 +108,9 @@ Status TfliteKernel::choose_multipliers() {
     headroom_ = 256;
     first_ = multiplier(s1, x * headroom_);
     second_ = multiplier(s2, y * headroom_);
+    if (std::max(s1, s2) >= 1) {
+      return Status::literal(Code::unsupported, "TFLite compares only at scales below 1");
+    }
   } else if (op == Op::prelu) {
     first_ = multiplier(s1 / so, x);
     second_ = multiplier(s1 * s2 / so, x * y);

@@ -30,7 +30,8 @@ Status check_tflite_cell(const Cell& cell);
 
 class TfliteKernel {
  public:
-  // Declines scales with which TFLite aborts or overflows. It ignores the rounding mode.
+  // Declines scales with which TFLite aborts, overflows or gives garbage. It ignores the rounding
+  // mode.
   static Result<TfliteKernel> make(const Problem& problem, TfliteRounding rounding);
 
   Bits evaluate(const Operands& operands) const;

@@ -12,7 +12,7 @@ Result<TfliteKernel> tflite_kernel(Op op, float input_scale, float output_scale,
                                    std::optional<Clamp> clamp = {}) {
   const TensorInfo input{Type::qasymm8_signed, {1}, {}, {input_scale, 0}};
   Operation operation{op, input, input};
-  operation.out.quantization = {output_scale, 0};
+  if (!is_comparison(op)) operation.out.quantization = {output_scale, 0};
   operation.clamp = clamp;
   return TfliteKernel::make(resolve(operation).value(), kTwice);
 }
@@ -56,6 +56,8 @@ TEST(TfliteKernel, DeclinesWhatAbortsOrOverflows) {
   EXPECT_TRUE(tflite_kernel(Op::mul, 1, 0x1p-15F));
   EXPECT_EQ(tflite_kernel(Op::mul, 1, 0x1p-16F).status().code(), Code::unsupported);
   EXPECT_EQ(tflite_kernel(Op::prelu, 1e30F, 1e-30F).status().code(), Code::unsupported);
+  EXPECT_TRUE(tflite_kernel(Op::less, 0.99F, 1));
+  EXPECT_EQ(tflite_kernel(Op::less, 1, 1).status().code(), Code::unsupported);
   EXPECT_EQ(tflite_kernel(Op::div, 1, 1).status().code(), Code::unsupported);
 }
 
