@@ -67,8 +67,9 @@ std::int64_t read_count(Text text, std::int64_t low = 0) {
 
 std::uint64_t read_fingerprint(Text text) {
   std::uint64_t number = 0;
-  const char* const end = text.data() + text.size();
-  if (text.size() == 16 && std::from_chars(text.data(), end, number, 16).ptr == end) return number;
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
+  if (text.size() == 16 && std::from_chars(begin, end, number, 16).ptr == end) return number;
   throw Error(invalid(fmt::format("'{}' is not 16 hexadecimal digits", text)));
 }
 

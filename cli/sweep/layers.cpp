@@ -11,7 +11,7 @@ std::string layer_remark(const LayerResult& layer) {
     return fmt::format("{} (severity {})", fmt::join(layer.findings, ", "), name(layer.severity));
   }
   if (layer.counts.checked() == 0) return layer.declined;
-  const std::string error = fmt::format("worst error {:.3g}", layer.worst_error);
+  std::string error = fmt::format("worst error {:.3g}", layer.worst_error);
   if (layer.counts.unsupported == 0) return error;
   return fmt::format("{}; {} of {} cases declined: {}", error, layer.counts.unsupported,
                      layer.counts.total(), layer.declined);

@@ -6,7 +6,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   const ew::Result<std::vector<ew::Shape>> shapes = ew::parse_shapes(text);
-  if (shapes && (shapes->empty() || shapes->size() > 2)) std::abort();
+  if (shapes && (shapes->empty() || shapes->size() > ew::kMaxInputs)) std::abort();
 
   const ew::Result<ew::Case> test = ew::parse_case(text);
   if (!test) return 0;
