@@ -17,6 +17,8 @@ def main() -> NoReturn:
     environment = dict(os.environ)
     # NumPy's BLAS would start threads in the parent, which has to be able to fork.
     environment.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # So would ONNX Runtime, for its telemetry.
+    environment["ORT_DISABLE_TELEMETRY"] = "1"
     if sys.argv[1:2] == ["run"]:
         environment.setdefault("OMP_WAIT_POLICY", "passive")  # cli/main.cpp says why.
     # This library keeps a kernel's signal handlers away from the guard pages. It goes by its

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 import pytest
+from ewcheck._runtimes.limits import decline_undefined
 from ewcheck._runtimes.numpy import NumPy
-from ewcheck._runtimes.numpy_torch_limits import decline_undefined
 from ewcheck._worker import CELLS
 
 

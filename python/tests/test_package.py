@@ -24,7 +24,7 @@ def test_importing_it_loads_no_library():
 
 def test_what_the_parent_imports_starts_no_thread():
     code = (
-        "import os; os.environ['OPENBLAS_NUM_THREADS'] = '1'\n"
+        "import os; os.environ.update(OPENBLAS_NUM_THREADS='1', ORT_DISABLE_TELEMETRY='1')\n"
         "from ewcheck import _preload, _runtimes\n"
         "for name in _runtimes.RUNTIMES: _preload.preload_runtime(name)\n"
         "_preload._import(*_preload.FORK_SAFE)\n"

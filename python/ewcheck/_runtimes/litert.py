@@ -19,8 +19,8 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 from ewcheck._arrays import DTYPES, FLOATS, QUANTIZED, store
 from ewcheck._backend import Array, Backend, Call, Cell, Job, Kernel, Tensor
+from ewcheck._runtimes.limits import decline_undefined
 from ewcheck._runtimes.litert_model import Node, build
-from ewcheck._runtimes.numpy_torch_limits import decline_undefined
 from ewcheck._worker import CELLS
 
 _DEFAULT = OpResolverType.AUTO

@@ -8,7 +8,7 @@ import numpy as np
 
 from ewcheck._arrays import FLOATS, QUANTIZED, store
 from ewcheck._backend import Array, Backend, Call, Cell, Job, Kernel
-from ewcheck._runtimes.numpy_torch_limits import decline_undefined, is_integer, try_cell
+from ewcheck._runtimes.limits import decline_undefined, is_integer, try_cell
 
 # The name of each op's function in NumPy.
 FUNCTIONS = {

@@ -10,7 +10,7 @@ import onnx
 
 from ewcheck._arrays import DTYPES, FLOATS, QUANTIZED
 from ewcheck._backend import Array, Backend, Call, Cell, Job, Kernel, Tensor
-from ewcheck._runtimes.numpy_torch_limits import decline_undefined
+from ewcheck._runtimes.limits import decline_undefined
 from ewcheck._runtimes.onnxruntime_model import (
     MICROSOFT,
     OPSET,

@@ -10,7 +10,7 @@ import torch
 from ewcheck._arrays import QUANTIZED, store
 from ewcheck._backend import Array, Backend, Call, Cell, Job, Kernel
 from ewcheck._runtimes import torch_plain, torch_quantized
-from ewcheck._runtimes.numpy_torch_limits import decline_undefined, try_cell
+from ewcheck._runtimes.limits import decline_undefined, try_cell
 from ewcheck._torch_calls import VERSION, bind_torch, open_device
 
 

@@ -1,4 +1,4 @@
-"""What neither NumPy nor PyTorch defines, and how each is asked whether it has a cell."""
+"""The values that no runtime defines, and how a runtime is asked whether it has a cell."""
 
 from collections.abc import Callable, Sequence
 
