@@ -14,7 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import torch  # type: ignore
+import torch
 
 RUNS = 15
 DTYPES = {

@@ -13,7 +13,7 @@ import sys
 
 from ewcheck._runtimes import RUNTIMES
 
-FORK_SAFE = ("numpy", "torch", "torch._dynamo", "triton", "onnx", "onnxruntime")
+FORK_SAFE = ("numpy", "ml_dtypes", "torch", "torch._dynamo", "triton", "onnx", "onnxruntime")
 
 
 def _import(*modules: str) -> None:
@@ -28,12 +28,17 @@ def _origin(module: str) -> str | None:
 
 
 def preload_runtime(name: str) -> None:
+    if name != "numpy":  # It alone has no bf16.
+        _import("ml_dtypes")
     _import("ewcheck._sources", "ewcheck._functions", f"ewcheck._runtimes.{RUNTIMES[name].module}")
 
 
-def describe_imports(environment: dict[str, str], uses_torch: bool) -> str:
-    """Runs in a child that has loaded a plug-in. `environment` is what it had before that."""
-    wanted = {"numpy", *sys.modules, *(["torch"] if uses_torch else [])}
+def describe_imports(environment: dict[str, str], needed: set[str]) -> str:
+    """Runs in a child that has loaded a plug-in. `environment` is what it had before that.
+
+    `needed` names the modules that a worker will import besides.
+    """
+    wanted = {*needed, *sys.modules}
     return json.dumps(
         {
             "modules": {module: _origin(module) for module in FORK_SAFE if module in wanted},

@@ -46,8 +46,10 @@ def _load(path: Path) -> list[Declaration]:
 def inspect_plugin(path: str) -> str:
     environment = dict(os.environ)
     declarations = _load(Path(path))
-    uses_torch = any(declared.arrays == "torch" for declared in declarations)
-    return f"{_backend_name(Path(path))} {_preload.describe_imports(environment, uses_torch)}"
+    needed: set[str] = {"numpy", *(declared.arrays for declared in declarations)}
+    if any("bf16" in cell for declared in declarations for cell in declared.cells):
+        needed.add("ml_dtypes")
+    return f"{_backend_name(Path(path))} {_preload.describe_imports(environment, needed)}"
 
 
 def open_source(source: str) -> "Opened":

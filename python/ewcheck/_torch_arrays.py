@@ -9,7 +9,7 @@ from ewcheck._backend import Array
 
 def to_torch(array: Array) -> torch.Tensor:
     """Returns a tensor on the CPU that shares the array's memory."""
-    if array.dtype == DTYPES["bf16"]:
+    if array.dtype.name == "bfloat16":
         return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
     return torch.from_numpy(array)
 

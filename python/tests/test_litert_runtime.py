@@ -75,7 +75,7 @@ def test_a_sweep_is_clean_and_tries_fused_activations(ew):
     [cell] = results["cells"]
     assert results["findings"] == []
     assert cell["parts"]["parameters"]["checked"] > 20
-    assert results["version"].startswith("ai-edge-litert 2.")
+    assert results["version"].startswith("2.")
 
 
 def test_L6_max_drops_nan(ew):

@@ -63,7 +63,7 @@ def test_a_sweep_of_an_exact_cell_is_clean(ew):
     [cell] = results["cells"]
     assert (results["findings"], cell["counts"]["unsupported"]) == ([], 0)
     assert cell["counts"]["passed"] > 100
-    assert results["version"].startswith("onnxruntime 1.")
+    assert results["version"].startswith("1.")
 
 
 def test_bench(ew):

@@ -37,7 +37,7 @@ _TYPES = {
     "FLOAT64": "f64",
     "UINT64": "u64",
 }
-_INPUT_DTYPES: dict[str, Any] = DTYPES | {
+_INPUT_DTYPES: dict[str, Any] = dict(DTYPES) | {
     "f64": np.float64,
     "u64": np.uint64,
     "complex64": np.complex64,

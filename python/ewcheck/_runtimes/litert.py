@@ -262,7 +262,7 @@ class LiteRt(Backend):
     resolver = _DEFAULT
 
     def __init__(self) -> None:
-        self.version = f"ai-edge-litert {ai_edge_litert.__version__}"
+        self.version = ai_edge_litert.__version__
 
     def check_cell(self, cell: Cell) -> None:
         _operator(self.resolver, cell)

@@ -164,7 +164,7 @@ class OnnxRuntime(Backend):
 
     def __init__(self) -> None:
         onnxruntime.set_default_logger_severity(FATAL_ONLY)
-        self.version = f"onnxruntime {onnxruntime.__version__}"
+        self.version = onnxruntime.__version__
         self._registered = _registered_kernels()
         self._session = functools.lru_cache(MOST_SESSIONS)(_open_session)
 
