@@ -145,7 +145,8 @@ def check(
     if arrays != "numpy":
         arguments |= {"arrays": arrays, "device": device}
     spelled = ", ".join(f"{key}={value!r}" for key, value in arguments.items() if value is not None)
-    name = declared.name if declared.name.isidentifier() else "f"
+    is_named = getattr(function, "__name__", "").isidentifier()
+    name = declared.name if is_named else "function"
 
     def replay(case_id: str) -> str:
         return f"ewcheck.check({name}, {spelled}, case={case_id!r})"
@@ -154,6 +155,10 @@ def check(
         r"^( {0,2}replay: ).* --case (\S+)$", lambda m: m[1] + replay(m[2]), text, flags=re.M
     )
     (backend,) = results["backends"]
+    for cell in backend["cells"] if ok else ():
+        counts = cell["counts"]
+        if cell["cell"] in declared.cells and counts["unsupported"] == sum(counts.values()):
+            raise Error(f"nothing could be checked in {cell['cell']}: {cell['declined']}")
     for record in backend["findings"]:
         record["replay"] = replay(record["case_id"])
     worst_error = max(float(cell["worst_error"]) for cell in backend["cells"])

@@ -1,12 +1,13 @@
 """How a user says which cells a Python function computes."""
 
+import functools
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, Unpack
 
 from ewcheck._errors import Error
-from ewcheck._options import Names, OpOptions, as_text, in_keywords, spell
+from ewcheck._options import Names, OpOptions, in_keywords, names_text, spell
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arrays = Literal["numpy", "torch"]
@@ -28,12 +29,20 @@ class Declaration:
     strides: bool
 
 
-def _keywords_of(function: Callable[..., Any]) -> frozenset[str]:
+def plain_function(function: Callable[..., Any]) -> Callable[..., Any]:
+    return function.func if isinstance(function, functools.partial) else function
+
+
+def _signature_of(function: Callable[..., Any]) -> inspect.Signature | None:
     try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # A built-in function may have no signature.
-        return frozenset()
+        return inspect.signature(function)
+    except ValueError:  # A built-in function may have none.
+        return None
+
+
+def _keywords_of(signature: inspect.Signature | None) -> frozenset[str]:
     by_name = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+    parameters = signature.parameters.values() if signature else ()
     return KEYWORDS & {parameter.name for parameter in parameters if parameter.kind in by_name}
 
 
@@ -41,17 +50,36 @@ def _select_cells(entry: dict[str, str], keywords: frozenset[str]) -> tuple[str,
     """The cells of a cases file's entry, less those that the function has not asked for."""
     from ewcheck import _native
 
-    if "cast" in entry["op"].split(",") and "out_type" not in entry and "out" not in keywords:
+    ops, types = entry["op"].split(","), entry["type"].split(",")
+    if "cast" in ops and "out_type" not in entry and "out" not in keywords:
         raise Error("a kernel of cast needs out_type, or an argument `out` that shows the type")
+    if "clamp" in ops and "clamp" not in entry and "clamp" not in keywords:
+        raise Error("a kernel of clamp needs clamp=(LOW, HIGH), or an argument `clamp`")
     if "overflow" not in keywords and ".saturate" not in entry["op"]:
         entry = {"overflow": "wrap"} | entry
-    try:
-        selected = _native.select_cells(entry)
-    except _native.Error as error:
-        raise in_keywords(str(error)) from None
+    # Each op and each type is tried alone too, so that none is dropped in silence.
+    for part in *({"op": op} for op in ops), *({"type": type} for type in types), {}:
+        narrowed = entry | part
+        try:
+            selected = _native.select_cells(narrowed)
+        except _native.Error as error:
+            reason = in_keywords(str(error))
+            raise Error(f"op={narrowed['op']}, type={narrowed['type']}: {reason}") from None
     # Such a cell has three types in its name, as in add/u8.u8.s16.
     widens = entry.keys() & {"out_type", "type_b"} or "." in entry["type"]
     return tuple(cell for cell in selected if widens or cell.partition("/")[2].count(".") < 2)
+
+
+def _check_arguments(
+    signature: inspect.Signature, cells: tuple[str, ...], keywords: frozenset[str]
+) -> None:
+    from ewcheck import _native
+
+    for op, count in {(row[1], len(row[2])) for row in _native.cells() if row[0] in cells}:
+        try:
+            signature.bind(*range(count), **dict.fromkeys(keywords))
+        except TypeError as error:
+            raise Error(f"it cannot be called with the {count} input(s) of {op}: {error}") from None
 
 
 def declare(
@@ -70,21 +98,25 @@ def declare(
         raise Error(f"arrays must be 'numpy' or 'torch', not {arrays!r}")
     if arrays == "numpy" and device != "cpu":
         raise Error(f"the device {device!r} needs arrays='torch'")
-    spelled = spell(options)
-    entry = {"op": as_text(op), "type": as_text(type)} | spelled
-    if not entry["op"] or not entry["type"]:
-        raise Error("a kernel needs at least one op and one type")
-    keywords = _keywords_of(function)
+    # What functools.partial has bound stays bound, and says which option the function has.
+    bound = function.keywords if isinstance(function, functools.partial) else {}
+    spelled = spell({key: bound[key] for key in bound.keys() & KEYWORDS - {"out"}}) | spell(options)
+    entry = {"op": names_text("op", op), "type": names_text("type", type)} | spelled
+    signature = _signature_of(function)
+    keywords = _keywords_of(signature) - bound.keys()
+    plain = plain_function(function)
+    name = getattr(plain, "__name__", plain.__class__.__name__)
+    try:
+        if arrays == "numpy" and str(getattr(plain, "__module__", "")).split(".")[0] == "torch":
+            raise Error("a function of PyTorch needs arrays='torch'")
+        cells = _select_cells(entry, keywords)
+        if signature:
+            _check_arguments(signature, cells, keywords)
+    except Error as error:
+        raise Error(f"{name}: {error}") from None
+    fixed = {k: v for k, v in spelled.items() if k not in ("type_b", "out_type", "overflow")}
     return Declaration(
-        function,
-        getattr(function, "__name__", function.__class__.__name__),
-        _select_cells(entry, keywords),
-        keywords,
-        {k: v for k, v in spelled.items() if k not in ("type_b", "out_type", "overflow")},
-        arrays,
-        str(device),
-        broadcasts,
-        strides,
+        function, name, cells, keywords, fixed, arrays, str(device), broadcasts, strides
     )
 
 

@@ -13,7 +13,7 @@ from ewcheck._arrays import DTYPES, FLOATS, QUANTIZED, store
 from ewcheck._backend import Array, Backend, Call, Cell, Job, Kernel
 from ewcheck._declaration import Declaration
 from ewcheck._errors import Error
-from ewcheck._worker import check_form
+from ewcheck._worker import check_form, swap_true_values
 
 DEFAULT_ALPHA = {"leaky_relu": "0.01", "elu": "1"}
 
@@ -30,8 +30,6 @@ def _fixed_options(declared: Declaration, cell: Cell) -> dict[str, str]:
         defaults["rounding"] = "half_even"
     if cell.takes_alpha:
         defaults["alpha"] = DEFAULT_ALPHA[cell.op]
-    if cell.op == "clamp":
-        defaults["clamp"] = "-inf,inf"
     unnamed = {key: text for key, text in defaults.items() if key not in declared.keywords}
     return unnamed | declared.fixed
 
@@ -68,8 +66,11 @@ def _keywords_for(declared: Declaration, job: Job) -> dict[str, Any]:
 
 def _store_result(result: object, out: Array, compares: bool) -> None:
     # A comparison may give what the reference does, which is uint8, in place of bool.
-    as_codes = compares and getattr(result, "dtype", None) == np.uint8
-    store(result, out.view(np.uint8) if as_codes else out)
+    if compares and getattr(result, "dtype", None) == np.uint8:
+        store(result, out.view(np.uint8))
+        swap_true_values(out)
+    else:
+        store(result, out)
 
 
 class Functions(Backend):
@@ -125,4 +126,7 @@ class Functions(Backend):
                 arrange(inputs, out), lambda result: None if writes_out else put(result, out)
             )
 
-        return Kernel(declared.name, bind)
+        # The report shows this name, and should not suggest that more was swept.
+        fixed = _fixed_options(declared, job.cell)
+        shown = " ".join(f"{key}={text}" for key, text in fixed.items() if key != "rounding")
+        return Kernel(f"{declared.name}, only with {shown}" if shown else declared.name, bind)

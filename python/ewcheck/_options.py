@@ -1,7 +1,7 @@
 """Op options as keywords, and how they are spelled for the command."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from ewcheck._errors import Error
@@ -31,11 +31,20 @@ def as_text(value: object) -> str:
     return str(value)
 
 
+def names_text(keyword: str, names: object) -> str:
+    listed = [names] if isinstance(names, str) else names
+    if not isinstance(listed, Collection) or not all(isinstance(name, str) for name in listed):
+        example = "add" if keyword == "op" else "f32"
+        raise Error(f"{keyword} must be a name such as '{example}', or a list of names")
+    if not (text := ",".join(listed)):
+        raise Error(f"a kernel needs at least one {keyword}")
+    return text
+
+
 def spell(options: Mapping[str, Any]) -> dict[str, str]:
     """Refuses a keyword that is no op option, and leaves out those that are None."""
     for key in options.keys() - OpOptions.__annotations__.keys():
-        known = ", ".join(OpOptions.__annotations__)
-        raise TypeError(f"unexpected keyword argument '{key}'; the op options are {known}")
+        raise TypeError(f"unexpected keyword argument '{key}'")
     given = {key: value for key, value in options.items() if value is not None}
     if isinstance(bounds := given.get("clamp"), tuple | list) and len(bounds) == 2:
         low, high = bounds

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from ewcheck._errors import Error
-from ewcheck._options import OpOptions, in_keywords, spell
+from ewcheck._options import OpOptions, in_keywords, names_text, spell
 from ewcheck._report import Finding, Report
 
 if TYPE_CHECKING:
@@ -63,7 +63,9 @@ def _call(
     for name, source in reversed(sources.items()):
         if source.startswith("/"):
             message = message.replace(source, name)
-    raise in_keywords(message)
+    if "float64" in message or "does not fit f32 exactly" in message:
+        message += "; to round it, use .astype(np.float32)"
+    raise in_keywords(message.replace("neither a file nor a list", "neither an array nor a list"))
 
 
 def reference(
@@ -81,7 +83,7 @@ def reference(
     from ewcheck import _native
     from ewcheck._arrays import DTYPES
 
-    keywords = {"op": op, "type": type, **spell(options)}
+    keywords = {"op": op, "type": type and names_text("type", type), **spell(options)}
     out_type, shape, memory = _call(_native.reference, {"a": a, "b": b, "c": c}, keywords)
     return np.frombuffer(memory, DTYPES[out_type]).reshape(() if _are_scalars(a, b, c) else shape)
 
@@ -108,7 +110,7 @@ def verify(
         raise Error("true_value must be 1 or 255")
     keywords = {
         "op": op,
-        "type": type,
+        "type": type and names_text("type", type),
         "contract": os.fspath(contract),
         "fail_on": fail_on,
         "true_value": str(int(true_value)),

@@ -1,18 +1,21 @@
 """Sends a function to another interpreter."""
 
-import importlib.machinery
+import contextlib
+import importlib
 import inspect
 import io
 import linecache
 import marshal
 import pickle
+import site
 import sys
+import sysconfig
 import types
 from typing import Any
 
 import cloudpickle
 
-from ewcheck._declaration import Declaration
+from ewcheck._declaration import Declaration, plain_function
 from ewcheck._errors import Error
 
 
@@ -44,12 +47,6 @@ def _arguments_of_compile(wrapper: Any) -> tuple[Any, ...] | None:
     return wrapper._torchdynamo_orig_callable, options, limit
 
 
-def _is_importable(name: str) -> bool:
-    top = name.partition(".")[0]
-    spec = importlib.machinery.PathFinder.find_spec(top)
-    return bool(spec and spec.origin == getattr(sys.modules.get(top), "__file__", None))
-
-
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         # cloudpickle would drop the name of the code's file, which tracebacks and Triton need.
@@ -67,36 +64,47 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def pack(declared: Declaration) -> bytes:
-    # A notebook's cells are in no file. Tracebacks and Triton need their text.
-    cells = {name: entry for name, entry in linecache.cache.items() if entry[1:2] == (None,)}
-    # pytest, for one, can load a module that no other interpreter could import.
-    home = sys.modules.get(getattr(declared.function, "__module__", None) or "")
-    by_value = bool(
-        home
-        and getattr(home, "__file__", None)
-        and home.__name__ not in cloudpickle.list_registry_pickle_by_value()
-        and not _is_importable(home.__name__)
-    )
+def _users_module(declared: Declaration) -> types.ModuleType | None:
+    """The module that the function comes from, unless that is a script or an installed package."""
+    module = sys.modules.get(getattr(plain_function(declared.function), "__module__", None) or "")
+    file = getattr(module, "__file__", None) or ""
+    installed = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+    is_users = file.endswith(".py") and not file.startswith(installed)
+    return module if module and is_users and module.__name__ != "__main__" else None
+
+
+def _dumps(declared: Declaration, copied: types.ModuleType | None) -> bytes:
     file = io.BytesIO()
-    pickle.dump(cells, file)
-    if by_value:
-        cloudpickle.register_pickle_by_value(home)
-    try:
+    with contextlib.ExitStack() as stack:
+        if copied and copied.__name__ not in cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(copied)
+            stack.callback(cloudpickle.unregister_pickle_by_value, copied)
         _Pickler(file).dump(declared)
-    except (pickle.PicklingError, TypeError, AttributeError, RuntimeError) as error:
-        raise Error(
-            f"{declared.name} cannot be sent to the process that runs the sweep: {error}. "
-            "Define it in a module that can be imported, or in a file for --plugin"
-        ) from error
-    finally:
-        if by_value:
-            cloudpickle.unregister_pickle_by_value(home)
     return file.getvalue()
 
 
+def pack(declared: Declaration) -> bytes:
+    """A function is copied if it can be, since its module may have changed since its import."""
+    # A notebook's cells are in no file. Tracebacks and Triton need their text.
+    cells = {name: entry for name, entry in linecache.cache.items() if entry[1:2] == (None,)}
+    home = _users_module(declared)
+    for copied in (home, None) if home else (None,):
+        try:
+            return pickle.dumps((cells, home and home.__name__, _dumps(declared, copied)))
+        except (pickle.PicklingError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+            reason = error
+    raise Error(
+        f"{declared.name} cannot be sent to the process that runs the sweep: {reason}. "
+        "Define it at the top level of a module that can be imported, or in a file for --plugin"
+    ) from reason
+
+
 def unpack(packed: bytes) -> Declaration:
-    file = io.BytesIO(packed)
-    linecache.cache.update(pickle.load(file))
-    declared: Declaration = pickle.load(file)
+    cells, home, pickled = pickle.loads(packed)
+    linecache.cache.update(cells)
+    # Importing the module may load a library or register an op. Under pytest, it may be impossible.
+    with contextlib.suppress(ModuleNotFoundError):
+        if home:
+            importlib.import_module(home)
+    declared: Declaration = pickle.loads(pickled)
     return declared

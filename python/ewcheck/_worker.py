@@ -34,6 +34,12 @@ def check_form(job: Job, *, broadcasts: bool, strides: bool) -> None:
                 raise NotImplementedError("it takes contiguous tensors only")
 
 
+def swap_true_values(out: Array) -> None:
+    """A true bool is 1, and a true comparison is 255. Whichever of them is wrong stays wrong."""
+    codes = out.view(np.uint8)
+    codes[(codes == 1) | (codes == 255)] ^= 254
+
+
 class Prepared:
     def __init__(self, job: Job, kernel: Kernel, in_place: bool) -> None:
         self.name = kernel.name
@@ -56,7 +62,7 @@ class Prepared:
         except StrayWrite as error:
             stray_write = str(error)
         if self._job.cell.compares:
-            out[out == 1] = 255
+            swap_true_values(out)
         return stray_write
 
     def timed_call(self, memories: Memories) -> Callable[[], Any]:

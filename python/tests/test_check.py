@@ -1,9 +1,11 @@
 """`ewcheck.check`, on functions of NumPy arrays."""
 
+import functools
 import re
 import subprocess
 import sys
 import threading
+import types
 from pathlib import Path
 
 import ewcheck
@@ -61,12 +63,74 @@ def test_a_function_that_declines_everything_is_no_pass():
         ewcheck.check(declines, op="neg")
 
 
+def test_a_cell_that_is_declined_whole_is_no_pass():
+    def floats_only(a):
+        if a.dtype == np.int8:
+            raise NotImplementedError("no integers")
+        return -a
+
+    with pytest.raises(ewcheck.Error, match="nothing could be checked in neg/s8: no integers"):
+        ewcheck.check(floats_only, op="neg", type=["f32", "s8"], shape=[9])
+
+
+def test_a_keyword_that_partial_has_bound_stays_bound():
+    def leaky_relu(a, alpha):
+        return np.where(a < 0, a * np.float32(alpha), a)
+
+    half = functools.partial(leaky_relu, alpha=0.5)
+    report = ewcheck.check(half, op="leaky_relu", shape=[9])
+    assert report.ok, report
+    assert "leaky_relu, only with alpha=0.5" in report
+    assert not ewcheck.check(half, op="leaky_relu", alpha=0.25, shape=[9])
+
+
+SIGN = -1
+
+
+def negates(a):
+    return a * np.int8(SIGN)
+
+
+def test_a_change_to_the_functions_module_is_seen(monkeypatch):
+    monkeypatch.setattr(sys.modules[__name__], "SIGN", 1)
+    assert not ewcheck.check(negates, op="neg", type="s8", shape=[9])
+
+
+LOCK = threading.Lock()
+
+
+def uses_a_lock_of_its_module(a):
+    with LOCK:
+        return -a
+
+
+def test_a_function_that_cannot_be_copied_is_imported():
+    assert ewcheck.check(uses_a_lock_of_its_module, op="neg", shape=[9])
+
+
+def test_a_module_that_cannot_be_imported_is_copied(monkeypatch):
+    module = types.ModuleType("nowhere.kernels")
+    module.__file__ = "/nowhere/kernels.py"
+    exec("def neg(a): return -a", vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    assert ewcheck.check(module.neg, op="neg", shape=[9])
+
+
+def test_a_comparison_in_uint8_must_give_255():
+    assert not ewcheck.check(lambda a, b: (a < b).astype(np.uint8), op="less", shape=[9])
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"op": "gleu"}, "did you mean 'gelu'"),
         ({"op": "exp", "type": "s8"}, "no cell has such an op and type"),
         ({"op": []}, "at least one op"),
+        ({"op": ["neg", "exp"], "type": "s8"}, "<lambda>: op=exp, type=s8: nothing selected"),
+        ({"op": "exp", "type": ["f32", "s8"]}, "op=exp, type=s8: nothing selected"),
+        ({"op": "neg", "type": np.float32}, "type must be a name such as 'f32'"),
+        ({"op": "clamp"}, "needs clamp=(LOW, HIGH)"),
+        ({"op": "add"}, "cannot be called with the 2 input(s) of add"),
         ({"op": "cast"}, "needs out_type"),
         ({"op": "neg", "alpha": 2}, "takes no alpha"),
         ({"op": "neg", "arrays": "jax"}, "'numpy' or 'torch'"),

@@ -108,6 +108,12 @@ def test_an_option_that_a_function_cannot_be_told_is_declined(ew):
     assert ew.printed("leaky_relu -a -100", plugin) == "[-1]"
 
 
+def test_the_manuals_file_passes(ew):
+    page = (HERE.parents[1] / "docs/python.md").read_text()
+    (ew.folder / "kernels.py").write_text(re.search(r"# kernels.py;.*?(?=```)", page, re.S)[0])
+    assert sweep(ew, "kernels.py", "--op add")[0].returncode == 0
+
+
 def test_eval_verify_list_and_bench_take_a_file(ew):
     (ew.folder / "my kernels.py").write_bytes(b"\xef\xbb\xbf" + NEG.replace("\n", "\r\n").encode())
     plugin = ["--plugin", "my kernels.py"]
