@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import tempfile
 from collections.abc import Sequence
 from typing import Any
 
@@ -133,7 +134,7 @@ def _open_session(node: Node, threads: int, optimized_path: str = "") -> Any:
 def _kernel_name(cell: Cell) -> str:
     """Says what a session makes of the node. Where it lacks a kernel, it always rewrites that."""
     node = _simplest_node(cell)
-    with os.fdopen(os.memfd_create("optimized"), "rb") as file:
+    with tempfile.TemporaryFile() as file:
         _open_session(node, 1, f"/proc/self/fd/{file.fileno()}")
         ops = [step.op_type for step in onnx.load_model_from_string(file.read()).graph.node]
     if ops == [node.op]:
