@@ -1,5 +1,6 @@
 #include "python/native/python_backend.hpp"
 
+#include <fmt/core.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/set.h>
@@ -131,7 +132,7 @@ class PythonBackend : public Backend {
     if (fixed == info_.fixed_options.end()) return {};
     for (const auto& [key, text] : fixed->second) {
       if (has_pins(problem, OwnCase().with_defaults({{key, text}}).pins)) continue;
-      return {Code::unsupported, "it takes only " + key + "=" + text};
+      return {Code::unsupported, fmt::format("it takes only {}={}", key, text)};
     }
     return {};
   }
