@@ -3,7 +3,7 @@
 if(EW_BUILD_TOOLS)
   # All three are used as headers alone, so the host's copies serve a cross build too.
   find_path(EW_CLI11_DIR CLI/CLI.hpp)
-  find_path(EW_FMT_DIR fmt/core.h)
+  find_path(EW_FMT_DIR fmt/format.h)
   find_path(EW_JSON_DIR nlohmann/json.hpp)
   if(EW_CLI11_DIR AND EW_FMT_DIR AND EW_JSON_DIR)
     add_library(ew_tool_headers INTERFACE)

@@ -1,6 +1,6 @@
 #include "datasets/layer_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "datasets/own_cases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

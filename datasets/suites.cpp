@@ -1,6 +1,6 @@
 #include "datasets/suites.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/names.hpp"
 #include "core/shapes.hpp"

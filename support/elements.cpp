@@ -1,6 +1,6 @@
 #include "support/elements.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // Text from a user, a file or a plug-in, made safe to print on a terminal.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

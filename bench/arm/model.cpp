@@ -1,6 +1,6 @@
 #include "bench/arm/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 #include <unordered_map>

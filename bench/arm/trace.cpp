@@ -1,6 +1,6 @@
 #include "bench/arm/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <cstring>

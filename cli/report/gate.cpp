@@ -1,6 +1,6 @@
 #include "report/gate/gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "report/gate/baseline.hpp"

@@ -1,6 +1,6 @@
 #include "report/files/merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "support/files.hpp"

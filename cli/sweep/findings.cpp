@@ -1,5 +1,8 @@
 #include "cli/sweep/findings.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "cli/sweep/lines.hpp"

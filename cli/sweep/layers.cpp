@@ -1,5 +1,8 @@
 #include "cli/sweep/layers.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "cli/sweep/lines.hpp"
 #include "validation/results/layers.hpp"
 

@@ -1,5 +1,8 @@
 #include "cli/sweep/matrix.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <vector>
 

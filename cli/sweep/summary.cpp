@@ -1,5 +1,8 @@
 #include "cli/sweep/summary.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "cli/sweep/findings.hpp"
 #include "cli/sweep/layers.hpp"
 #include "cli/sweep/lines.hpp"

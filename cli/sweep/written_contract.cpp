@@ -1,6 +1,7 @@
 #include "cli/sweep/written_contract.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/printable_text.hpp"
 

@@ -1,6 +1,6 @@
 #include "datasets/npy/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

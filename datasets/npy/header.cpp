@@ -1,6 +1,7 @@
 #include "datasets/npy/header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "python/native/python_backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/set.h>

@@ -1,5 +1,8 @@
 #include "report/files/differences.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "support/printable_text.hpp"
 
 namespace ew::report {

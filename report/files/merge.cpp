@@ -1,5 +1,8 @@
 #include "report/files/merge.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "core/cells.hpp"
 #include "report/files/differences.hpp"
 #include "support/lists.hpp"

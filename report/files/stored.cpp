@@ -1,6 +1,6 @@
 #include "report/files/stored.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 

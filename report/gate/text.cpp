@@ -1,6 +1,7 @@
 #include "report/gate/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/markdown_text.hpp"
 

@@ -1,6 +1,7 @@
 #include "report/page/facts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/page/speed.hpp"
 

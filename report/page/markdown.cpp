@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/markdown_text.hpp"
 #include "report/page/facts.hpp"

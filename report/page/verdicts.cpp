@@ -1,6 +1,6 @@
 #include "report/page/verdicts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

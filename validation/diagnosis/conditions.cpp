@@ -1,6 +1,6 @@
 #include "validation/diagnosis/conditions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The experiments on the length of a tensor's longest axis.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

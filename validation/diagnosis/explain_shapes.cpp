@@ -1,5 +1,5 @@
 // The experiments on broadcasts, ranks and equal extents.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/shapes.hpp"
 #include "validation/diagnosis/experiments.hpp"

@@ -1,6 +1,7 @@
 #include "validation/diagnosis/phrases.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "validation/judge/contract_scales.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

@@ -1,5 +1,6 @@
 // Writes a contract as a file for people to read and edit. contract_file.cpp reads it.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/printable_text.hpp"
 #include "validation/judge/contract.hpp"

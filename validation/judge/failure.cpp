@@ -1,6 +1,7 @@
 #include "validation/judge/failure.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <csignal>
 

@@ -1,6 +1,6 @@
 #include "validation/judge/judge_tensor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reference/tensor.hpp"
 #include "support/elements.hpp"

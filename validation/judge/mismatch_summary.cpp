@@ -1,6 +1,7 @@
 #include "validation/judge/mismatch_summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

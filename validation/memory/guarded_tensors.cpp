@@ -1,6 +1,6 @@
 #include "validation/memory/guarded_tensors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "validation/process/isolated_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cmath>

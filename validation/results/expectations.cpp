@@ -1,6 +1,6 @@
 #include "validation/results/expectations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/numbers.hpp"
 #include "support/user_json.hpp"

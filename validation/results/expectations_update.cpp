@@ -1,5 +1,5 @@
 // What `--write-expect` changes in a file of known findings.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

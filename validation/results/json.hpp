@@ -1,7 +1,7 @@
 // Writing JSON. The library is slow to compile, so include this only where JSON is written.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <string>

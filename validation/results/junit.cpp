@@ -1,6 +1,7 @@
 #include "validation/results/junit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/printable_text.hpp"
 #include "validation/results/json.hpp"

@@ -1,6 +1,6 @@
 #include "validation/results/layers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "validation/results/ranking.hpp"
 

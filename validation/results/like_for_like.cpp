@@ -1,6 +1,6 @@
 #include "validation/results/like_for_like.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

@@ -1,6 +1,6 @@
 #include "validation/runner/backend_calls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "validation/runner/case_runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "validation/process/shortage.hpp"
 #include "validation/runner/leak_check.hpp"

@@ -1,6 +1,6 @@
 #include "validation/sweep/default_limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "validation/sweep/follow_up.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 
 #include <set>

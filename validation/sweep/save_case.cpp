@@ -1,6 +1,6 @@
 #include "validation/sweep/save_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "datasets/npy/file.hpp"
 #include "validation/sweep/worker.hpp"

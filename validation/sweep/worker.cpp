@@ -1,6 +1,6 @@
 #include "validation/sweep/worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

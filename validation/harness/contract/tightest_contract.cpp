@@ -1,6 +1,7 @@
 #include "validation/harness/contract/tightest_contract.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/files.hpp"
 #include "support/lists.hpp"

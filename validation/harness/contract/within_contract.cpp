@@ -1,6 +1,6 @@
 #include "validation/harness/contract/within_contract.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "validation/judge/contract_scales.hpp"
 

@@ -1,6 +1,6 @@
 #include "validation/harness/data/data_problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/names.hpp"
 #include "core/shapes.hpp"

@@ -1,6 +1,6 @@
 #include "validation/harness/data/number_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

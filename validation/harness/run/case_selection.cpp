@@ -1,6 +1,6 @@
 #include "validation/harness/run/case_selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 

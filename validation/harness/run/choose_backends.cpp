@@ -1,6 +1,6 @@
 #include "validation/harness/run/choose_backends.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "validation/harness/list.hpp"
 #include "validation/plugin/catalogue.hpp"

@@ -1,6 +1,7 @@
 #include "validation/harness/run/replay.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cerrno>
 

@@ -1,6 +1,6 @@
 #include "validation/harness/run/run_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/files.hpp"
 #include "validation/harness/output_paths.hpp"

@@ -1,6 +1,6 @@
 #include "validation/harness/run/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/lists.hpp"
 #include "validation/sweep/slice_tally.hpp"

@@ -1,6 +1,7 @@
 #include "validation/harness/selection/cases_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>

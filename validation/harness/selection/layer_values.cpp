@@ -1,6 +1,6 @@
 #include "validation/harness/selection/layer_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "validation/harness/selection/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <cerrno>

@@ -1,6 +1,7 @@
 #include "validation/harness/selection/own_cases.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

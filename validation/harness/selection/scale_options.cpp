@@ -1,6 +1,6 @@
 #include "validation/harness/selection/scale_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/elements.hpp"
 #include "support/numbers.hpp"
