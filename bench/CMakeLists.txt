@@ -16,6 +16,9 @@ endif()
 if(benchmark_FOUND)
   target_sources(ew_bench PRIVATE timer.cpp)
   target_link_libraries(ew_bench PRIVATE benchmark::benchmark)
+  # From 1.8 on, Google Benchmark warns of a time without a unit. Before that, it rejects a unit.
+  target_compile_definitions(ew_bench PRIVATE
+    EW_SECONDS_SUFFIX="$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")
   ew_test(ew_bench_tests SOURCES tests/bench_test.cpp LINK ew_bench)
   add_subdirectory(gpu)
 else()

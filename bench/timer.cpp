@@ -143,7 +143,7 @@ void set_up_timer(int repetitions, double min_seconds, Order order) {
   // These are given as flags, because setting them on a benchmark adds them to its name.
   static std::vector<std::string> flags;
   flags = {"ewcheck", fmt::format("--benchmark_repetitions={}", shuffled ? repetitions : 1),
-           fmt::format("--benchmark_min_time={}", min_seconds),
+           fmt::format("--benchmark_min_time={}{}", min_seconds, EW_SECONDS_SUFFIX),
            fmt::format("--benchmark_enable_random_interleaving={}", shuffled)};
   std::vector<char*> argv(flags.size());
   std::transform(flags.begin(), flags.end(), argv.begin(), [](auto& flag) { return flag.data(); });

@@ -22,7 +22,7 @@ jobs:
     outputs:
       jobs: ${{ steps.plan.outputs.jobs }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - id: plan
         run: |
           jobs=$(ci/matrix plan)
@@ -36,11 +36,11 @@ jobs:
     container: debian:12
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: ci/build native
       # An artifact's own archive drops the permission to execute.
       - run: tar -cf ewcheck.tar build/native/bin/ewcheck
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ewcheck-${{ matrix.architecture }}
           path: ewcheck.tar
@@ -57,8 +57,8 @@ jobs:
     container: debian:12
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           name: ewcheck-${{ matrix.architecture }}
       - run: ci/setup matrix && tar -xf ewcheck.tar
@@ -67,7 +67,7 @@ jobs:
           DEVICE: ${{ matrix.device }}
           BACKEND: ${{ matrix.backend }}
           SHARD: ${{ matrix.shard }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ strategy.job-index }}
@@ -81,11 +81,11 @@ jobs:
     container: debian:12
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           name: ewcheck-x86_64
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           merge-multiple: true
@@ -93,7 +93,7 @@ jobs:
       - run: ci/setup matrix && tar -xf ewcheck.tar
 
       # The results of the commit that this change starts from, or else the latest of main.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: build/matrix/baseline
           key: results-${{ github.event.pull_request.base.sha || github.event.before }}
@@ -101,7 +101,7 @@ jobs:
       - run: ci/matrix join build/matrix/baseline
       - if: ${{ !cancelled() }}
         run: find build/matrix/joined -name '*.md' | sort | xargs -r cat >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: report
@@ -112,7 +112,7 @@ jobs:
       - id: renew
         if: ${{ !cancelled() && github.event_name == 'push' && needs.sweep.result == 'success' }}
         run: mkdir -p build/matrix/baseline && cp build/matrix/joined/*.json build/matrix/baseline/
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: ${{ !cancelled() && steps.renew.outcome == 'success' }}
         with:
           path: build/matrix/baseline

@@ -104,6 +104,12 @@ static void describe(Fields& fields, BenchRecord& record, Measure measure) {
   if (record.failed) {
     fields.required("error_message", record.error);
     fields.optional("unsupported", record.unsupported);
+    if (measure != Measure::timed) return;
+    // Google Benchmark's own failed records have these, and its compare.py needs them.
+    fields.write_only("iterations", 0);
+    fields.write_only("real_time", 0);
+    fields.write_only("cpu_time", 0);
+    fields.write_only("time_unit", "ns");
     return;
   }
   fields.write_only("iterations", 1);

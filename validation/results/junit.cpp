@@ -134,11 +134,14 @@ std::vector<JunitTest> tests_of(const Results& results, const BackendResult& bac
   return tests;
 }
 
+std::ptrdiff_t count_with(const char* outcome, const std::vector<JunitTest>& tests) {
+  return std::ranges::count(tests, outcome, &JunitTest::outcome);
+}
+
+// This leaves out `skipped`, which Jenkins' xUnit schema allows on a suite but not on the root.
 std::string totals_xml(const std::vector<JunitTest>& tests) {
-  std::map<std::string, int> count;
-  for (const JunitTest& test : tests) ++count[test.outcome];
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests.size(),
-                     count["failure"], count["error"], count["skipped"]);
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}")", tests.size(),
+                     count_with("failure", tests), count_with("error", tests));
 }
 
 std::string test_xml(const std::string& backend, const JunitTest& test) {
@@ -177,9 +180,9 @@ std::string write_junit(const Results& results, bool require_all) {
   std::vector<JunitTest> all;
   for (const BackendResult& backend : results.backends) {
     const std::vector<JunitTest> tests = tests_of(results, backend, require_all);
-    suites +=
-        fmt::format("  <testsuite name=\"{}\" {} time=\"{:.3f}\">\n{}", xml_text(backend.name),
-                    totals_xml(tests), backend.seconds, properties_xml(results));
+    suites += fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\" time=\"{:.3f}\">\n{}",
+                          xml_text(backend.name), totals_xml(tests), count_with("skipped", tests),
+                          backend.seconds, properties_xml(results));
     for (const JunitTest& test : tests) suites += test_xml(backend.name, test);
     suites += "  </testsuite>\n";
     all.insert(all.end(), tests.begin(), tests.end());

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -266,3 +267,19 @@ def test_targets_are_judged_from_a_file(ew):
 )
 def test_refusals(ew, arguments, message):
     assert message in ew.refusal("bench", arguments)
+
+
+COMPARE = Path("/usr/share/benchmark/compare.py")
+
+
+@pytest.mark.skipif(not COMPARE.exists(), reason="it needs the package libbenchmark-tools")
+def test_google_benchmark_neither_warns_nor_trips_over_a_declined_record(ew):
+    build_plugin(ew, SUM)
+    done = ew.run(MINE.replace("tiny", "tiny,rgb"), "--repetitions 2 --json b.json")
+    assert done.returncode == 0 and "benchmark_min_time" not in done.stdout + done.stderr
+    results = ew.folder / "b.json"
+    assert first_records(json.loads(results.read_text()))["mine/add/f32/rgb"]["unsupported"]
+    command = [sys.executable, "-B", COMPARE, "--no-color", "benchmarks", results, results]
+    compared = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert compared.returncode == 0, compared.stderr
+    assert re.search(r"^mine/add/f32/tiny +\+0\.0000 ", compared.stdout, re.MULTILINE)

@@ -175,8 +175,10 @@ def test_require_all_fails_on_unsupported_and_skipped_cases(job):
 def test_junit_has_a_test_for_each_cell(job):
     job("s", WRITE)
     run = job("as", EXPECT, ops="add,sub,mul")
-    for element in (run.xml, run.xml.find("testsuite")):
-        assert [element.get(name) for name in ("tests", "failures", "skipped")] == ["3", "1", "2"]
+    suite = run.xml.find("testsuite")
+    assert [suite.get(name) for name in ("tests", "failures", "skipped")] == ["3", "1", "2"]
+    # Jenkins' xUnit schema rejects `skipped` on the root.
+    assert run.xml.attrib == {"name": "ewcheck", "tests": "3", "failures": "1", "errors": "0"}
     replay = run.findings[run.keys("add/f32")[0]]["replay"]
     assert replay in run.tests["add/f32"].find("failure").text
     assert run.tests["sub/f32"].find("skipped").get("message").startswith("expected: k/sub/f32/")
