@@ -1,4 +1,5 @@
 // Loaded into qemu-aarch64, where it notes the blocks that one thread executes between two marks.
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -7,7 +8,7 @@
 
 #include "bench/arm/protocol.hpp"
 
-// Version 1 of QEMU's plug-in interface, for which Debian ships no header.
+// These are the same in versions 1 and 2 of QEMU's plug-in interface. Debian ships no header.
 extern "C" {
 struct qemu_plugin_tb;
 using PluginId = std::uint64_t;
@@ -65,7 +66,9 @@ void on_system_call(PluginId /*id*/, unsigned thread, std::int64_t number, Argum
 
 extern "C" {
 
-int qemu_plugin_version = 1;
+// QEMU reads this once it has loaded the plug-in. From 9.0 on it refuses version 1, and before that
+// it refuses version 2, which brought scoreboards.
+int qemu_plugin_version = dlsym(RTLD_DEFAULT, "qemu_plugin_scoreboard_new") != nullptr ? 2 : 1;
 
 int qemu_plugin_install(PluginId id, const void* /*info*/, int /*argc*/, char** /*argv*/) {
   qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);

@@ -76,6 +76,11 @@ void enter_qemu(const Emulation& emulation) {
       first_existing({host / "ew-trace.so", host / EW_MODULE_FOLDER / "ew-trace.so"},
                      "the plug-in for QEMU", "run ci/build native");
 
+  if (output_of({"qemu-aarch64", "-help"}).find("-plugin") == std::string::npos) {
+    throw Error({Code::unavailable,
+                 "this qemu-aarch64 was built without plug-ins, so it cannot count instructions; "
+                 "put one that has them first on the PATH"});
+  }
   setenv("QEMU_LD_PREFIX", "/usr/aarch64-linux-gnu", 0);
   std::vector<std::string> command = {
       "qemu-aarch64", "-cpu", cpu, "-plugin", "file=" + qemu_value(plugin), guest};

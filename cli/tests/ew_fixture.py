@@ -62,3 +62,12 @@ class Command:
 @pytest.fixture
 def ew(tmp_path):
     return Command(tmp_path)
+
+
+@pytest.fixture
+def can_count():
+    """Skips the test unless Arm instructions can be counted here."""
+    if not Path(os.environ["EW_TRACE_PLUGIN"]).exists():
+        pytest.skip("it needs ci/build native")
+    if "-plugin" not in subprocess.check_output(["qemu-aarch64", "-help"], text=True):
+        pytest.skip("this qemu-aarch64 was built without plug-ins")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,9 +11,7 @@ from ew_fixture import compile_plugin
 HERE = Path(__file__).parent
 ADD = "--op add --type f32 --plugin known.so --json b.json"
 
-pytestmark = pytest.mark.skipif(
-    not Path(os.environ["EW_TRACE_PLUGIN"]).exists(), reason="it needs ci/build native"
-)
+pytestmark = pytest.mark.usefixtures("can_count")
 
 
 def build(ew, operation="fadd"):
@@ -64,3 +63,12 @@ def test_a_wrong_kernel_is_not_counted(ew):
 
 def test_a_cpu_that_qemu_lacks_is_bad_usage(ew):
     assert "z80" in ew.refusal("bench", "--measure counted --qemu-cpu z80")
+
+
+def test_a_qemu_without_plug_ins_is_named(ew):
+    qemu = ew.folder / "qemu-aarch64"
+    qemu.write_text("#!/bin/sh\necho usage\n")
+    qemu.chmod(0o755)
+    ew.program[0] = shutil.which(ew.program[0])
+    done = ew.run("bench --measure counted", env={**os.environ, "PATH": str(ew.folder)})
+    assert done.returncode == 2 and "built without plug-ins" in done.stderr

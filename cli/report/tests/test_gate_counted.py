@@ -1,16 +1,11 @@
 """`ewcheck gate` on real counts of Arm instructions."""
 
-import os
-from pathlib import Path
-
 import pytest
 from planted import build_planted
 from samples import load
 
 
-@pytest.mark.skipif(
-    not Path(os.environ["EW_TRACE_PLUGIN"]).exists(), reason="it needs ci/build native"
-)
+@pytest.mark.usefixtures("can_count")
 def test_a_planted_rise_of_five_percent_fails(ew):
     options = "--measure counted --plugin ./planted.so --backend planted --op add,sub --type f32"
     for name, extra in (("old", 0), ("same", 0), ("new", 5)):
