@@ -14,8 +14,8 @@ endif()
 # Each device/NAME.cl becomes the string ew::opencl::source::NAME.
 set(embedded "")
 foreach(name activations bits cast coefficients compare float_approximate float_bits float_element
-    float_exact integer integer64 kernel lanes limits lookup quantized16 quantized16_integer
-    quantized8 requantize rounding16 views)
+    float_exact float_flushing integer integer64 kernel lanes limits lookup quantized16
+    quantized16_integer quantized8 requantize rounding16 views)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS device/${name}.cl)
   file(READ device/${name}.cl text)
   string(APPEND embedded

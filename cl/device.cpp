@@ -12,8 +12,12 @@ bool has_extension(const khronos::Device& device, const std::string& extension) 
 
 Features features_of(const khronos::Device& device, const ClOptions& options) {
   const cl_device_fp_config f32 = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
-  return {options.fp64 && has_extension(device, "cl_khr_fp64"), (f32 & CL_FP_DENORM) != 0,
-          (f32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
+  return {.fp64 = options.fp64 && has_extension(device, "cl_khr_fp64"),
+          .subnormals = (f32 & CL_FP_DENORM) != 0,
+          .exact_divide = (f32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+          .fast_fma = (f32 & CL_FP_FMA) != 0,
+          .allow_flushing = options.allow_flushing,
+          .allow_inexact_divide = options.allow_inexact_divide};
 }
 
 // Returns something that every kernel assumes and that the device lacks, or null.

@@ -22,16 +22,32 @@ bool works_on_bits(const ListedOp& op, const Cell& cell) {
          (op.has(kAlwaysBits) || (op.has(kFloatsAsBits) && is_float(cell.a())));
 }
 
+// Whether a device that flushes f32 subnormals would give some wrong results.
+bool needs_subnormals(const ListedOp& op, const Cell& cell) {
+  if (is_quantized(cell.a())) return cell.out == Type::bf16;
+  // The other casts move bits, or give the same result for a subnormal as for zero.
+  if (cell.op == Op::cast) return has_f32_range(cell.a()) && is_quantized(cell.out);
+  return has_f32_range(cell.a()) && !op.has(kExactIfFlushing);
+}
+
 Arguments alpha_argument(const ListedOp&, const Problem& problem) {
   return {bytes_of(problem.parameters.alpha.value_or(0))};
 }
 
 Result<Method> float_method(const ListedOp& op, const Cell& cell, Features features) {
-  if (has_f32_range(cell.a()) && op.has(kDivides) && !features.exact_divide) {
+  const bool divides = has_f32_range(cell.a()) && op.has(kDivides);
+  if (divides && !features.exact_divide && !features.allow_inexact_divide) {
     return declined(cell, "a correctly rounded f32 divide");
   }
+  if (has_f32_range(cell.a()) && !features.subnormals && op.has(kExactIfFlushing)) {
+    return Method{&op, "f32+integer", {source::float_flushing}};
+  }
   if (is_comparison(cell.op)) return Method{&op, "f32", {source::float_bits, source::compare}};
-  Method method{&op, "f32", {source::float_bits, source::float_exact}, alpha_argument};
+  Method method{&op,
+                "f32",
+                {source::float_bits, source::float_exact},
+                alpha_argument,
+                divides && features.exact_divide};
   if (is_approximate(cell)) {
     method.sources = {source::float_bits, source::coefficients,
                       op.has(kActivation) ? source::activations : source::float_approximate};
@@ -52,6 +68,7 @@ Result<Method> quantized_method(const ListedOp& op, const Problem& problem, Feat
         &op, "f32", {source::float_bits, source::rounding16, source::requantize}, cast_scales};
   }
   if (cell.a() != Type::qsymm16) {
+    if (!features.fast_fma) return Method{&op, "table", {source::lookup}, binary_table};
     return Method{&op, "estimate+table", {source::quantized8}, estimate_and_table};
   }
   if (features.fp64)
@@ -102,9 +119,9 @@ Result<Method> choose_method(const Problem& problem, Features features,
     const bool is_logical = cell.a() == Type::boolean && cell.op != Op::select;
     return Method{op, "bits", {is_logical ? "#define BOOLEAN\n" : "", source::bits}};
   }
-  const bool meets_subnormals =
-      has_f32_range(cell.a()) || (is_quantized(cell.a()) && cell.out == Type::bf16);
-  if (meets_subnormals && !features.subnormals) return declined(cell, "f32 subnormals");
+  if (needs_subnormals(*op, cell) && !features.subnormals && !features.allow_flushing) {
+    return declined(cell, "f32 subnormals");
+  }
   if (has_scales(cell)) return quantized_method(*op, problem, features);
   if (cell.op == Op::cast)
     return Method{op, "convert", {source::float_bits, source::cast}, cast_limits};
@@ -122,9 +139,7 @@ std::size_t lanes_of(const Cell& cell) {
 ProgramText program_text(const Method& method, const Cell& cell, std::size_t vector_bytes) {
   // Without -w, PoCL prints on the caller's stderr about loops that it chose not to unroll.
   ProgramText text{"", "-cl-std=CL1.2 -w"};
-  if (method.op->has(kDivides) && has_f32_range(cell.a())) {
-    text.options += " -cl-fp32-correctly-rounded-divide-sqrt";
-  }
+  if (method.exact_divide) text.options += " -cl-fp32-correctly-rounded-divide-sqrt";
   const auto define = [&](const char* macro, const std::string& value) {
     text.source.append("#define ").append(macro).append(" ").append(value).append("\n");
   };

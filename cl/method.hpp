@@ -16,6 +16,10 @@ struct Features {
   bool fp64 = false;
   bool subnormals = false;    // Whether f32 has subnormals.
   bool exact_divide = false;  // Whether f32 division can be correctly rounded.
+  bool fast_fma = true;       // Without this, `fma` is still exact, but it is a long routine.
+  // These two are the caller's, from `ClOptions`.
+  bool allow_flushing = false;
+  bool allow_inexact_divide = false;
 };
 
 // The kernel's arguments that depend on the scales.
@@ -30,10 +34,11 @@ struct Method {
   std::vector<std::string_view> sources;  // These come between views.cl and kernel.cl.
   Arguments (*arguments)(const ListedOp&,
                          const Problem&) = nullptr;  // It is null if there are none.
+  bool exact_divide = false;  // Whether the program must ask for correctly rounded division.
 };
 
 // Returns `Code::unsupported`, with the reason, if `list` does not have the problem's cell or if no
-// method is exact with these features.
+// method is as exact as `features` demand.
 Result<Method> choose_method(const Problem& problem, Features features,
                              std::span<const ListedOp> list = op_list());
 

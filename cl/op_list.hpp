@@ -25,10 +25,11 @@ struct Estimate {
 enum OpFlag : unsigned {
   kFloatsAsBits = 1U,  // Its float cells touch only the sign bit, and are in device/bits.cl.
   kDivides = 2U,  // It divides or takes a root in f32, which a device need not round correctly.
-  kWrapIgnoresSign = 4U,  // Signed and unsigned integers give the same bits when they wrap.
-  kLinear = 8U,           // device/quantized16_integer.cl has it, so qsymm16 needs no fp64.
-  kAlwaysBits = 16U,      // All its cells but the quantized ones are in device/bits.cl.
-  kActivation = 32U,      // Its float cells are in device/activations.cl.
+  kWrapIgnoresSign = 4U,   // Signed and unsigned integers give the same bits when they wrap.
+  kLinear = 8U,            // device/quantized16_integer.cl has it, so qsymm16 needs no fp64.
+  kAlwaysBits = 16U,       // All its cells but the quantized ones are in device/bits.cl.
+  kActivation = 32U,       // Its float cells are in device/activations.cl.
+  kExactIfFlushing = 64U,  // device/float_flushing.cl has it, for a device without subnormals.
 };
 
 struct ListedOp {

@@ -21,6 +21,9 @@ Arguments unary_table(const ListedOp& op, const Problem& problem);
 // of a is the high byte of the index.
 std::vector<std::uint8_t> pair_table(const ListedOp& op, const Problem& problem);
 
+// Makes that table alone.
+Arguments binary_table(const ListedOp& op, const Problem& problem);
+
 // Makes that table, and the constants of an estimate that knows when the table is needed.
 Arguments estimate_and_table(const ListedOp& op, const Problem& problem);
 

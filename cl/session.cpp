@@ -78,11 +78,13 @@ Result<Session> open_session(const std::string& wanted) {
     if (!index) return index.status();
     const khronos::Device& device = handles[*index];
     const khronos::Context context(device);
-    return Session{entries,
-                   entries[*index].name,
-                   device,
-                   context,
-                   {context, device, CL_QUEUE_PROFILING_ENABLE}};
+    return Session{
+        entries,
+        entries[*index].name,
+        device.getInfo<CL_DEVICE_VERSION>() + ", driver " + device.getInfo<CL_DRIVER_VERSION>(),
+        device,
+        context,
+        {context, device, CL_QUEUE_PROFILING_ENABLE}};
   });
 }
 

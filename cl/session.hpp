@@ -24,6 +24,7 @@ Result<std::size_t> pick_device(const std::vector<DeviceEntry>& devices, const s
 struct Session {
   std::vector<DeviceEntry> devices;  // These are the devices of every platform.
   std::string name;                  // This is the name of the device in use.
+  std::string version;               // It names the device's OpenCL version and its driver's.
   khronos::Device device;
   khronos::Context context;
   khronos::CommandQueue queue;  // It runs in order, and has profiling enabled.

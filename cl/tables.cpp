@@ -55,4 +55,8 @@ std::vector<std::uint8_t> pair_table(const ListedOp& op, const Problem& problem)
   return table;
 }
 
+Arguments binary_table(const ListedOp& op, const Problem& problem) {
+  return {.table = pair_table(op, problem)};
+}
+
 }  // namespace ew::opencl

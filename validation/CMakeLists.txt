@@ -49,3 +49,7 @@ if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
     set_tests_properties(ew_fault_tests PROPERTIES TIMEOUT 2400)  # ci/nightly runs 20 seeds.
   endif()
 endif()
+
+if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  ew_pytest(ew_emulator_tests tests/test_emulator.py)
+endif()

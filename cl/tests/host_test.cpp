@@ -69,11 +69,26 @@ TEST(Method, DeclinesOnlyWhatNeedsTheMissingFeature) {
   EXPECT_EQ(declined_cells({false, true, true}),
             (Names{"mul/qsymm16", "div/qsymm16", "squared_diff/qsymm16", "prelu/qsymm16"}));
   const Names flushing = declined_cells({true, false, true});
-  // For each of f32 and bf16 these are 37 ops and 13 casts. Three more casts make bf16 of codes.
-  EXPECT_EQ(flushing.size(), 2 * (37U + 13) + 3);
+  // For each of f32 and bf16 these are 26 ops and 3 casts to codes. Three more make bf16 of codes.
+  EXPECT_EQ(flushing.size(), 2 * (26U + 3) + 3);
   for (const std::string& cell : flushing)
     EXPECT_TRUE(cell.find("/f32") != std::string::npos || cell.find("bf16") != std::string::npos)
         << cell;
+}
+
+TEST(Method, TakesOnAMobileDeviceWhatTheCallerAllows) {
+  Features mobile{.fp64 = true, .fast_fma = false, .allow_flushing = true};
+  EXPECT_EQ(declined_cells(mobile), declined_cells({true, true, false}));
+  mobile.allow_inexact_divide = true;
+  EXPECT_TRUE(declined_cells(mobile).empty());
+  const auto method = [&](const char* cell) {
+    return choose_method(problem_of(parse_cell(cell).value()), mobile).value();
+  };
+  EXPECT_FALSE(method("div/f32").exact_divide);
+  EXPECT_EQ(method("less/bf16").name, "f32+integer");
+  EXPECT_EQ(method("add/qasymm8").name, "table");
+  mobile.exact_divide = true;
+  EXPECT_TRUE(method("div/f32").exact_divide);
 }
 
 TEST(Method, AddsQsymm16WithoutFp64UpToARatioOf1024) {

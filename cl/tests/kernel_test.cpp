@@ -1,5 +1,5 @@
 // Every path through the kernel, for each element size and method. No buffer has a spare byte
-// after its tensor, so under Oclgrind (ci/opencl) a stray read is an error too.
+// after its tensor, so under Oclgrind (ci/oclgrind) a stray read is an error too.
 #include "cl/tests/fixture.hpp"
 
 namespace ew::opencl {

@@ -249,6 +249,7 @@ Exit execute(const BenchOptions& options) {
   const bench::MemoryFile json;
   const Exit exit = run_in_worker("opening the back ends", timeout, [&](std::FILE* output) {
     std::vector<Contender> contenders = open_contenders(options, timeout);
+    for (const Contender& contender : contenders) contender.backend->set_contract(plan.contract);
     blame("describing the machine", Patience::unlimited);
     BenchRun run(options, measure, plan, std::move(contenders), json_is_output ? stderr : output);
     const Exit verdict = run.run();

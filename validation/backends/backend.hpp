@@ -16,6 +16,8 @@
 
 namespace ew {
 
+struct Contract;
+
 // What a plug-in may declare for itself as a whole, and then otherwise for one job.
 struct JobDeclaration {
   std::size_t loop_elements = 0;
@@ -102,6 +104,10 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual BackendInfo info() const = 0;
+
+  // Says what its results will be held to, so that it can take problems that it cannot compute
+  // exactly. An oracle is never told.
+  virtual void set_contract(const Contract& /*contract*/) {}
 
   // Declines a cell of which it takes no problem at all, which saves making the cell's cases.
   virtual Status check_cell(const Cell& /*cell*/) { return {}; }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "support/emulator.hpp"
+
 namespace ew {
 namespace {
 
@@ -68,6 +70,9 @@ BackendEntry cpu_backend(Isa isa, bool extensions) {
   return {std::string(name(isa)), [=]() -> Result<std::unique_ptr<Backend>> {
             const Result<IsaInfo> info = probe(isa);
             if (!info) return info.status();
+            if (isa == Isa::sve || isa == Isa::sve2) {
+              if (Status status = check_sve_emulation(); !status) return status;
+            }
             return {std::make_unique<CpuBackend>(*info, extensions)};
           }};
 }

@@ -52,7 +52,7 @@ RunOutcome run_sweep(const RunRequest& request, const RunObserver& observer) {
                  .layer_of = [&](const Slice& slice) { return selection.layer_of(slice); }};
   Results results = start_results(recorded, request.device);
   const RunFiles files(request, selection.coverage(results, contract.name));
-  const ChosenBackends chosen = choose_backends(request, observer);
+  const ChosenBackends chosen = choose_backends(request, contract, observer);
   if (chosen.oracle) plan.oracle = chosen.oracle->entry;
   if (!request.timeout) plan.timeout = std::max(plan.timeout, chosen.least_timeout());
   results.request.timeout = plan.timeout;

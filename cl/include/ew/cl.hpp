@@ -36,6 +36,11 @@ struct ClOptions {
   bool tune = false;
   /// One tuning for every operator, in place of the defaults and the tuner.
   std::optional<ClTuning> tuning = {};
+  /// On a device that flushes f32 subnormals to zero, takes the cells whose results that changes.
+  bool allow_flushing = false;
+  /// On a device without correctly rounded f32 division, takes the f32 and bf16 cells that divide
+  /// or take a square root. OpenCL allows those 3 ULP.
+  bool allow_inexact_divide = false;
 };
 
 /// One device of a context, with the programs built for it and the tunings found. Keep it for as
@@ -76,7 +81,8 @@ using ClEvent = std::shared_ptr<_cl_event>;
 class ClOperator {
  public:
   /// Validates the operation, infers its output, builds its tables and, unless the device has it
-  /// already, its program. What the device cannot compute exactly is `Code::unsupported`.
+  /// already, its program. What the device cannot compute exactly is `Code::unsupported`, unless
+  /// `ClOptions` allows it.
   static Result<ClOperator> configure(const ClDevice& device, const Operation& operation);
 
   /// Enqueues one kernel, to start once the events in `after` are complete, and returns its event.

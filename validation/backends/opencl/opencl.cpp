@@ -8,6 +8,7 @@
 #include "cl/session.hpp"
 #include "ew/cl.hpp"
 #include "validation/backends/opencl/transfer_block.hpp"
+#include "validation/judge/contract.hpp"
 
 namespace ew {
 namespace {
@@ -17,12 +18,27 @@ namespace khronos = opencl::khronos;
 // What the back end and its prepared problems share.
 struct Connection {
   opencl::Session session;
-  ClDevice device;
+  ClOptions options;
   std::uint64_t largest_buffer;
   // Kept between runs, since allocating them takes longer than most runs do.
   TransferBlock block = {};
   khronos::Buffer buffer = {};
   std::vector<std::uint8_t> after = {};
+  Contract contract = {};
+  std::map<std::pair<bool, bool>, ClDevice> devices = {};
+
+  // Returns the device, opened to be as exact as the terms demand.
+  Result<ClDevice> device_for(const Terms& terms) {
+    ClOptions allowed = options;
+    // OpenCL leaves the sign of a flushed value open.
+    allowed.allow_flushing = terms.flush_subnormals && terms.any_zero_sign;
+    allowed.allow_inexact_divide = terms.ulp.value_or(0) >= 4 && terms.bands.empty();
+    const std::pair key(allowed.allow_flushing, allowed.allow_inexact_divide);
+    if (const auto found = devices.find(key); found != devices.end()) return found->second;
+    Result<ClDevice> device = ClDevice::open(session.context(), session.device(), allowed);
+    if (device) devices.emplace(key, *device);
+    return device;
+  }
 };
 
 class PreparedOpenCl : public Prepared {
@@ -31,7 +47,9 @@ class PreparedOpenCl : public Prepared {
   static Result<std::unique_ptr<Prepared>> create(const std::shared_ptr<Connection>& connection,
                                                   const Problem& problem,
                                                   std::optional<ClOperator> configured = {}) {
-    const Result<std::string> kernel = connection->device.kernel_name(to_operation(problem));
+    const Result<ClDevice> device = connection->device_for(connection->contract.of(problem.cell));
+    if (!device) return device.status();
+    const Result<std::string> kernel = device->kernel_name(to_operation(problem));
     if (!kernel) return kernel.status();
     if (const std::uint64_t size = TransferBlock::largest_size(problem);
         size > connection->largest_buffer) {
@@ -40,12 +58,14 @@ class PreparedOpenCl : public Prepared {
                                            " bytes, but the device's largest buffer has " +
                                            std::to_string(connection->largest_buffer));
     }
-    return {std::make_unique<PreparedOpenCl>(connection, problem, *kernel, std::move(configured))};
+    return {std::make_unique<PreparedOpenCl>(connection, *device, problem, *kernel,
+                                             std::move(configured))};
   }
 
-  PreparedOpenCl(std::shared_ptr<Connection> connection, Problem problem, std::string kernel,
-                 std::optional<ClOperator> configured)
+  PreparedOpenCl(std::shared_ptr<Connection> connection, ClDevice device, Problem problem,
+                 std::string kernel, std::optional<ClOperator> configured)
       : connection_(std::move(connection)),
+        device_(std::move(device)),
         problem_(std::move(problem)),
         kernel_(std::move(kernel)),
         configured_(std::move(configured)) {}
@@ -81,8 +101,7 @@ class PreparedOpenCl : public Prepared {
  private:
   Status configure() const {
     if (configured_) return {};
-    const Result<ClOperator> result =
-        ClOperator::configure(connection_->device, to_operation(problem_));
+    const Result<ClOperator> result = ClOperator::configure(device_, to_operation(problem_));
     if (result) configured_ = *result;
     return result.status();
   }
@@ -104,6 +123,7 @@ class PreparedOpenCl : public Prepared {
   }
 
   std::shared_ptr<Connection> connection_;
+  ClDevice device_;
   Problem problem_;
   std::string kernel_;
   mutable std::optional<ClOperator> configured_;
@@ -117,12 +137,15 @@ class OpenClBackend : public Backend {
   BackendInfo info() const override {
     const opencl::Session& session = connection_->session;
     BackendInfo info;
-    info.features = connection_->device.features();
+    info.features = connection_->device_for({})->features();
     info.device = session.name;
+    info.version = session.version;
     info.devices = opencl::describe(session.devices);
     info.reshapes = true;
     return info;
   }
+
+  void set_contract(const Contract& contract) override { connection_->contract = contract; }
 
   Status check_cell(const Cell& cell) override {
     if (opencl::find_listed(cell) != nullptr) return {};
@@ -139,12 +162,11 @@ class OpenClBackend : public Backend {
 Result<std::unique_ptr<Backend>> open_opencl(const BackendSettings& settings) {
   const Result<opencl::Session> session = opencl::open_session(settings.cl_device);
   if (!session) return session.status();
-  const Result<ClDevice> device =
-      ClDevice::open(session->context(), session->device(),
-                     {.fp64 = !settings.cl_no_fp64, .tune = settings.cl_tune});
-  if (!device) return device.status();
-  return {std::make_unique<OpenClBackend>(
-      Connection{*session, *device, session->device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()})};
+  Connection connection{*session,
+                        {.fp64 = !settings.cl_no_fp64, .tune = settings.cl_tune},
+                        session->device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()};
+  if (const Result<ClDevice> device = connection.device_for({}); !device) return device.status();
+  return {std::make_unique<OpenClBackend>(std::move(connection))};
 }
 
 }  // namespace

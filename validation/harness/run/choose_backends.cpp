@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "support/emulator.hpp"
 #include "validation/harness/list.hpp"
 #include "validation/plugin/catalogue.hpp"
 #include "validation/sweep/sweep.hpp"
@@ -64,7 +65,8 @@ double ChosenBackends::least_timeout() const {
   return least;
 }
 
-ChosenBackends choose_backends(const RunRequest& options, const RunObserver& observer) {
+ChosenBackends choose_backends(const RunRequest& options, const Contract& contract,
+                               const RunObserver& observer) {
   std::vector<BackendEntry> known =
       all_backends(options.settings, time_to_open(options.timeout.value_or(0))).value();
   ChosenBackends chosen;
@@ -79,8 +81,17 @@ ChosenBackends choose_backends(const RunRequest& options, const RunObserver& obs
   std::erase_if(known, [&](const BackendEntry& entry) { return entry.name == options.against; });
   chosen.backends =
       keep_available(options, observer, named ? entries : default_backends(known), named);
-  for (ChosenBackend& backend : chosen.backends)
+  for (ChosenBackend& backend : chosen.backends) {
     backend.unambiguous_name = unambiguous_name(all, backend.entry);
+    backend.entry.open = [open = std::move(backend.entry.open), contract] {
+      Result<std::unique_ptr<Backend>> opened = open();
+      if (opened) (*opened)->set_contract(contract);
+      return opened;
+    };
+  }
+  // Our own SVE kernels refuse to run there. Whether other people's use SVE is not known.
+  if (const Status status = check_sve_emulation(); !status)
+    observer.warning("Do not trust findings in SVE code: " + status.reason());
   return chosen;
 }
 

@@ -26,7 +26,9 @@ struct ChosenBackends {
 };
 
 // Chooses the back ends that were named, or else the default ones that can run here and are not the
-// oracle. Throws `Error` if a named one cannot, or if there is none.
-ChosenBackends choose_backends(const RunRequest& options, const RunObserver& observer);
+// oracle. Throws `Error` if a named one cannot, or if there is none. Each but the oracle is told
+// the contract when it is opened.
+ChosenBackends choose_backends(const RunRequest& options, const Contract& contract,
+                               const RunObserver& observer);
 
 }  // namespace ew

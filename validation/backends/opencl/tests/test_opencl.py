@@ -45,3 +45,10 @@ def test_without_fp64_a_cell_is_exact_or_declined(ew, driver):
     expected = ew.printed("add", options, "--cl-no-fp64")
     assert re.findall(r"\d+", expected) == ["2", "2"]
     assert "mul/qsymm16 needs fp64" in ew.refusal("eval", "mul", options, "--cl-no-fp64")
+
+
+def test_results_record_the_versions_of_opencl_and_the_driver(ew, driver):
+    done = ew.run("run --backend opencl --op neg --type f32 --skip-large --json o.json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    (backend,) = json.loads((ew.folder / "o.json").read_text())["backends"]
+    assert re.fullmatch(r"OpenCL \d\.\d.*, driver \S.*", backend["version"])
