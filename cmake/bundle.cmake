@@ -42,12 +42,15 @@ endforeach()
 ew_install_notices("" libstdc++6-arm64-cross)
 
 if(EXISTS "${EW_PEERS_ROOT}")
-  set(libraries libarm_compute.so.20 libarm_compute_core.so.20 libbenchmark.so.1debian
-    libcpuinfo.so.0 libpthreadpool.so.0 libXNNPACK.so.0)
-  list(TRANSFORM libraries PREPEND ${EW_PEERS_ROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/)
-  ew_install_libraries(${EW_MODULE_DIR} ${libraries})
-  ew_install_notices(${EW_PEERS_ROOT} libarm-compute20 libbenchmark1debian libcpuinfo0
-    libpthreadpool0 libxnnpack0)
+  foreach(name arm_compute arm_compute_core benchmark cpuinfo pthreadpool XNNPACK)
+    # The soname is the shortest of a library's versioned names, and so sorts first.
+    file(GLOB names ${EW_PEERS_ROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/lib${name}.so.*)
+    list(POP_FRONT names soname)
+    ew_install_libraries(${EW_MODULE_DIR} ${soname})
+  endforeach()
+  file(GLOB packages RELATIVE ${EW_PEERS_ROOT}/versions ${EW_PEERS_ROOT}/versions/*)
+  list(FILTER packages EXCLUDE REGEX "-dev$")
+  ew_install_notices(${EW_PEERS_ROOT} ${packages})
 endif()
 
 # Unlike a RUNPATH, an RPATH also serves the modules, the plug-ins and what they need in turn.

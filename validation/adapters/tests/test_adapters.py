@@ -7,7 +7,8 @@ import shutil
 import numpy as np
 import pytest
 
-BUILT = os.environ["EW_ADAPTERS"].split(",")
+SOURCES = os.environ["EW_ADAPTERS"].split(",")
+BUILT = [source.removesuffix("_2022") for source in SOURCES]
 
 EXACT = {
     "acl": [
@@ -18,6 +19,11 @@ EXACT = {
         "--op cast --type u16",
     ],
     "xnnpack": [
+        "--op abs,round,copysign --type f32",
+        "--op add,sub,mul,min,max,and,or,xor,not --type s32",
+        "--op abs --type f16",
+    ],
+    "xnnpack_2022": [
         "--op neg,abs,round --type f32",
         "--op relu,clamp --type s8,u8,qasymm8,qasymm8_signed",
         "--op cast --type f16,qasymm8,qasymm8_signed",
@@ -30,11 +36,16 @@ EXACT = {
         "--op cast --type u8,s16,s64,bool",
     ],
 }
-CELLS = {"acl": 157, "xnnpack": 45, "eigen": 281}
+CELLS = {"acl": 157, "xnnpack": 182, "xnnpack_2022": 45, "eigen": 281}
 
 
 @pytest.mark.parametrize(
-    ("adapter", "selection"), [(adapter, cells) for adapter in BUILT for cells in EXACT[adapter]]
+    ("adapter", "selection"),
+    [
+        (adapter, cells)
+        for adapter, source in zip(BUILT, SOURCES, strict=True)
+        for cells in EXACT[source]
+    ],
 )
 def test_exact_cells_pass_in_every_form(ew, adapter, selection):
     done = ew.run("run --backend", adapter, selection)
@@ -51,8 +62,8 @@ def test_eigens_float_arithmetic_is_exact_but_for_a_clamped_zeros_sign(ew):
 
 def test_each_offers_its_librarys_cells(ew):
     offers = {row["name"]: row for row in json.loads(ew.run("list --json").stdout)["backends"]}
-    for adapter in BUILT:
-        assert sum(bool(cell["kernel"]) for cell in offers[adapter]["cells"]) == CELLS[adapter]
+    for adapter, source in zip(BUILT, SOURCES, strict=True):
+        assert sum(bool(cell["kernel"]) for cell in offers[adapter]["cells"]) == CELLS[source]
 
 
 @pytest.mark.parametrize("adapter", BUILT)
@@ -75,12 +86,20 @@ def test_bounds_alpha_and_the_outputs_type_arrive(ew, adapter):
     assert printed("clamp -a -5,1.5,9 --clamp -1,2") == "[-1, 1.5, 2]"
     assert printed("leaky_relu -a -4,3 --alpha 0.25") == "[-1, 3]"
     assert printed("elu -a -50,3 --alpha 0.5") == "[-0.5, 3]"
-    if adapter != "acl":
+    is_old_xnnpack = adapter == "xnnpack" and "xnnpack_2022" in SOURCES
+    if adapter == "eigen" or is_old_xnnpack:
         assert printed("sub -a 1 -b 10,-10,-1 --clamp 0,6") == "[0, 6, 2]"
     if adapter != "eigen":
         assert printed("cast -a -1,2,999 --out-type qasymm8 --qo 0.5,10") == "[8, 14, 255]"
-    if adapter == "xnnpack":
+    if is_old_xnnpack:
         assert printed("add -a 1,3,9 -b 1 --type u8 --qa 1,0 --clamp 3,6") == "[3, 4, 6]"
+
+
+@pytest.mark.skipif("xnnpack" not in BUILT, reason="its adapter was not built")
+def test_scales_that_xnnpack_would_abort_on_are_declined(ew):
+    selection = "--op add,sub,mul,leaky_relu,cast --type qasymm8 --skip-large --json o.json"
+    assert ew.run("run --backend xnnpack", selection).returncode in (0, 1)
+    assert "crash." not in (ew.folder / "o.json").read_text()
 
 
 def test_an_adapter_without_its_module_says_what_it_needs(ew):

@@ -1,4 +1,4 @@
-// XNNPACK's operator for each cell that it has, and how each is created and set up.
+// The operator that XNNPACK of 2022 has for each cell, and how each is created and set up.
 #pragma once
 
 #include <xnnpack.h>
@@ -6,12 +6,11 @@
 #include <array>
 #include <tuple>
 
-#include "validation/adapters/adapter.hpp"
+#include "validation/adapters/xnnpack_common.hpp"
 
 namespace ew::adapter {
 
 using Create = xnn_status (*)(const ew_job&, xnn_operator_t*);
-using Dimensions = std::vector<std::size_t>;
 
 template <class Code, class... Rest>
 Code first_parameter(xnn_status (*)(Code, Rest...));
@@ -65,12 +64,6 @@ struct Address {
   operator T*() const {
     return static_cast<T*>(const_cast<void*>(pointer));
   }
-};
-
-struct Geometry {
-  Dimensions a, b;  // For the operators that broadcast.
-  // For the others, which take rows of channels.
-  std::size_t rows = 0, channels = 0, input_stride = 0, output_stride = 0;
 };
 
 using Setup = xnn_status (*)(xnn_operator_t, const Geometry&, const Pointers&, pthreadpool_t);
