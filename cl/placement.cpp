@@ -5,6 +5,9 @@
 namespace ew::opencl {
 namespace {
 
+// No vector needs more.
+constexpr std::uintptr_t kAlignment = 4096;
+
 Status check_buffer(const khronos::Buffer& buffer, const khronos::Context& context,
                     std::size_t offset, std::size_t bytes, bool written) {
   if (buffer() == nullptr) return invalid("the buffer is null");
@@ -20,25 +23,23 @@ Status check_buffer(const khronos::Buffer& buffer, const khronos::Context& conte
                  " pass the end of a buffer of " + std::to_string(size));
 }
 
-// Gives buffers made-up addresses, so that `BufferRules` can test them for overlap and alignment.
-class AddressSpace {
- public:
-  // A buffer over host memory may start anywhere, and keeps its address. Any other buffer is
-  // aligned, and gets a range of addresses to itself that lies above all that a host has.
-  std::uintptr_t start_of(const khronos::Buffer& buffer) {
-    const auto host = reinterpret_cast<std::uintptr_t>(buffer.getInfo<CL_MEM_HOST_PTR>());
-    if (host != 0) return host;
-    const khronos::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-    cl_mem root = parent() != nullptr ? parent() : buffer();
-    roots_.at(count_++) = root;
-    const std::uintptr_t range = std::ranges::find(roots_, root) - roots_.begin();
-    return ((range + 1) << 61U) + buffer.getInfo<CL_MEM_OFFSET>();
-  }
+// Gives the tensor an address, so that `BufferRules` can test it for overlap and alignment. A
+// buffer over host memory may start anywhere, and keeps its address. Any other buffer is aligned,
+// and gets a made-up one.
+std::uintptr_t address_of(ClTensor tensor) {
+  const khronos::Buffer buffer(tensor.buffer, true);
+  const auto host = reinterpret_cast<std::uintptr_t>(buffer.getInfo<CL_MEM_HOST_PTR>());
+  return (host != 0 ? host : kAlignment + buffer.getInfo<CL_MEM_OFFSET>()) + tensor.offset;
+}
 
- private:
-  std::array<cl_mem, kMaxInputs + 1> roots_ = {};
-  std::size_t count_ = 0;
-};
+// Returns the buffer that owns the tensor's memory, or null if the host does. Only tensors with the
+// same owner can overlap.
+cl_mem owner_of(ClTensor tensor) {
+  const khronos::Buffer buffer(tensor.buffer, true);
+  if (buffer.getInfo<CL_MEM_HOST_PTR>() != nullptr) return nullptr;
+  const khronos::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
+  return parent() != nullptr ? parent() : buffer();
+}
 
 }  // namespace
 
@@ -46,27 +47,33 @@ Result<Placements> place(const khronos::Context& context, const BufferRules& rul
                          const PerInput<ClTensor>& inputs, ClTensor out) {
   Placements placements;
   if (rules.out().bytes == 0) return placements;
-  AddressSpace space;
   const auto place_one = [&](ClTensor tensor, std::size_t bytes,
                              bool written) -> Result<Placement> {
     const khronos::Buffer buffer(tensor.buffer, true);
     if (Status status = check_buffer(buffer, context, tensor.offset, bytes, written); !status)
       return status;
-    return Placement{tensor, space.start_of(buffer) + tensor.offset};
+    return Placement{tensor, address_of(tensor)};
   };
 
-  Buffers addresses;
   for (std::size_t i = 0; i < rules.inputs().size(); ++i) {
     const Result<Placement> input = place_one(inputs[i], rules.inputs()[i].bytes, false);
     if (!input)
       return invalid("input " + std::string(kInputNames[i]) + ": " + input.status().reason());
     placements.inputs.push_back(*input);
-    addresses.inputs[i] = std::bit_cast<void*>(input->address);
   }
   const Result<Placement> output = place_one(out, rules.out().bytes, true);
   if (!output) return invalid("output: " + output.status().reason());
   placements.out = *output;
-  addresses.out = std::bit_cast<void*>(output->address);
+
+  // An input with another owner is moved to past the output's end.
+  const std::uintptr_t past_out = ((output->address + rules.out().bytes) | (kAlignment - 1)) + 1;
+  const auto* const out_owner = owner_of(out);
+  Buffers addresses{.out = std::bit_cast<void*>(output->address)};
+  for (std::size_t i = 0; i < rules.inputs().size(); ++i) {
+    const std::uintptr_t address = placements.inputs[i].address;
+    addresses.inputs[i] = std::bit_cast<void*>(
+        owner_of(inputs[i]) == out_owner ? address : past_out + address % kAlignment);
+  }
   if (const char* refusal = rules.refusal(addresses)) return invalid(refusal);
   return placements;
 }

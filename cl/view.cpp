@@ -11,10 +11,16 @@ namespace {
 // Sets the multiplier that replaces division by the extent, by the method of Granlund and
 // Montgomery. The extent is at least 2.
 void set_reciprocal(Axis& axis) {
-  __extension__ using Wide = unsigned __int128;
   axis.shift = std::bit_width(axis.extent - 1) - 1;
-  axis.reciprocal =
-      static_cast<std::uint64_t>(((Wide{1} << (64 + axis.shift)) - 1) / axis.extent) + 1;
+  // This long division gives 2^(64 + shift) / extent, rounded up.
+  std::uint64_t remainder = std::uint64_t{1} << axis.shift;
+  std::uint64_t quotient = 0;
+  for (int bit = 0; bit < 64; ++bit) {
+    remainder *= 2;
+    quotient = 2 * quotient + (remainder >= axis.extent ? 1 : 0);
+    if (remainder >= axis.extent) remainder -= axis.extent;
+  }
+  axis.reciprocal = quotient + (remainder != 0 ? 1 : 0);
   axis.short_reciprocal = static_cast<std::uint32_t>((axis.reciprocal - 1) >> 32U) + 1;
 }
 
@@ -38,7 +44,8 @@ View make_view(const TensorInfo& tensor, const Shape& shape, std::size_t lanes) 
   std::uint32_t rank = 0;
   for (std::size_t i = shape.size(); i-- > 0;) {
     if (shape[i] <= 1) continue;
-    const Axis axis{static_cast<std::uint64_t>(shape[i]), strides[i] * size};
+    const Axis axis{static_cast<std::uint64_t>(shape[i]),
+                    static_cast<std::uint64_t>(strides[i]) * size};
     Axis& inner = view.axes[view.outermost];
     if (rank > 0 && axis.stride == inner.stride * inner.extent) {
       inner.extent *= axis.extent;

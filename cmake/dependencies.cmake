@@ -9,8 +9,9 @@ if(EW_BUILD_TOOLS)
     add_library(ew_tool_headers INTERFACE)
     target_include_directories(ew_tool_headers SYSTEM INTERFACE
       ${EW_CLI11_DIR} ${EW_FMT_DIR} ${EW_JSON_DIR})
+    # A 32-bit program needs 64-bit offsets to read the folders of most file systems.
     target_compile_definitions(ew_tool_headers INTERFACE
-      FMT_HEADER_ONLY EW_VERSION="${PROJECT_VERSION}")
+      _FILE_OFFSET_BITS=64 FMT_HEADER_ONLY EW_VERSION="${PROJECT_VERSION}")
   else()
     message(STATUS "The ewcheck command is off: it needs CLI11, fmt and nlohmann-json")
     set(EW_BUILD_TOOLS OFF)

@@ -1,6 +1,8 @@
 #include "core/parameters.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/element.hpp"
 
@@ -18,20 +20,28 @@ Status complete_alpha(const Cell& cell, std::optional<float>& alpha) {
   return invalid("alpha is not a finite " + std::string(name(type)));
 }
 
-// A long double holds every double and every s64, on x86-64 and on AArch64.
-long double exact_value(const Number& number) {
-  return std::visit([](auto value) { return static_cast<long double>(value); }, number);
+// Returns a double and a remainder that sum to the number. Such pairs compare as the numbers do.
+std::pair<double, std::int64_t> exact_value(const Number& number) {
+  const auto* whole = std::get_if<std::int64_t>(&number);
+  if (whole == nullptr) return {std::get<double>(number), 0};
+  const auto nearest = static_cast<double>(*whole);
+  return {nearest,
+          nearest == 0x1p63 ? *whole - INT64_MAX - 1 : *whole - static_cast<std::int64_t>(nearest)};
 }
 
 Status complete_bound(Type out, Number& bound) {
-  const long double value = exact_value(bound);
+  const auto* whole = std::get_if<std::int64_t>(&bound);
   if (is_integer(out)) {
-    if (value != std::trunc(value))
+    const double real = exact_value(bound).first;
+    if (real != std::trunc(real))
       return invalid("the bounds of a clamp to " + std::string(name(out)) +
                      " must be whole numbers or infinite");
-    bound = static_cast<std::int64_t>(std::clamp<long double>(value, info(out).min, info(out).max));
+    const std::int64_t value = whole != nullptr ? *whole
+                               : real >= 0x1p63
+                                   ? INT64_MAX
+                                   : static_cast<std::int64_t>(std::max(real, -0x1p63));
+    bound = std::clamp(value, info(out).min, info(out).max);
   } else {
-    const auto* whole = std::get_if<std::int64_t>(&bound);
     bound = round_to(is_float(out) ? out : Type::f32,
                      whole != nullptr ? double_for_rounding(*whole) : std::get<double>(bound));
   }
@@ -42,10 +52,11 @@ Status complete_clamp(const Cell& cell, Clamp& clamp) {
   if (!has_flag(cell.op, kClamps)) {
     return invalid(std::string(name(cell.op)) + " takes no clamp; add, sub, mul, div and clamp do");
   }
-  const long double low = exact_value(clamp.low);
-  const long double high = exact_value(clamp.high);
-  if (std::isnan(low) || std::isnan(high)) return invalid("a bound of the clamp is NaN");
-  if (low > high || (low == high && std::signbit(high) && !std::signbit(low))) {
+  const auto low = exact_value(clamp.low);
+  const auto high = exact_value(clamp.high);
+  if (std::isnan(low.first) || std::isnan(high.first))
+    return invalid("a bound of the clamp is NaN");
+  if (low > high || (low == high && std::signbit(high.first) && !std::signbit(low.first))) {
     return invalid("the low bound of the clamp is above the high one");
   }
   const Status status = complete_bound(cell.out, clamp.low);

@@ -1,6 +1,7 @@
 #include "core/shapes.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "core/type_info.hpp"
@@ -15,6 +16,8 @@ bool is_empty(const Shape& shape) {
 bool any_negative(const Shape& values) {
   return std::any_of(values.begin(), values.end(), [](std::int64_t value) { return value < 0; });
 }
+
+constexpr int kAddressBits = std::numeric_limits<std::ptrdiff_t>::digits;
 
 // Like NumPy, this ignores extents of 0, so that contiguous strides always fit.
 bool bytes_overflow(const TensorInfo& tensor) {
@@ -32,7 +35,7 @@ bool bytes_overflow(const TensorInfo& tensor) {
       return true;
     }
   }
-  return false;
+  return std::max(bytes, span) >> kAddressBits != 0;
 }
 
 }  // namespace
@@ -78,7 +81,8 @@ Status check_layout(const TensorInfo& tensor) {
     return invalid("strides " + to_string(tensor.strides) + " include a negative one");
   }
   if (bytes_overflow(tensor)) {
-    return invalid("shape " + to_string(shape) + " spans more than the limit of 2^63 - 1 bytes");
+    return invalid("shape " + to_string(shape) + " spans more than the limit of 2^" +
+                   std::to_string(kAddressBits) + " - 1 bytes");
   }
   return {};
 }

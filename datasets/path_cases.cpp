@@ -66,7 +66,7 @@ class PathCases {
       c.values = Values::favoured;
       for (std::size_t i = 0; i < cell_.inputs.size(); ++i) {
         const TensorInfo input{cell_.inputs[i], {}, {}, c.quantizations.inputs[i]};
-        c.rounds = std::max(c.rounds, std::ssize(favoured_values(input)));
+        c.rounds = std::max<std::int64_t>(c.rounds, std::ssize(favoured_values(input)));
       }
     };
     if (!maker_.is_binary()) return;

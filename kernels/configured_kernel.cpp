@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "kernels/neon32_limits.hpp"
+
 namespace ew::cpu {
 namespace {
 
@@ -34,16 +36,29 @@ const NamedTarget& best_target(std::span<const NamedTarget> targets, std::size_t
   });
 }
 
+Status check_neon32(const Cell& cell, const CpuOptions& options) {
+  const char* lacking = lacking_in_neon32(cell);
+  if (lacking == nullptr && flushes_in_neon32(cell) && !options.allow_flushing)
+    lacking = "f32 subnormals";
+  if (lacking == nullptr && divides_in_neon32(cell) && !options.allow_inexact_divide)
+    lacking = "a correctly rounded f32 divide";
+  if (lacking == nullptr) return {};
+  return {Code::unsupported, std::string("32-bit NEON lacks ") + lacking};
+}
+
 }  // namespace
 
-Result<std::shared_ptr<const ConfiguredKernel>> ConfiguredKernel::create(const Problem& problem,
-                                                                         const UsableIsa& isa,
-                                                                         bool extensions) {
+Result<std::shared_ptr<const ConfiguredKernel>> ConfiguredKernel::create(
+    const Problem& problem, const UsableIsa& isa, const CpuOptions& options) {
   const Target& base = *isa.targets.front().target;
+  if (base.is_neon32) {
+    if (Status status = check_neon32(problem.cell, options); !status) return status;
+  }
   if (!has_kernel(base, problem.cell)) {
     return Status(Code::unsupported, ew::name(problem.cell) + " has no CPU kernel");
   }
-  return std::make_shared<const ConfiguredKernel>(choose_method(problem, base), isa, extensions);
+  return std::make_shared<const ConfiguredKernel>(choose_method(problem, base), isa,
+                                                  options.extensions);
 }
 
 ConfiguredKernel::ConfiguredKernel(const MethodChoice& choice, const UsableIsa& isa,

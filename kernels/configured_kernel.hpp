@@ -16,7 +16,7 @@ class ConfiguredKernel {
   // Returns `Code::unsupported` if the instruction set has no kernel for the problem's cell.
   static Result<std::shared_ptr<const ConfiguredKernel>> create(const Problem& problem,
                                                                 const UsableIsa& isa,
-                                                                bool extensions);
+                                                                const CpuOptions& options);
 
   ConfiguredKernel(const MethodChoice& choice, const UsableIsa& isa, bool extensions);
   ConfiguredKernel(const ConfiguredKernel&) = delete;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#if defined(__aarch64__)
+#if defined(__aarch64__) || defined(__arm__)
 #include <asm/hwcap.h>
 #include <sys/auxv.h>
 #elif defined(__x86_64__)
@@ -33,7 +33,7 @@ struct IsaRow {
 
 // The rows are in the order of `Isa`.
 constexpr auto kIsas = std::to_array<IsaRow>({
-    {"neon", "a 64-bit Arm CPU"},
+    {"neon", "a 64-bit Arm CPU, or a 32-bit one with NEON and VFPv4"},
     {"sve", "a 64-bit Arm CPU with SVE"},
     {"sve2", "a 64-bit Arm CPU with SVE2"},
     {"avx2", "an x86-64 CPU with AVX2, FMA and F16C"},
@@ -52,6 +52,10 @@ std::vector<UsableIsa> detect() {
   if ((hwcap & HWCAP_SVE) == 0) return found;
   found.push_back({Isa::sve, {{"", &sve::kTarget}}});
   if ((hwcap2 & HWCAP2_SVE2) != 0) found.push_back({Isa::sve2, {{"", &sve2::kTarget}}});
+#elif defined(__arm__)
+  constexpr unsigned long kNeeded = HWCAP_NEON | HWCAP_VFPv4;
+  if ((getauxval(AT_HWCAP) & kNeeded) == kNeeded)
+    found.push_back({Isa::neon, {{"", &neon::kTarget}}});
 #elif defined(__x86_64__)
   __builtin_cpu_init();
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
@@ -88,8 +92,8 @@ Result<const UsableIsa*> usable_isa(std::optional<Isa> isa) {
   if (!isa) {
     if (!kUsable.empty()) return &kUsable.back();
     return Status(Code::unavailable,
-                  "no vector back end is available: the kernels need a 64-bit Arm CPU, or an "
-                  "x86-64 one with AVX2, FMA and F16C");
+                  "no vector back end is available: the kernels need a 64-bit Arm CPU, a 32-bit "
+                  "one with NEON and VFPv4, or an x86-64 one with AVX2, FMA and F16C");
   }
   for (const UsableIsa& usable : kUsable) {
     if (usable.isa == *isa) return &usable;

@@ -71,7 +71,7 @@ Result<Operator> Operator::configure(const Operation& operation, const CpuOption
   if (Status status = check_options(options); !status) return status;
   const Result<const cpu::UsableIsa*> isa = cpu::usable_isa(options.isa);
   if (!isa) return isa.status();
-  auto kernel = cpu::ConfiguredKernel::create(*problem, **isa, options.extensions);
+  auto kernel = cpu::ConfiguredKernel::create(*problem, **isa, options);
   if (!kernel) return kernel.status();
   return Operator(std::make_shared<const State>(std::move(*problem), std::move(*kernel), options));
 }

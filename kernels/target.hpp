@@ -106,6 +106,7 @@ struct Target {
   NonTemporalCopy non_temporal_copy;  // It is null if the CPU detects streaming stores by itself.
   bool lookup_is_fast;                // Whether `kTable` beats the compute-bound 8-bit kernels.
   bool rounding_multiply_is_fast;     // Whether `kVerifiedInteger` beats `kVerifiedFma`.
+  bool is_neon32;                     // Whether neon32_limits.hpp applies.
 };
 
 }  // namespace ew::cpu

@@ -4,8 +4,8 @@ ew_library(ew_reference
   LINK ew_core)
 
 ew_test(ew_reference_tests LINK ew_reference
-  SOURCES tests/error_test.cpp tests/hard_cases_test.cpp tests/integer_test.cpp
-    tests/record_test.cpp tests/tflite_test.cpp)
+  SOURCES tests/error_test.cpp tests/hard_cases_test.cpp tests/int128_test.cpp
+    tests/integer_test.cpp tests/record_test.cpp tests/tflite_test.cpp)
 
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   find_package(Eigen3 QUIET NO_MODULE)

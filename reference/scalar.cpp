@@ -9,7 +9,7 @@ namespace ew::reference {
 namespace {
 
 Bits fit_integer(const Cell& cell, ExactInteger result) {
-  if (cell.out == Type::boolean) return cell.op == Op::cast ? result != 0 : result & 1;
+  if (cell.out == Type::boolean) return (cell.op == Op::cast ? result : result & 1) != 0 ? 1 : 0;
   if (cell.overflow == Overflow::saturate) {
     result = std::clamp<ExactInteger>(result, info(cell.out).min, info(cell.out).max);
   }

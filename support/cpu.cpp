@@ -53,7 +53,11 @@ void describe_cpu(Device& device) {
 std::string arm_model(std::uint64_t midr) {
   // Each key is the implementer's code followed by the part number, as in the MIDR register.
   constexpr auto kModels =
-      std::to_array<std::pair<unsigned, const char*>>({{0x41D03, "Cortex-A53"},
+      std::to_array<std::pair<unsigned, const char*>>({{0x41C07, "Cortex-A7"},
+                                                       {0x41C09, "Cortex-A9"},
+                                                       {0x41C0E, "Cortex-A17"},
+                                                       {0x41C0F, "Cortex-A15"},
+                                                       {0x41D03, "Cortex-A53"},
                                                        {0x41D05, "Cortex-A55"},
                                                        {0x41D08, "Cortex-A72"},
                                                        {0x41D0B, "Cortex-A76"},
@@ -71,18 +75,41 @@ std::string arm_model(std::uint64_t midr) {
   return fmt::format("implementer {:#04x} part {:#05x}", implementer, part);
 }
 
-void describe_cpu(Device& device) {
+#if defined(__aarch64__)
+
+void describe_core(Device& device) {
   device.architecture = "aarch64";
   const unsigned long caps = getauxval(AT_HWCAP);
   std::uint64_t midr = 0;
   if ((caps & HWCAP_CPUID) != 0) asm volatile("mrs %0, midr_el1" : "=r"(midr));
   device.cpu = arm_model(midr);
   device.vector_bytes = (caps & HWCAP_SVE) != 0 ? prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK : 16;
+}
+
+#else
+
+// A 32-bit program cannot read MIDR, but the kernel prints its fields.
+void describe_core(Device& device) {
+  device.architecture = "armhf";
+  const std::string text = system_file("/proc/cpuinfo");
+  const auto field = [&](const char* name) -> std::uint64_t {
+    const std::size_t colon = text.find(':', text.find(name));
+    return colon == std::string::npos ? 0 : std::strtoul(&text[colon + 1], nullptr, 0);
+  };
+  const std::uint64_t midr = field("CPU implementer") << 24U | field("CPU part") << 4U;
+  device.cpu = midr != 0 ? arm_model(midr) : "32-bit Arm";
+  device.vector_bytes = (getauxval(AT_HWCAP) & HWCAP_NEON) != 0 ? 16 : 0;
+}
+
+#endif
+
+void describe_cpu(Device& device) {
+  describe_core(device);
   // Under QEMU's user mode these files describe the x86 host. For /proc/cpuinfo, that is true only
   // before QEMU 8.
   const std::string host = system_file("/proc/sys/kernel/arch");
   device.emulated = system_file("/proc/cpuinfo").find("vendor_id") != std::string::npos ||
-                    (!host.empty() && !host.starts_with("aarch64")) ||
+                    (!host.empty() && !host.starts_with("aarch64") && !host.starts_with("arm")) ||
                     device.cpu.starts_with("QEMU");
 }
 

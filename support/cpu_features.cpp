@@ -22,13 +22,12 @@ struct CpuFeature {
   bool present;
 };
 
-// Every build knows the names of both architectures, so that it can tell a misspelt feature from
-// one that belongs to the other architecture.
+// Every build knows the names of all architectures, so that it can tell a misspelt feature from
+// one that belongs to another architecture.
 #if defined(__x86_64__)
 #define EW_X86(feature) (__builtin_cpu_supports(feature) != 0)
 #define EW_X86_CPUID(leaf, subleaf, word, bit) \
   (EW_X86("avx") && (cpuid_words(leaf, subleaf)[word] & (bit)) != 0)
-#define EW_ARM(word, bit) false
 
 std::array<unsigned, 4> cpuid_words(unsigned leaf, unsigned subleaf) {
   std::array<unsigned, 4> words{};
@@ -38,7 +37,18 @@ std::array<unsigned, 4> cpuid_words(unsigned leaf, unsigned subleaf) {
 #else
 #define EW_X86(feature) false
 #define EW_X86_CPUID(leaf, subleaf, word, bit) false
+#endif
+
+#if defined(__aarch64__)
 #define EW_ARM(word, bit) ((getauxval(AT_##word) & word##_##bit) != 0)
+#else
+#define EW_ARM(word, bit) false
+#endif
+
+#if defined(__arm__)
+#define EW_ARM32(bit) ((getauxval(AT_HWCAP) & HWCAP_##bit) != 0)
+#else
+#define EW_ARM32(bit) false
 #endif
 
 std::vector<CpuFeature> known_cpu_features() {
@@ -64,7 +74,8 @@ std::vector<CpuFeature> known_cpu_features() {
           {"avx512vnni", EW_X86("avx512vnni")},
           {"avx512bf16", EW_X86("avx512bf16")},
           {"avx512fp16", EW_X86("avx512f") && EW_X86_CPUID(7, 0, 3, bit_AVX512FP16)},
-          {"neon", EW_ARM(HWCAP, ASIMD)},
+          {"neon", EW_ARM(HWCAP, ASIMD) || EW_ARM32(NEON)},
+          {"vfpv4", EW_ARM(HWCAP, FP) || EW_ARM32(VFPv4)},
           {"fp16", EW_ARM(HWCAP, ASIMDHP)},
           {"rdm", EW_ARM(HWCAP, ASIMDRDM)},
           {"dotprod", EW_ARM(HWCAP, ASIMDDP)},

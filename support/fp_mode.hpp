@@ -43,8 +43,24 @@ inline void set_fp_mode(std::uint64_t mode) {
   asm volatile("msr fpcr, %0" : : "r"(mode) : "memory");
 }
 
+#elif defined(__arm__)
+
+// FPSCR, which also holds flags. Its mode applies to scalar code, since NEON always flushes.
+inline constexpr std::uint64_t kDefaultFpMode = 0;
+inline constexpr std::uint64_t kFlushToZeroBits = 1U << 24U;
+
+inline std::uint64_t fp_mode() {
+  std::uint32_t status = 0;
+  asm volatile("vmrs %0, fpscr" : "=r"(status));
+  return status & 0x07FF9F00U;
+}
+
+inline void set_fp_mode(std::uint64_t mode) {
+  asm volatile("vmsr fpscr, %0" : : "r"(static_cast<std::uint32_t>(mode)) : "memory");
+}
+
 #else
-#error "ewcheck runs on x86-64 and AArch64"
+#error "ewcheck runs on x86-64 and on Arm"
 #endif
 
 }  // namespace ew

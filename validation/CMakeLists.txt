@@ -53,3 +53,11 @@ endif()
 if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   ew_pytest(ew_emulator_tests tests/test_emulator.py)
 endif()
+
+if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL armv7l)
+  ew_pytest(ew_armhf_tests tests/test_armhf.py ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER}
+    EWCHECK_NATIVE=${PROJECT_SOURCE_DIR}/build/native/bin/ewcheck)
+  if(TEST ew_armhf_tests)
+    set_tests_properties(ew_armhf_tests PROPERTIES TIMEOUT 3600)
+  endif()
+endif()

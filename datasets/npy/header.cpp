@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <limits>
 
 #include "core/shapes.hpp"
 #include "core/type_info.hpp"
@@ -169,8 +170,9 @@ Result<Header> parse_header(std::string_view bytes) {
   const Scanner scanner(bytes.substr(0, *end).substr(dictionary_offset(bytes)));
   if (Status status = parse_dictionary(scanner, header); !status) return status;
   if (Status status = check_layout({Type::u8, header.shape}); !status) return status;
-  if (element_count(header.shape) > INT64_MAX / static_cast<std::int64_t>(header.dtype.size)) {
-    return invalid("shape " + to_string(header.shape) + " is over the limit of 2^63 - 1 bytes");
+  if (element_count(header.shape) > PTRDIFF_MAX / static_cast<std::int64_t>(header.dtype.size)) {
+    return invalid("shape " + to_string(header.shape) + " is over the limit of 2^" +
+                   std::to_string(std::numeric_limits<std::ptrdiff_t>::digits) + " - 1 bytes");
   }
   return header;
 }

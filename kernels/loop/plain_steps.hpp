@@ -14,6 +14,9 @@ using SecondInput = std::conditional_t<is_unary(op), void, T>;
 template <Op op, class Lane, class T, class Stored = T>
 struct FloatStep : VectorStep<Lane, T, SecondInput<op, T>, T, has_flag(op, kApproximate),
                               Arithmetic<op>::kFloatsAreLong ? 1 : 4> {
+  // `pow` does most of its work in f64.
+  static constexpr bool kScalar = kIsNeon32 && op == Op::pow;
+
   template <class... V>
   Vec<Lane> operator()(V... inputs) const {
     return Arithmetic<op>::template floats<Stored>(inputs...);

@@ -55,7 +55,7 @@ BroadcastPlan::BroadcastPlan(const Problem& problem, const ConfiguredKernel& ker
 
 Rows BroadcastPlan::rows_of(std::int64_t count) const {
   const Axes::Bytes& step = axes_.stride(1);
-  Rows rows{static_cast<std::size_t>(count), {}, step[kOut]};
+  Rows rows{static_cast<std::size_t>(count), {}, static_cast<std::ptrdiff_t>(step[kOut])};
   for (std::size_t i = 0; i < kKernelInputs; ++i) rows.input_steps[i] = step[i];
   return rows;
 }

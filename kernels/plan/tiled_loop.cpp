@@ -93,7 +93,8 @@ void TiledLoop::run(const ConfiguredKernel& kernel, const Buffers& buffers, Rang
     const std::int64_t count = tile_by_tile ? 1 : (range.end - begin) / length;
     std::byte* out = static_cast<std::byte*>(buffers.out) + begin * out_.stride;
     Buffers at{.out = out_in_tile ? out_tile.bytes : out};
-    Rows rows{static_cast<std::size_t>(count), {}, length * out_.stride};
+    Rows rows{
+        static_cast<std::size_t>(count), {}, static_cast<std::ptrdiff_t>(length * out_.stride)};
 #pragma GCC unroll 3
     for (std::size_t i = 0; i < kKernelInputs; ++i) {
       at.inputs[i] =

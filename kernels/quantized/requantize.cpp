@@ -17,8 +17,9 @@ RequantizeParams make_requantize(const Cell& cell, const Quantizations& quant, C
   int exponent = 0;
   const bool is_exact =
       std::frexp(quant.a.scale, &exponent) == std::frexp(quant.out.scale, &exponent);
-  if (!std::isnormal(factor)) {
-    // No lane is safe, so every vector is computed in f64.
+  if (!std::isnormal(factor) || factor > 0x1p100F) {
+    // No lane is safe, so every vector is computed in f64. With so large a factor a subnormal input
+    // can matter, and 32-bit NEON would flush it.
     params.factor = 1;
     params.safe_distance = 0;
   } else if (is_exact && quant.rounding == Rounding::half_even) {

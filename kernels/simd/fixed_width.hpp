@@ -97,7 +97,10 @@ V shift_right(V v, int bits) {
   return v >> bits;
 }
 
-inline Vec<f32> to_float(Vec<s32> v) { return __builtin_convertvector(v, Vec<f32>); }
+template <Integers V>
+Vec<f32> to_float(V v) {
+  return __builtin_convertvector(v, Vec<f32>);
+}
 
 // Applies a scalar function to each pair of lanes. Only the s64 ops that have no vector instruction
 // use this, and their kernels are named as scalar.

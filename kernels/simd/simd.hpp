@@ -8,7 +8,9 @@
 #if defined(EW_SIMD_SVE)
 #include "kernels/simd/sve.hpp"
 #elif defined(EW_SIMD_NEON)
-#include "kernels/simd/neon.hpp"
+#include "kernels/simd/neon64.hpp"
+#elif defined(EW_SIMD_NEON32)
+#include "kernels/simd/neon32.hpp"
 #elif defined(EW_SIMD_AVX512)
 #include "kernels/simd/avx512.hpp"
 #elif defined(EW_SIMD_AVX2)
@@ -22,6 +24,13 @@
 #endif
 
 namespace ew::cpu::EW_TARGET {
+
+// 32-bit NEON flushes subnormals to zero, and has neither f64 lanes nor a division.
+#ifdef EW_SIMD_NEON32
+inline constexpr bool kIsNeon32 = true;
+#else
+inline constexpr bool kIsNeon32 = false;
+#endif
 
 // Broadcasts a constant, converted to the lane type of `V`.
 template <class V, class Number>

@@ -7,6 +7,7 @@
 #include "kernels/loop/byte_moves.hpp"
 #include "kernels/loop/clamped_step.hpp"
 #include "kernels/loop/plain_steps.hpp"
+#include "kernels/neon32_limits.hpp"
 #include "kernels/ops/quantized/estimate.hpp"
 #include "kernels/ops/quantized/fixed_point.hpp"
 #include "kernels/ops/quantized/fixed_point16.hpp"
@@ -36,10 +37,15 @@ using ExactHalf = f16;
 using ExactHalf = Half;
 #endif
 
-// Whether the list has the cell's op and type.
+// clang-tidy reads a template again for each cell, so ci/lint has it take only every few cells.
+#ifndef EW_CELL_STEP
+#define EW_CELL_STEP 1
+#endif
+
+// Whether the list has the cell's op and type, and the instruction set can compute the cell.
 template <Cell cell>
 constexpr bool is_implemented() {
-  if constexpr (IsListed<cell.op>)
+  if constexpr (IsListed<cell.op> && (!kIsNeon32 || lacking_in_neon32(cell) == nullptr))
     return entry_of<cell.op>(kOpList).types.has(cell.a());
   else
     return false;
@@ -257,15 +263,17 @@ constexpr Target make_target(std::index_sequence<index...>) {
                 .repeat = {repeat<u8>, repeat<u16>, repeat<u32>, repeat<u64>},
                 .non_temporal_copy = kNonTemporalCopy,
                 .lookup_is_fast = kLookupIsFast,
-                .rounding_multiply_is_fast = kRoundingMultiplyIsFast};
+                .rounding_multiply_is_fast = kRoundingMultiplyIsFast,
+                .is_neon32 = kIsNeon32};
   // This is an array and not a fold expression, because Clang limits how deep those may nest.
   [[maybe_unused]] const bool added[] = {
-      (add_cell<index>(target, std::make_index_sequence<kMethodCount>()), true)...};
+      (add_cell<index * EW_CELL_STEP>(target, std::make_index_sequence<kMethodCount>()), true)...};
   return target;
 }
 
 }  // namespace
 
-extern constinit const Target kTarget = make_target(std::make_index_sequence<kCellCount>());
+extern constinit const Target kTarget =
+    make_target(std::make_index_sequence<kCellCount / EW_CELL_STEP>());
 
 }  // namespace ew::cpu::EW_TARGET

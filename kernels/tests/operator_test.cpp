@@ -89,7 +89,7 @@ Result<std::string> kernel_name_without(const Cell& missing, const Operation& op
   cpu::Target target = *best.targets.front().target;
   std::ranges::fill(target.kernels[index_of(missing)], nullptr);
   const auto kernel =
-      cpu::ConfiguredKernel::create(resolve(operation).value(), {best.isa, {{"", &target}}}, true);
+      cpu::ConfiguredKernel::create(resolve(operation).value(), {best.isa, {{"", &target}}}, {});
   if (!kernel) return kernel.status();
   return (*kernel)->name();
 }

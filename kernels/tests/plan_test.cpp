@@ -82,7 +82,7 @@ TEST_F(PlanTest, SharesAreEvenAndMeetOnCacheLinesWhateverTheShape) {
   alignas(256) static float line[64];
   for (const Shape& shape : {Shape{3, 100000}, Shape{100000, 3}, Shape{1, 1, 300000}}) {
     const Problem problem = resolve({Op::neg, {Type::f32, shape}}).value();
-    const auto kernel = cpu::ConfiguredKernel::create(problem, *cpu::usable_isa({}).value(), true);
+    const auto kernel = cpu::ConfiguredKernel::create(problem, *cpu::usable_isa({}).value(), {});
     const cpu::ThreadSplitter splitter(problem, *kernel.value(), {.threads = 7});
     EXPECT_TRUE(splitter.worthwhile(problem.all()));
     EXPECT_FALSE(splitter.worthwhile({0, 4096}));

@@ -13,6 +13,7 @@ OBJECTS = {
     for path in os.environ["EW_TARGET_OBJECTS"].split(":")
 }
 ARM = "neon" in OBJECTS
+ARM32 = "gnueabihf" in os.environ["EW_OBJDUMP"]
 BRANCH = re.compile(r"^(?:b|b\.\w+|cbn?z|tbn?z|j\w+)\s+(?:.*, )?([0-9a-f]+) <")
 
 SVE = r"\b[zp]\d+[./,]|^(cnt|inc|dec)[bhwd]\s|^(addvl|addpl|rdvl)\s"
@@ -43,6 +44,10 @@ RULES = {
     "avx512_vnni": (r"%zmm", VNNI, [VBMI, BF16]),
     "avx512_bf16": (r"%zmm", BF16, [VBMI, VNNI]),
 }
+if ARM32:
+    BRANCH = re.compile(r"^b(?!l\b|lx)\w*\.[nw]\s+([0-9a-f]+) <")
+    SCALAR_WORK = r"^v(add|sub|mul|div|cmpe?|fma|neg|abs)\w*\.f32\s+s\d"
+    RULES["neon"] = (r"\b[dq]\d+\b", r"^vtbx\.8\s", [])
 
 
 def tool(name, *arguments):
@@ -63,14 +68,13 @@ def functions(path):
 
 
 def uses(body, pattern):
-    search = re.compile(pattern).search
-    return [text for _, text in body if search(text.split("<")[0])]
+    return list(filter(re.compile(pattern).search, {text.partition("<")[0] for _, text in body}))
 
 
 def in_loops(body):
     spans = [(int(m[1], 16), at) for at, text in body if (m := BRANCH.match(text))]
-    backward = [(start, end) for start, end in spans if start <= end]
-    return [(at, text) for at, text in body if any(s <= at <= e for s, e in backward)]
+    looped = set().union(*(range(start, end + 1) for start, end in spans))
+    return [(at, text) for at, text in body if at in looped]
 
 
 @pytest.mark.parametrize("target", OBJECTS)
@@ -117,5 +121,5 @@ def test_the_rest_of_the_command_is_baseline_code():
     targets = tuple(f"ew::cpu::{target}::" for target in OBJECTS)
     baseline = {n: b for n, b in functions(program).items() if not any(t in n for t in targets)}
     assert any("Operator::run" in name for name in baseline)
-    later = f"{SVE}|{NEON_FP16}" if ARM else AVX
+    later = r"^v\S+\s+q\d" if ARM32 else f"{SVE}|{NEON_FP16}" if ARM else AVX
     assert [name for name, body in baseline.items() if uses(body, later)] == []

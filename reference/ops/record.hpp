@@ -8,6 +8,7 @@
 
 #include "core/element.hpp"
 #include "core/problem.hpp"
+#include "reference/int128.hpp"
 #include "reference/ops/float_format.hpp"
 #include "support/random.hpp"
 
@@ -41,7 +42,11 @@ struct Reals {
 };
 
 // Holds every exact integer result: the largest is 2^126.
+#ifdef __SIZEOF_INT128__
 __extension__ using ExactInteger = __int128;
+#else
+using ExactInteger = Int128;
+#endif
 
 // The arguments of a formula on integers. Those past the op's last input are 0.
 struct Integers {

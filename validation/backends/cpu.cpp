@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "support/emulator.hpp"
+#include "validation/judge/contract.hpp"
 
 namespace ew {
 namespace {
@@ -47,21 +48,29 @@ class CpuBackend : public Backend {
     info.threads = info.ranges = info.reshapes = true;
     return info;
   }
+  void set_contract(const Contract& contract) override { contract_ = contract; }
   Status check_cell(const Cell& cell) override {
     InputList<TensorInfo> scalars;
     for (const Type type : cell.inputs) scalars.push_back({type});
     const Operation operation = make_operation(cell, scalars, {cell.out}, {});
-    if (Operator::configure(operation, {isa_.isa}).status().code() != Code::unsupported) return {};
-    return Status::literal(Code::unsupported, "our CPU kernels lack this cell");
+    const Status status = Operator::configure(operation, options_for(cell, {})).status();
+    return status.code() == Code::unsupported ? status : Status();
   }
   Result<std::unique_ptr<Prepared>> prepare(const Problem& problem, Threading threading) override {
-    return as_prepared(Operator::configure(
-        to_operation(problem), {isa_.isa, threading.threads, threading.grain, extensions_}));
+    return as_prepared(
+        Operator::configure(to_operation(problem), options_for(problem.cell, threading)));
   }
 
  private:
+  CpuOptions options_for(const Cell& cell, Threading threading) const {
+    const Terms& terms = contract_.of(cell);
+    return {isa_.isa,    threading.threads,      threading.grain,
+            extensions_, allows_flushing(terms), allows_inexact_divide(terms)};
+  }
+
   IsaInfo isa_;
   bool extensions_;
+  Contract contract_;
 };
 
 }  // namespace

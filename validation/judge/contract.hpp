@@ -35,6 +35,15 @@ struct Terms {
   std::optional<Interval> scale = {}, scale_ratio = {};
 };
 
+// What the terms let our own kernels do on hardware that is not exact. The sign of a flushed value
+// is open there, and a division can be 3 ULP out.
+inline bool allows_flushing(const Terms& terms) {
+  return terms.flush_subnormals && terms.any_zero_sign;
+}
+inline bool allows_inexact_divide(const Terms& terms) {
+  return terms.ulp.value_or(0) >= 4 && terms.bands.empty();
+}
+
 // Whether each operand is in its range, if it has one.
 bool in_ranges(const InputRanges& ranges, const Cell& cell, const Operands& operands);
 

@@ -105,8 +105,8 @@ void MismatchSummary::add(const Problem& problem, const JudgedElement& sample,
 
 void MismatchSummary::merge(const MismatchSummary& other) {
   if (count_ == 0) first_ = other.first_;
-  for (std::int64_t i = count_; i > 0 && i < std::min(std::ssize(first_), count_ + other.count_);
-       ++i) {
+  for (std::int64_t i = count_;
+       i > 0 && i < std::min<std::int64_t>(std::ssize(first_), count_ + other.count_); ++i) {
     first_[static_cast<std::size_t>(i)] = other.first_[static_cast<std::size_t>(i - count_)];
   }
   if (count_ == 0 || other.severity_ < severity_) most_severe_ = other.most_severe_;

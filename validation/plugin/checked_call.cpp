@@ -47,6 +47,38 @@ ew_call_with_registers:
   .size ew_call_with_registers, . - ew_call_with_registers
   .popsection
 )");
+#elif defined(__arm__)
+// `kernel` and `registers` arrive on the stack. Each core register takes the low half of its slot.
+asm(R"(
+  .pushsection .text
+  .p2align 2
+  .globl ew_call_with_registers
+  .hidden ew_call_with_registers
+  .type ew_call_with_registers, %function
+ew_call_with_registers:
+  .fnstart
+  push {r3-r11, lr}
+  .save {r3-r11, lr}
+  vpush {d8-d15}
+  .vsave {d8-d15}
+  ldr ip, [sp, #108]
+  .irp name, r4, r5, r6, r7, r8, r9, r10, r11
+  ldr \name, [ip], #8
+  .endr
+  vldm ip, {d8-d15}
+  ldr ip, [sp, #104]
+  blx ip
+  ldr ip, [sp, #108]
+  .irp name, r4, r5, r6, r7, r8, r9, r10, r11
+  str \name, [ip], #8
+  .endr
+  vstm ip, {d8-d15}
+  vpop {d8-d15}
+  pop {r3-r11, pc}
+  .fnend
+  .size ew_call_with_registers, . - ew_call_with_registers
+  .popsection
+)");
 #else
 asm(R"(
   .pushsection .text
@@ -86,6 +118,9 @@ CheckedCall call_checked(decltype(ew_backend::run) kernel, ew_job* job, const vo
                          const void* b, void* out) {
 #if defined(__x86_64__)
   constexpr std::array kNames = {"rbx", "rbp", "r12", "r13", "r14", "r15", "the direction flag"};
+#elif defined(__arm__)
+  constexpr std::array kNames = {"r4", "r5", "r6",  "r7",  "r8",  "r9",  "r10", "r11",
+                                 "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15"};
 #else
   constexpr std::array kNames = {"x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27",
                                  "x28", "d8",  "d9",  "d10", "d11", "d12", "d13", "d14", "d15"};

@@ -21,12 +21,16 @@ constexpr std::uint32_t kLargestDeclaredSize = 4096;
 
 #if defined(__x86_64__)
 constexpr Elf64_Half kThisMachine = EM_X86_64;
-#else
+#elif defined(__aarch64__)
 constexpr Elf64_Half kThisMachine = EM_AARCH64;
+#else
+constexpr Elf64_Half kThisMachine = EM_ARM;
 #endif
 
 const char* machine_name(Elf64_Half machine) {
-  return machine == EM_X86_64 ? "x86-64" : machine == EM_AARCH64 ? "AArch64" : "another machine";
+  if (machine == EM_X86_64) return "x86-64";
+  if (machine == EM_AARCH64) return "AArch64";
+  return machine == EM_ARM ? "32-bit Arm" : "another machine";
 }
 
 // The dynamic loader says of another machine's library that there is no such file.
@@ -35,7 +39,7 @@ Status check_library_file(const std::string& path) {
   if (!std::filesystem::is_regular_file(path, error)) {
     return invalid(error ? error.message() : "it is not a file");
   }
-  Elf64_Ehdr header{};
+  Elf64_Ehdr header{};  // A 32-bit file has its machine in the same place.
   std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
   if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_machine == kThisMachine) {
     return {};

@@ -37,6 +37,11 @@ struct CpuOptions {
   std::int64_t grain = 0;
   /// False keeps to the base instruction set, as on a CPU without `IsaInfo::extensions`.
   bool extensions = true;
+  /// On 32-bit Arm, takes the f32 cells that compute, and flushes their subnormals to zero.
+  bool allow_flushing = false;
+  /// On 32-bit Arm, also takes the f32 cells that divide or take a square root. They keep to the
+  /// bounds of the `inference` contract.
+  bool allow_inexact_divide = false;
 };
 
 /// A configured operation. It is immutable, holds no tensor and is cheap to copy, and any number

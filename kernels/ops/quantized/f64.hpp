@@ -50,6 +50,7 @@ template <Op op, class T>
 template <Op op, class T>
 struct F64Step : VectorStep<T, T, T, T, true> {
   using Params = Quantizations;
+  static constexpr bool kScalar = kIsNeon32;
   explicit F64Step(const Quantizations& given) : quant(given) {}
 
   Vec<T> operator()(Vec<T> a, Vec<T> b) const { return compute_in_f64<op, T>(a, b, quant); }

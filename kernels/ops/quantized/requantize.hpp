@@ -17,10 +17,19 @@ struct DequantizeStep : VectorStep<s32, Code, void, To, false> {
     if constexpr (OneOf<To, f32>) return product;
     // The product is rounded again when it is stored. So where it is inexact, this takes whichever
     // of the two f32 around the exact product is odd.
-    const Vec<f32> error = fma(x, splat(quant.scale), neg(product));
+    const Vec<f32> error = scaled_error(x, product);
     const Vec<s32> bits = as<s32>(product);
     const Vec<s32> toward_zero = add(bits, shift_right(bit_xor(bits, as<s32>(error)), 31));
     return select(eq(error, splat(0.0F)), product, as<f32>(bit_or(toward_zero, splat(1))));
+  }
+
+  // Returns a value with the sign of the product's rounding error. Where subnormals are flushed, a
+  // tiny scale is first made larger, or that error would be lost.
+  Vec<f32> scaled_error(Vec<f32> x, Vec<f32> product) const {
+    if constexpr (!kIsNeon32) return fma(x, splat(quant.scale), neg(product));
+    const Vec<f32> scale = splat(quant.scale);
+    const Vec<f32> larger = select(lt(scale, splat(0x1p-64F)), splat(0x1p64F), splat(1.0F));
+    return fma(x, mul(scale, larger), mul(product, neg(larger)));
   }
 
   const Quantization quant;

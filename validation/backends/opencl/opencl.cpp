@@ -30,9 +30,8 @@ struct Connection {
   // Returns the device, opened to be as exact as the terms demand.
   Result<ClDevice> device_for(const Terms& terms) {
     ClOptions allowed = options;
-    // OpenCL leaves the sign of a flushed value open.
-    allowed.allow_flushing = terms.flush_subnormals && terms.any_zero_sign;
-    allowed.allow_inexact_divide = terms.ulp.value_or(0) >= 4 && terms.bands.empty();
+    allowed.allow_flushing = allows_flushing(terms);
+    allowed.allow_inexact_divide = allows_inexact_divide(terms);
     const std::pair key(allowed.allow_flushing, allowed.allow_inexact_divide);
     if (const auto found = devices.find(key); found != devices.end()) return found->second;
     Result<ClDevice> device = ClDevice::open(session.context(), session.device(), allowed);

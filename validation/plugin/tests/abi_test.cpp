@@ -9,53 +9,56 @@
 namespace ew {
 namespace {
 
-#define EW_PIN(type, field, offset, bytes)  \
-  EXPECT_EQ(offsetof(type, field), offset); \
+constexpr std::size_t kPointer = sizeof(void*);
+
+// The first offset is for 64-bit machines, and the second for 32-bit Arm.
+#define EW_PIN(type, field, offset64, offset32, bytes)                       \
+  EXPECT_EQ(offsetof(type, field), kPointer == 8 ? (offset64) : (offset32)); \
   EXPECT_EQ(sizeof(type::field), bytes)
 
 TEST(PluginAbi, FieldsStayWhereTheyAre) {
   // NOLINTBEGIN(bugprone-sizeof-expression)
-  EW_PIN(ew_tensor, size, 0, 4);
-  EW_PIN(ew_tensor, type, 4, 4);
-  EW_PIN(ew_tensor, element_bytes, 8, 4);
-  EW_PIN(ew_tensor, rank, 12, 4);
-  EW_PIN(ew_tensor, shape, 16, 8);
-  EW_PIN(ew_tensor, strides, 24, 8);
-  EW_PIN(ew_tensor, broadcast_strides, 32, 8);
-  EW_PIN(ew_tensor, count, 40, 8);
-  EW_PIN(ew_tensor, scale, 48, 4);
-  EW_PIN(ew_tensor, zero_point, 52, 4);
+  EW_PIN(ew_tensor, size, 0, 0, 4);
+  EW_PIN(ew_tensor, type, 4, 4, 4);
+  EW_PIN(ew_tensor, element_bytes, 8, 8, 4);
+  EW_PIN(ew_tensor, rank, 12, 12, 4);
+  EW_PIN(ew_tensor, shape, 16, 16, kPointer);
+  EW_PIN(ew_tensor, strides, 24, 20, kPointer);
+  EW_PIN(ew_tensor, broadcast_strides, 32, 24, kPointer);
+  EW_PIN(ew_tensor, count, 40, 32, 8);
+  EW_PIN(ew_tensor, scale, 48, 40, 4);
+  EW_PIN(ew_tensor, zero_point, 52, 44, 4);
 
-  EW_PIN(ew_job, size, 0, 4);
-  EW_PIN(ew_job, op, 4, 4);
-  EW_PIN(ew_job, overflow, 8, 4);
-  EW_PIN(ew_job, rounding, 12, 4);
-  EW_PIN(ew_job, threads, 16, 8);
-  EW_PIN(ew_job, grain, 24, 8);
-  EW_PIN(ew_job, a, 32, 8);
-  EW_PIN(ew_job, b, 40, 8);
-  EW_PIN(ew_job, out, 48, 8);
-  EW_PIN(ew_job, backend, 56, 8);
-  EW_PIN(ew_job, state, 64, 8);
-  EW_PIN(ew_job, kernel, 72, 8);
-  EW_PIN(ew_job, reason, 80, 8);
+  EW_PIN(ew_job, size, 0, 0, 4);
+  EW_PIN(ew_job, op, 4, 4, 4);
+  EW_PIN(ew_job, overflow, 8, 8, 4);
+  EW_PIN(ew_job, rounding, 12, 12, 4);
+  EW_PIN(ew_job, threads, 16, 16, 8);
+  EW_PIN(ew_job, grain, 24, 24, 8);
+  EW_PIN(ew_job, a, 32, 32, kPointer);
+  EW_PIN(ew_job, b, 40, 36, kPointer);
+  EW_PIN(ew_job, out, 48, 40, kPointer);
+  EW_PIN(ew_job, backend, 56, 44, kPointer);
+  EW_PIN(ew_job, state, 64, 48, kPointer);
+  EW_PIN(ew_job, kernel, 72, 52, kPointer);
+  EW_PIN(ew_job, reason, 80, 56, kPointer);
 
-  EW_PIN(ew_backend, size, 0, 4);
-  EW_PIN(ew_backend, abi, 4, 4);
-  EW_PIN(ew_backend, name, 8, 8);
-  EW_PIN(ew_backend, prepare, 16, 8);
-  EW_PIN(ew_backend, run, 24, 8);
-  EW_PIN(ew_backend, destroy, 32, 8);
-  EW_PIN(ew_backend, open, 40, 8);
-  EW_PIN(ew_backend, cpu_features, 48, 8);
-  EW_PIN(ew_backend, version, 56, 8);
-  EW_PIN(ew_backend, user, 64, 8);
-  EW_PIN(ew_backend, takes, 72, 4);
-  EW_PIN(ew_backend, loop_elements, 76, 4);
-  EW_PIN(ew_backend, vector_bytes, 80, 4);
-  EW_PIN(ew_backend, true_value, 84, 4);
-  EW_PIN(ew_backend, rounding, 88, 4);
-  EW_PIN(ew_backend, overread_bytes, 92, 4);
+  EW_PIN(ew_backend, size, 0, 0, 4);
+  EW_PIN(ew_backend, abi, 4, 4, 4);
+  EW_PIN(ew_backend, name, 8, 8, kPointer);
+  EW_PIN(ew_backend, prepare, 16, 12, kPointer);
+  EW_PIN(ew_backend, run, 24, 16, kPointer);
+  EW_PIN(ew_backend, destroy, 32, 20, kPointer);
+  EW_PIN(ew_backend, open, 40, 24, kPointer);
+  EW_PIN(ew_backend, cpu_features, 48, 28, kPointer);
+  EW_PIN(ew_backend, version, 56, 32, kPointer);
+  EW_PIN(ew_backend, user, 64, 36, kPointer);
+  EW_PIN(ew_backend, takes, 72, 40, 4);
+  EW_PIN(ew_backend, loop_elements, 76, 44, 4);
+  EW_PIN(ew_backend, vector_bytes, 80, 48, 4);
+  EW_PIN(ew_backend, true_value, 84, 52, 4);
+  EW_PIN(ew_backend, rounding, 88, 56, 4);
+  EW_PIN(ew_backend, overread_bytes, 92, 60, 4);
   // NOLINTEND(bugprone-sizeof-expression)
 }
 
