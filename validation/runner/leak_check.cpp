@@ -32,7 +32,8 @@ MemoryUse memory_use() {
   close(file);
   const struct mallinfo2 heap = mallinfo2();
   return {static_cast<std::int64_t>(heap.uordblks + heap.hblkhd),
-          known ? std::atoll(pages.data()) * static_cast<std::int64_t>(page_bytes()) : 0};
+          known ? std::strtoll(pages.data(), nullptr, 10) * static_cast<std::int64_t>(page_bytes())
+                : 0};
 }
 
 }  // namespace
