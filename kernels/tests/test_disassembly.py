@@ -56,14 +56,15 @@ def tool(name, *arguments):
 
 
 @functools.cache
-def functions(path):
-    """The instructions of each function, as (address, text)."""
+def functions(path, skipped=()):
+    """The instructions, as (address, text), of each function whose name has none of `skipped`."""
+    listing = tool("EW_OBJDUMP", "-dC", "--no-show-raw-insn", path)
+    _, *parts = re.split(r"\n[0-9a-f]+ <(.*)>:\n", listing)
     found = {}
-    for line in tool("EW_OBJDUMP", "-dC", "--no-show-raw-insn", path).splitlines():
-        if header := re.match(r"[0-9a-f]+ <(.*)>:$", line):
-            body = found.setdefault(header[1], [])
-        elif instruction := re.match(r"\s*([0-9a-f]+):\s+(.*)", line):
-            body.append((int(instruction[1], 16), instruction[2]))
+    for name, code in zip(parts[::2], parts[1::2], strict=True):
+        if not any(part in name for part in skipped):
+            lines = re.findall(r"^ *([0-9a-f]+):\t([^<\n]*<?)", code, re.MULTILINE)
+            found.setdefault(name, []).extend((int(at, 16), text) for at, text in lines)
     return found
 
 
@@ -119,7 +120,8 @@ def test_target_runs_nothing_at_start_up(target):
 def test_the_rest_of_the_command_is_baseline_code():
     program = Path(os.environ["EWCHECK"].split(";")[-1])
     targets = tuple(f"ew::cpu::{target}::" for target in OBJECTS)
-    baseline = {n: b for n, b in functions(program).items() if not any(t in n for t in targets)}
+    # The emulator's test runs SVE instructions, once it has seen that the CPU has them.
+    baseline = functions(program, (*targets, "unzips_rightly", "check_sve_emulation"))
     assert any("Operator::run" in name for name in baseline)
     later = r"^v\S+\s+q\d" if ARM32 else f"{SVE}|{NEON_FP16}" if ARM else AVX
     assert [name for name, body in baseline.items() if uses(body, later)] == []

@@ -36,7 +36,11 @@ def many_back_ends(file):
 
 def many_findings(file):
     findings = file["backends"][0]["findings"]
-    findings += copies(findings[0], "kind")
+    # As in a real file, no two findings list the same key.
+    findings += [
+        {**copy, "keys": [f"{copy['cause']}.{copy['kind']}"]}
+        for copy in copies(findings[0], "kind")
+    ]
 
 
 def many_empty_texts(file):
