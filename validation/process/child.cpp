@@ -106,8 +106,8 @@ Child::Child(const std::function<void(const Channel&)>& body)
   output_ = Channel(output[0]);
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): fmt throws only for a bad format, which would not
-// compile.
+// fmt throws only for a bad format, which would not compile.
+// NOLINTNEXTLINE(bugprone-exception-escape)
 Child::~Child() {
   if (pid_ > 0) stop();
   close(channel_.descriptor());

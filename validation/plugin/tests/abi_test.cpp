@@ -12,8 +12,12 @@ namespace {
 constexpr std::size_t kPointer = sizeof(void*);
 
 // The first offset is for 64-bit machines, and the second for 32-bit Arm.
-#define EW_PIN(type, field, offset64, offset32, bytes)                       \
-  EXPECT_EQ(offsetof(type, field), kPointer == 8 ? (offset64) : (offset32)); \
+std::size_t offset_here(std::size_t offset64, std::size_t offset32) {
+  return kPointer == 8 ? offset64 : offset32;
+}
+
+#define EW_PIN(type, field, offset64, offset32, bytes)               \
+  EXPECT_EQ(offsetof(type, field), offset_here(offset64, offset32)); \
   EXPECT_EQ(sizeof(type::field), bytes)
 
 TEST(PluginAbi, FieldsStayWhereTheyAre) {
