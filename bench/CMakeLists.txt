@@ -1,7 +1,7 @@
 ew_library(ew_bench
   SOURCES arm/model.cpp arm/process.cpp arm/trace.cpp copy.cpp cores.cpp file.cpp group.cpp
     tensors.cpp workloads.cpp
-  LINK ew_datasets ew_judge ew_results)
+  LINK ew_sweep)
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)

@@ -1,13 +1,12 @@
+ew_library(ew_cli SOURCES commands.cpp options.cpp LINK ew_bench ew_harness ew_report)
+# Parsing options and printing are never hot, and take twice as long to compile optimised.
+target_compile_options(ew_cli PRIVATE -O0)
+
 add_subdirectory(common)
 add_subdirectory(bench)
 add_subdirectory(data)
 add_subdirectory(report)
 add_subdirectory(sweep)
-
-ew_library(ew_cli SOURCES commands.cpp options.cpp
-  LINK ew_cli_bench ew_cli_data ew_cli_report ew_cli_sweep)
-# Option parsing is never hot, and CLI11 takes twice as long to compile optimised.
-target_compile_options(ew_cli PRIVATE -O0)
 
 # main.cpp says why GCC's OpenMP runtime is linked statically. The shared copy that the kernels
 # ask for is loaded too, but this one's symbols win, so plug-ins use the same pool of threads.

@@ -29,6 +29,10 @@ std::pair<double, std::int64_t> exact_value(const Number& number) {
           nearest == 0x1p63 ? *whole - INT64_MAX - 1 : *whole - static_cast<std::int64_t>(nearest)};
 }
 
+std::int64_t saturated(double whole) {
+  return whole >= 0x1p63 ? INT64_MAX : static_cast<std::int64_t>(std::max(whole, -0x1p63));
+}
+
 Status complete_bound(Type out, Number& bound) {
   const auto* whole = std::get_if<std::int64_t>(&bound);
   if (is_integer(out)) {
@@ -36,11 +40,7 @@ Status complete_bound(Type out, Number& bound) {
     if (real != std::trunc(real))
       return invalid("the bounds of a clamp to " + std::string(name(out)) +
                      " must be whole numbers or infinite");
-    const std::int64_t value = whole != nullptr ? *whole
-                               : real >= 0x1p63
-                                   ? INT64_MAX
-                                   : static_cast<std::int64_t>(std::max(real, -0x1p63));
-    bound = std::clamp(value, info(out).min, info(out).max);
+    bound = std::clamp(whole != nullptr ? *whole : saturated(real), info(out).min, info(out).max);
   } else {
     bound = round_to(is_float(out) ? out : Type::f32,
                      whole != nullptr ? double_for_rounding(*whole) : std::get<double>(bound));

@@ -47,7 +47,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   ew_cpu_target(neon_bf16 NEON -march=armv8.2-a+bf16)
   ew_cpu_target(sve SVE -march=armv8.2-a+sve)
   ew_cpu_target(sve2 SVE -march=armv8.2-a+sve2)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^arm")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^arm" AND CMAKE_SIZEOF_VOID_P EQUAL 4)
   ew_cpu_target(neon NEON32 -march=armv7-a -mfpu=neon-vfpv4 -mfp16-format=ieee)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   # -march comes first so that a user's -march=native adds nothing.

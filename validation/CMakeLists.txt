@@ -1,12 +1,9 @@
-# Includes run one way: each folder uses only those that are added before it.
 add_subdirectory(results)
-add_subdirectory(judge)
-add_subdirectory(backends)
 
 # It is apart, so that a preloaded copy can take its place.
 ew_library(ew_signal_calls SOURCES process/signal_calls.cpp)
 
-# These folders are small, and one library compiles several times faster than five.
+# The folders that run cases share one library, which compiles several times faster than one each.
 ew_library(ew_sweep
   SOURCES
     memory/guarded_memory.cpp memory/guarded_tensors.cpp
@@ -19,8 +16,9 @@ ew_library(ew_sweep
     diagnosis/failure_group.cpp diagnosis/other_values.cpp diagnosis/phrases.cpp diagnosis/shrink.cpp
     sweep/default_limits.cpp sweep/follow_up.cpp sweep/save_case.cpp sweep/slice_tally.cpp
     sweep/sweep.cpp sweep/worker.cpp
-  LINK ew_datasets ew_judge ew_npy ew_results ew_signal_calls)
-
+  LINK ew_datasets ew_kernels ew_results ew_signal_calls)
+add_subdirectory(judge)
+add_subdirectory(backends)
 add_subdirectory(plugin)
 add_subdirectory(adapters)
 add_subdirectory(harness)
@@ -44,8 +42,6 @@ if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   ew_pytest(ew_fault_tests tests/test_faults.py ENVIRONMENT EW_FAULTS=$<TARGET_FILE:ew_faults>)
   if(TEST ew_fault_tests)
     set_tests_properties(ew_fault_tests PROPERTIES COST 1000)  # The longest test starts first.
-  endif()
-  if(TEST ew_fault_tests)
     set_tests_properties(ew_fault_tests PROPERTIES TIMEOUT 2400)  # ci/nightly runs 20 seeds.
   endif()
 endif()

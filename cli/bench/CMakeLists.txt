@@ -1,6 +1,4 @@
-ew_library(ew_cli_bench SOURCES bench.cpp contenders.cpp plan.cpp table.cpp
-  LINK ew_bench ew_cli_common)
-target_compile_options(ew_cli_bench PRIVATE -O0)
+target_sources(ew_cli PRIVATE bench.cpp contenders.cpp plan.cpp table.cpp)
 
 # A process is slow to start under QEMU, and these tests are the same on any architecture.
 if(TARGET ew_bench_tests AND NOT CMAKE_CROSSCOMPILING)

@@ -1,3 +1,3 @@
-ew_library(ew_cli_common SOURCES worker.cpp LINK ew_harness)
+target_sources(ew_cli PRIVATE worker.cpp)
 
-ew_test(ew_cli_common_tests SOURCES tests/worker_test.cpp LINK ew_cli_common)
+ew_test(ew_cli_common_tests SOURCES tests/worker_test.cpp LINK ew_cli)

@@ -1,4 +1,4 @@
-ew_library(ew_cli_data SOURCES eval.cpp verification_text.cpp verify.cpp LINK ew_harness)
+target_sources(ew_cli PRIVATE eval.cpp verification_text.cpp verify.cpp)
 
 if(NOT EW_BUILD_TESTS)
   return()

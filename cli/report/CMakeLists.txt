@@ -1,7 +1,4 @@
-ew_library(ew_cli_report SOURCES gate.cpp merge.cpp report.cpp
-  LINK ew_cli_common ew_report_gate ew_report_page)
-# Printing is never hot.
-target_compile_options(ew_cli_report PRIVATE -O0)
+target_sources(ew_cli PRIVATE gate.cpp merge.cpp report.cpp)
 
 # The same on any architecture, and slow under QEMU.
 if(EW_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)

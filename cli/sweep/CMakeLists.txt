@@ -1,8 +1,5 @@
-ew_library(ew_cli_sweep SOURCES cases.cpp findings.cpp layers.cpp list.cpp matrix.cpp progress.cpp
-  run.cpp summary.cpp written_contract.cpp
-  LINK ew_harness)
-# Printing is never hot.
-target_compile_options(ew_cli_sweep PRIVATE -O0)
+target_sources(ew_cli PRIVATE cases.cpp findings.cpp layers.cpp list.cpp matrix.cpp progress.cpp
+  run.cpp summary.cpp written_contract.cpp)
 
 ew_pytest(ew_sweep_tests tests/test_run.py)
 if(NOT CMAKE_CROSSCOMPILING)
@@ -11,5 +8,5 @@ if(NOT CMAKE_CROSSCOMPILING)
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
   ew_pytest(ew_sweep_output_tests tests/test_output.py
     ENVIRONMENT EW_COMPILER=${CMAKE_CXX_COMPILER})
-  ew_test(ew_summary_tests SOURCES tests/summary_test.cpp LINK ew_cli_sweep)
+  ew_test(ew_summary_tests SOURCES tests/summary_test.cpp LINK ew_cli)
 endif()

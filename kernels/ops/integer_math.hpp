@@ -11,7 +11,7 @@ namespace ew::cpu::EW_TARGET {
 constexpr bool is_scalar_in_s64([[maybe_unused]] Op op, [[maybe_unused]] Overflow policy) {
 #if defined(EW_SIMD_SVE)
   return false;
-#elif defined(EW_SIMD_NEON) || defined(EW_SIMD_NEON32)
+#elif defined(EW_SIMD_NEON)
   return op == Op::div || op == Op::mul;
 #else
   return op == Op::div || (op == Op::mul && policy == Overflow::saturate);

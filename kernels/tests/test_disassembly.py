@@ -58,7 +58,8 @@ def tool(name, *arguments):
 @functools.cache
 def functions(path, skipped=()):
     """The instructions, as (address, text), of each function whose name has none of `skipped`."""
-    listing = tool("EW_OBJDUMP", "-dC", "--no-show-raw-insn", path)
+    # The names stay mangled, since objdump would demangle one again for every branch.
+    listing = tool("EW_OBJDUMP", "-d", "--no-show-raw-insn", path)
     _, *parts = re.split(r"\n[0-9a-f]+ <(.*)>:\n", listing)
     found = {}
     for name, code in zip(parts[::2], parts[1::2], strict=True):
@@ -66,6 +67,11 @@ def functions(path, skipped=()):
             lines = re.findall(r"^ *([0-9a-f]+):\t([^<\n]*<?)", code, re.MULTILINE)
             found.setdefault(name, []).extend((int(at, 16), text) for at, text in lines)
     return found
+
+
+def namespace(target):
+    """The target's namespace, as it appears in a mangled name."""
+    return f"2ew3cpu{len(target)}{target}"
 
 
 def uses(body, pattern):
@@ -83,7 +89,7 @@ def test_every_kernel_loops_over_the_targets_vectors(target):
     kernels = {
         name: body
         for name, body in functions(OBJECTS[target]).items()
-        if "run_rows<" in name and ".cold" not in name
+        if "run_rowsI" in name and ".cold" not in name
     }
     assert len(kernels) >= (1 if "_" in target else 500)
     assert [name for name, b in kernels.items() if not uses(in_loops(b), RULES[target][0])] == []
@@ -91,7 +97,7 @@ def test_every_kernel_loops_over_the_targets_vectors(target):
 
 @pytest.mark.parametrize("target", OBJECTS)
 def test_no_kernel_computes_lane_by_lane(target):
-    kernels = {n: b for n, b in functions(OBJECTS[target]).items() if "run_rows<" in n}
+    kernels = {n: b for n, b in functions(OBJECTS[target]).items() if "run_rowsI" in n}
     assert [name for name, body in kernels.items() if uses(body, SCALAR_WORK)] == []
 
 
@@ -107,7 +113,7 @@ def test_target_uses_its_own_instructions_and_no_later_ones(target):
 @pytest.mark.parametrize("target", OBJECTS)
 def test_target_shares_no_symbol_that_the_linker_could_merge(target):
     symbols = tool("EW_NM", "--defined-only", "--extern-only", OBJECTS[target]).split()[2::3]
-    own = f"2ew3cpu{len(target)}{target}"
+    own = namespace(target)
     assert f"_ZN{own}7kTargetE" in symbols
     assert [s for s in symbols if own not in s and "__gxx_personality" not in s] == []
 
@@ -119,9 +125,9 @@ def test_target_runs_nothing_at_start_up(target):
 
 def test_the_rest_of_the_command_is_baseline_code():
     program = Path(os.environ["EWCHECK"].split(";")[-1])
-    targets = tuple(f"ew::cpu::{target}::" for target in OBJECTS)
+    targets = tuple(namespace(target) for target in OBJECTS)
     # The emulator's test runs SVE instructions, once it has seen that the CPU has them.
     baseline = functions(program, (*targets, "unzips_rightly", "check_sve_emulation"))
-    assert any("Operator::run" in name for name in baseline)
+    assert any("8Operator3run" in name for name in baseline)
     later = r"^v\S+\s+q\d" if ARM32 else f"{SVE}|{NEON_FP16}" if ARM else AVX
     assert [name for name, body in baseline.items() if uses(body, later)] == []

@@ -1,11 +1,6 @@
-find_package(Threads REQUIRED)
-ew_library(ew_report_files
-  SOURCES differences.cpp merge.cpp merge_benchmarks.cpp stored.cpp
-  LINK ew_results Threads::Threads)
-# The time goes into parsing, which is not here, and -O2 takes twice as long to compile.
-target_compile_options(ew_report_files PRIVATE -O1)
+target_sources(ew_report PRIVATE differences.cpp merge.cpp merge_benchmarks.cpp stored.cpp)
 
-ew_test(ew_report_files_tests SOURCES tests/stored_test.cpp LINK ew_report_files)
+ew_test(ew_report_files_tests SOURCES tests/stored_test.cpp LINK ew_report)
 if(TARGET ew_report_files_tests)
   target_compile_definitions(ew_report_files_tests PRIVATE EW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()

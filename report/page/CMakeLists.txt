@@ -31,8 +31,6 @@ embed(kChartLibrary ${chart_library})
 file(CONFIGURE OUTPUT web_sources.hpp @ONLY
   CONTENT "#pragma once\nnamespace ew::report::web {\n@embedded@}\n")
 
-ew_library(ew_report_page
-  SOURCES csv.cpp devices.cpp facts.cpp html.cpp markdown.cpp page_data.cpp speed.cpp verdicts.cpp
-  LINK ew_report_files)
-target_include_directories(ew_report_page SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(ew_report_page PRIVATE -O1)
+target_sources(ew_report PRIVATE
+  csv.cpp devices.cpp facts.cpp html.cpp markdown.cpp page_data.cpp speed.cpp verdicts.cpp)
+target_include_directories(ew_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

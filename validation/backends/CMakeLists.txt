@@ -1,3 +1,2 @@
 add_subdirectory(opencl)
-ew_library(ew_backends SOURCES builtin.cpp cpu.cpp python_host.cpp tflite.cpp
-  LINK ew_backend_opencl ew_kernels ew_reference ew_support)
+target_sources(ew_sweep PRIVATE builtin.cpp cpu.cpp python_host.cpp tflite.cpp)

@@ -6,6 +6,6 @@ ew_library(ew_harness
     run/case_selection.cpp run/choose_backends.cpp run/replay.cpp run/run_files.cpp run/verdict.cpp
     selection/cases_file.cpp selection/cells.cpp selection/layer_values.cpp
     selection/model.cpp selection/own_cases.cpp selection/scale_options.cpp
-  LINK ew_plugin ew_sweep)
+  LINK ew_sweep)
 # Reading a request is never hot, and the work is done in the libraries below.
 target_compile_options(ew_harness PRIVATE -O0)

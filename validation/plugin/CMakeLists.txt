@@ -4,11 +4,11 @@ target_sources(ew_plugin_header INTERFACE FILE_SET HEADERS BASE_DIRS include
   FILES include/ew/plugin.h)
 add_library(ew::plugin ALIAS ew_plugin_header)
 
-ew_library(ew_plugin SOURCES bridge.cpp catalogue.cpp checked_call.cpp library.cpp
-  LINK ew_backends ew_plugin_header ew_sweep ${CMAKE_DL_LIBS})
-target_compile_definitions(ew_plugin PRIVATE EW_MODULE_FOLDER="${EW_MODULE_FOLDER}")
+target_sources(ew_sweep PRIVATE bridge.cpp catalogue.cpp checked_call.cpp library.cpp)
+target_link_libraries(ew_sweep PUBLIC ew_plugin_header ${CMAKE_DL_LIBS})
+target_compile_definitions(ew_sweep PRIVATE EW_MODULE_FOLDER="${EW_MODULE_FOLDER}")
 
-ew_test(ew_plugin_tests SOURCES tests/abi_test.cpp tests/bridge_test.cpp LINK ew_plugin)
+ew_test(ew_plugin_tests SOURCES tests/abi_test.cpp tests/bridge_test.cpp LINK ew_sweep)
 # A process is slow to start under QEMU, where a few tests show that plug-ins load, that SVE's
 # length is varied and that the oracles agree.
 if(CMAKE_CROSSCOMPILING)
