@@ -10,12 +10,20 @@ bool has_extension(const khronos::Device& device, const std::string& extension) 
   return (device.getInfo<CL_DEVICE_EXTENSIONS>() + " ").find(extension + " ") != std::string::npos;
 }
 
+bool has_full_profile(const khronos::Device& device) {
+  return device.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE";
+}
+
 Features features_of(const khronos::Device& device, const ClOptions& options) {
   const cl_device_fp_config f32 = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
   return {.fp64 = options.fp64 && has_extension(device, "cl_khr_fp64"),
           .subnormals = (f32 & CL_FP_DENORM) != 0,
           .exact_divide = (f32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
           .fast_fma = (f32 & CL_FP_FMA) != 0,
+          .ieee_f32 = (f32 & CL_FP_ROUND_TO_NEAREST) != 0 && (f32 & CL_FP_INF_NAN) != 0,
+          .f16_subnormals = has_full_profile(device) ||
+                            (has_extension(device, "cl_khr_fp16") &&
+                             (device.getInfo<CL_DEVICE_HALF_FP_CONFIG>() & CL_FP_DENORM) != 0),
           .allow_flushing = options.allow_flushing,
           .allow_inexact_divide = options.allow_inexact_divide};
 }
@@ -26,8 +34,10 @@ const char* missing_basics(const khronos::Device& device) {
   if (device.getInfo<CL_DEVICE_OPENCL_C_VERSION>() < "OpenCL C 1.2") return "OpenCL C 1.2";
   if (device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE) return "a compiler";
   if (device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE) return "little-endian byte order";
-  // The embedded profile may round toward zero, and lack infinities and 64-bit integers.
-  if (device.getInfo<CL_DEVICE_PROFILE>() != "FULL_PROFILE") return "the full profile";
+  // The full profile guarantees the rest, and the embedded profile does not.
+  if (!has_full_profile(device) && !has_extension(device, "cles_khr_int64"))
+    return "64-bit integers";
+  if (device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>() < 1024) return "room for 1 KiB of arguments";
   return nullptr;
 }
 

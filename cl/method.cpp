@@ -30,6 +30,13 @@ bool needs_subnormals(const ListedOp& op, const Cell& cell) {
   return has_f32_range(cell.a()) && !op.has(kExactIfFlushing);
 }
 
+// Whether every method for the cell computes in f32. Integer division starts from an estimate.
+bool needs_f32(const Cell& cell) {
+  if (is_float(cell.a()) || is_float(cell.out)) return true;
+  if (!has_scales(cell)) return cell.op == Op::div;
+  return !is_comparison(cell.op) && !(kQuantized8.has(cell.a()) && kQuantized8.has(cell.out));
+}
+
 Arguments alpha_argument(const ListedOp&, const Problem& problem) {
   return {bytes_of(problem.parameters.alpha.value_or(0))};
 }
@@ -68,7 +75,8 @@ Result<Method> quantized_method(const ListedOp& op, const Problem& problem, Feat
         &op, "f32", {source::float_bits, source::rounding16, source::requantize}, cast_scales};
   }
   if (cell.a() != Type::qsymm16) {
-    if (!features.fast_fma) return Method{&op, "table", {source::lookup}, binary_table};
+    if (!features.fast_fma || !features.ieee_f32)
+      return Method{&op, "table", {source::lookup}, binary_table};
     return Method{&op, "estimate+table", {source::quantized8}, estimate_and_table};
   }
   if (features.fp64)
@@ -119,6 +127,10 @@ Result<Method> choose_method(const Problem& problem, Features features,
     const bool is_logical = cell.a() == Type::boolean && cell.op != Op::select;
     return Method{op, "bits", {is_logical ? "#define BOOLEAN\n" : "", source::bits}};
   }
+  if (!features.ieee_f32 && needs_f32(cell))
+    return declined(cell, "f32 that rounds to nearest and has infinities and NaNs");
+  if (!features.f16_subnormals && (cell.a() == Type::f16 || cell.out == Type::f16))
+    return declined(cell, "f16 subnormals");
   if (needs_subnormals(*op, cell) && !features.subnormals && !features.allow_flushing) {
     return declined(cell, "f32 subnormals");
   }

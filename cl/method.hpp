@@ -17,6 +17,9 @@ struct Features {
   bool subnormals = false;    // Whether f32 has subnormals.
   bool exact_divide = false;  // Whether f32 division can be correctly rounded.
   bool fast_fma = true;       // Without this, `fma` is still exact, but it is a long routine.
+  // Only a device with the embedded profile can lack these two.
+  bool ieee_f32 = true;        // Whether f32 rounds to nearest, and has infinities and NaNs.
+  bool f16_subnormals = true;  // Whether conversions from and to f16 keep its subnormals.
   // These two are the caller's, from `ClOptions`.
   bool allow_flushing = false;
   bool allow_inexact_divide = false;

@@ -23,22 +23,26 @@ Status check_buffer(const khronos::Buffer& buffer, const khronos::Context& conte
                  " pass the end of a buffer of " + std::to_string(size));
 }
 
+struct Located {
+  Placement placement;
+  // The buffer that owns the tensor's memory, or null if the host does. Only tensors with the same
+  // owner can overlap.
+  cl_mem owner = nullptr;
+};
+
 // Gives the tensor an address, so that `BufferRules` can test it for overlap and alignment. A
 // buffer over host memory may start anywhere, and keeps its address. Any other buffer is aligned,
 // and gets a made-up one.
-std::uintptr_t address_of(ClTensor tensor) {
+Result<Located> locate(const khronos::Context& context, ClTensor tensor, std::size_t bytes,
+                       bool written) {
   const khronos::Buffer buffer(tensor.buffer, true);
-  const auto host = reinterpret_cast<std::uintptr_t>(buffer.getInfo<CL_MEM_HOST_PTR>());
-  return (host != 0 ? host : kAlignment + buffer.getInfo<CL_MEM_OFFSET>()) + tensor.offset;
-}
-
-// Returns the buffer that owns the tensor's memory, or null if the host does. Only tensors with the
-// same owner can overlap.
-cl_mem owner_of(ClTensor tensor) {
-  const khronos::Buffer buffer(tensor.buffer, true);
-  if (buffer.getInfo<CL_MEM_HOST_PTR>() != nullptr) return nullptr;
+  if (Status status = check_buffer(buffer, context, tensor.offset, bytes, written); !status)
+    return status;
+  if (const void* host = buffer.getInfo<CL_MEM_HOST_PTR>())
+    return Located{{tensor, reinterpret_cast<std::uintptr_t>(host) + tensor.offset}};
   const khronos::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-  return parent() != nullptr ? parent() : buffer();
+  return Located{{tensor, kAlignment + buffer.getInfo<CL_MEM_OFFSET>() + tensor.offset},
+                 parent() != nullptr ? parent() : buffer()};
 }
 
 }  // namespace
@@ -47,32 +51,26 @@ Result<Placements> place(const khronos::Context& context, const BufferRules& rul
                          const PerInput<ClTensor>& inputs, ClTensor out) {
   Placements placements;
   if (rules.out().bytes == 0) return placements;
-  const auto place_one = [&](ClTensor tensor, std::size_t bytes,
-                             bool written) -> Result<Placement> {
-    const khronos::Buffer buffer(tensor.buffer, true);
-    if (Status status = check_buffer(buffer, context, tensor.offset, bytes, written); !status)
-      return status;
-    return Placement{tensor, address_of(tensor)};
-  };
-
+  PerInput<cl_mem> owners{};
   for (std::size_t i = 0; i < rules.inputs().size(); ++i) {
-    const Result<Placement> input = place_one(inputs[i], rules.inputs()[i].bytes, false);
+    const Result<Located> input = locate(context, inputs[i], rules.inputs()[i].bytes, false);
     if (!input)
       return invalid("input " + std::string(kInputNames[i]) + ": " + input.status().reason());
-    placements.inputs.push_back(*input);
+    placements.inputs.push_back(input->placement);
+    owners[i] = input->owner;
   }
-  const Result<Placement> output = place_one(out, rules.out().bytes, true);
+  const Result<Located> output = locate(context, out, rules.out().bytes, true);
   if (!output) return invalid("output: " + output.status().reason());
-  placements.out = *output;
+  placements.out = output->placement;
 
   // An input with another owner is moved to past the output's end.
-  const std::uintptr_t past_out = ((output->address + rules.out().bytes) | (kAlignment - 1)) + 1;
-  const auto* const out_owner = owner_of(out);
-  Buffers addresses{.out = std::bit_cast<void*>(output->address)};
+  const std::uintptr_t past_out =
+      ((placements.out.address + rules.out().bytes) | (kAlignment - 1)) + 1;
+  Buffers addresses{.out = std::bit_cast<void*>(placements.out.address)};
   for (std::size_t i = 0; i < rules.inputs().size(); ++i) {
     const std::uintptr_t address = placements.inputs[i].address;
     addresses.inputs[i] = std::bit_cast<void*>(
-        owner_of(inputs[i]) == out_owner ? address : past_out + address % kAlignment);
+        owners[i] == output->owner ? address : past_out + address % kAlignment);
   }
   if (const char* refusal = rules.refusal(addresses)) return invalid(refusal);
   return placements;

@@ -91,6 +91,27 @@ TEST(Method, TakesOnAMobileDeviceWhatTheCallerAllows) {
   EXPECT_TRUE(method("div/f32").exact_divide);
 }
 
+TEST(Method, TakesInTheEmbeddedProfileWhatNeedsNoMissingFloats) {
+  const Features truncating{
+      .fp64 = true, .subnormals = true, .exact_divide = true, .ieee_f32 = false};
+  const Features flushing_f16{
+      .fp64 = true, .subnormals = true, .exact_divide = true, .f16_subnormals = false};
+  const auto method = [](const char* cell, Features features) {
+    const auto chosen = choose_method(problem_of(parse_cell(cell).value()), features);
+    return chosen ? chosen->name : "declined";
+  };
+  for (const char* cell : {"add/f32", "less/f16", "div/s8", "cast/s32.f32", "cast/qasymm8.qsymm16"})
+    EXPECT_EQ(method(cell, truncating), "declined") << cell;
+  for (const char* cell : {"mul/s64", "less/qsymm16"})
+    EXPECT_EQ(method(cell, truncating), "integer");
+  EXPECT_EQ(method("div/qasymm8", truncating), "table");
+  EXPECT_EQ(method("neg/f32", truncating), "bits");
+  EXPECT_EQ(method("add/f16", flushing_f16), "declined");
+  EXPECT_EQ(method("cast/f32.f16", flushing_f16), "declined");
+  EXPECT_EQ(method("select/f16", flushing_f16), "bits");
+  EXPECT_EQ(method("add/f32", flushing_f16), "f32");
+}
+
 TEST(Method, AddsQsymm16WithoutFp64UpToARatioOf1024) {
   const Cell cell = parse_cell("add/qsymm16").value();
   EXPECT_TRUE(choose_method(problem_of(cell, 1, 1024, 3), {}));
@@ -125,6 +146,8 @@ TEST(Method, AnEstimateIsGuardedOnlyWhereSomePairNeedsIt) {
   EXPECT_TRUE(guarded(0.1F, 0.3F, 0.2F));
 }
 
+// A 32-bit machine has neither so wide a product nor so large a tensor.
+#if defined(__SIZEOF_INT128__)
 TEST(View, ReciprocalsDivideExactlyUpTo63Bits) {
   __extension__ using Wide = unsigned __int128;
   for (const std::int64_t extent :
@@ -138,6 +161,7 @@ TEST(View, ReciprocalsDivideExactlyUpTo63Bits) {
     }
   }
 }
+#endif
 
 TEST(View, WalksRowsThatA31BitIndexCannotReach) {
   const auto access = [](std::int64_t rows) {
