@@ -1,6 +1,7 @@
 # Other people's libraries as plug-ins, each a module that ewcheck finds by its name.
 option(EW_BUILD_ADAPTERS "Build an adapter for each of ACL, XNNPACK and Eigen that is found" ON)
 add_custom_target(ew_adapters)
+add_custom_target(ew_tested_adapters)  # It leaves out Eigen's second build, which is slow to compile.
 if(NOT EW_BUILD_ADAPTERS)
   return()
 endif()
@@ -18,7 +19,7 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 # XNNPACK's headers have no version, nor have ACL's as Debian builds it. A library that is not the
-# package's is named by its checksum.
+# package's is named by its checksum, after the version that ACL's own build writes into it.
 function(ew_package_version result package library)
   if(CMAKE_CROSSCOMPILING)
     set(packaged ${EW_PEERS_ROOT}/usr/lib)
@@ -33,6 +34,10 @@ function(ew_package_version result package library)
   else()
     file(SHA256 ${library} checksum)
     string(SUBSTRING "sha256:${checksum}" 0 19 version)
+    file(STRINGS ${library} banner REGEX "^arm_compute_version=" LIMIT_COUNT 1)
+    if(banner MATCHES "=v([0-9.]+)")
+      string(PREPEND version "${CMAKE_MATCH_1} ")
+    endif()
   endif()
   set(${result} "${version}" PARENT_SCOPE)
 endfunction()
@@ -58,9 +63,12 @@ function(ew_adapter build library version)
   # Hidden symbols keep one build of Eigen from calling into another.
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
   add_dependencies(ew_adapters ${target})
+  if(NOT build MATCHES "^eigen-(avx512|fp16)$")
+    add_dependencies(ew_tested_adapters ${target})
+  endif()
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
   set(is_arm TRUE)
   find_path(EW_ACL_DIR arm_compute/runtime/Tensor.h ${search})
   find_library(EW_ACL arm_compute ${search})
@@ -120,7 +128,9 @@ else()
   # GCC 12 warns of its own AVX-512 intrinsics.
   target_compile_options(ew_peer_eigen INTERFACE
     $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
-  if(is_arm)
+  if(is_arm AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+    ew_eigen_adapter(neon "neon vfpv4" -mfpu=neon-vfpv4)
+  elseif(is_arm)
     ew_eigen_adapter(neon "")
     ew_eigen_adapter(fp16 "fp16" -march=armv8.2-a+fp16)
   else()

@@ -24,6 +24,13 @@
 
 #include "validation/adapters/adapter.hpp"
 
+// Version 23.08 moved this header. By then ACL had gelu and silu, and more ops on s32.
+#if __has_include(<arm_compute/function_info/ActivationLayerInfo.h>)
+#define EW_ACL_IS_RECENT 1
+#else
+#define EW_ACL_IS_RECENT 0
+#endif
+
 namespace ew::adapter {
 namespace {
 
@@ -43,8 +50,8 @@ constexpr unsigned kFloats = 1U << EW_TYPE_F32 | 1U << EW_TYPE_F16;
 constexpr unsigned kS32 = 1U << EW_TYPE_S32;
 constexpr unsigned kPreluTypes = kFloats | 1U << EW_TYPE_QASYMM8 | 1U << EW_TYPE_QASYMM8_SIGNED;
 constexpr unsigned kElementwiseTypes = kPreluTypes | 1U << EW_TYPE_S16 | kS32;
-constexpr unsigned kArithmeticTypes =
-    kPreluTypes | 1U << EW_TYPE_U8 | 1U << EW_TYPE_S16 | 1U << EW_TYPE_QSYMM16;
+constexpr unsigned kArithmeticTypes = kPreluTypes | 1U << EW_TYPE_U8 | 1U << EW_TYPE_S16 |
+                                      1U << EW_TYPE_QSYMM16 | (EW_ACL_IS_RECENT ? kS32 : 0);
 constexpr unsigned kActivationTypes = kPreluTypes | 1U << EW_TYPE_QSYMM16;
 constexpr unsigned kBool = 1U << EW_TYPE_BOOL;
 constexpr unsigned kU8 = 1U << EW_TYPE_U8;
@@ -181,6 +188,10 @@ class AclJob {
       case EW_OP_ELU: return activate(job, {ELU, job.alpha});
       case EW_OP_SOFTPLUS: return activate(job, {SOFT_RELU});
       case EW_OP_HARD_SWISH: return activate(job, {HARD_SWISH});
+#if EW_ACL_IS_RECENT
+      case EW_OP_GELU: return activate(job, {GELU});
+      case EW_OP_SILU: return activate(job, {SWISH, 1});
+#endif
       default: return decline(job, "ACL has no such function");
     }
   }
@@ -266,7 +277,7 @@ class AclJob {
 constexpr ew_backend kAcl = with_steps_of<AclJob>({
     .name = "acl",
     .version = EW_LIBRARY_VERSION,
-    // Its arithmetic has an argument for a fused activation, which 20.08 documents as unsupported.
+    // Its arithmetic has an argument for a fused activation, which it documents as unsupported.
     .takes = EW_TAKES_BROADCASTS | EW_TAKES_IN_PLACE | EW_TAKES_THREADS | EW_TAKES_ALL_CELLS,
     // It has no choice of mode, so it is held to the default.
     .rounding = EW_ROUNDING_HALF_EVEN,

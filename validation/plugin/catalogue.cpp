@@ -26,7 +26,7 @@ struct Adapter {
 };
 
 std::vector<Adapter> adapters() {
-  return {{"acl", "libarm-compute-dev, for AArch64", "acl", {"acl"}},
+  return {{"acl", "libarm-compute-dev, for Arm", "acl", {"acl"}},
           {"xnnpack", "libxnnpack-dev", "xnnpack", {"xnnpack"}},
           {"eigen",
            "libeigen3-dev",

@@ -10,6 +10,8 @@ from ew_fixture import Command, compile_plugin
 QADD = Path(__file__).resolve().parents[2] / "examples" / "plugin" / "qadd.c"
 # No other cell may be declined under any contract.
 BEYOND_32_BIT_NEON = re.compile(r"(?!cast).*/(f16|bf16|s64|qsymm16)$|div(\.saturate)?/(?!f32)")
+# ci/nightly compares the reference in every cell.
+SAMPLE = "" if "EW_ALL_CELLS" in os.environ else "--op add,div,cast,gelu --type f32,s64,qasymm8"
 
 
 def sweep(ew, options):
@@ -46,7 +48,7 @@ def test_the_reference_has_the_cases_and_digests_of_the_native_build(ew):
     native.program = [os.environ["EWCHECK_NATIVE"]]
 
     def cells(command):
-        status, reference = sweep(command, "--backend reference --skip-large")
+        status, reference = sweep(command, f"--backend reference --skip-large {SAMPLE}")
         assert status == 0
         return {cell["cell"]: (cell["counts"], cell.get("digest")) for cell in reference["cells"]}
 
