@@ -1,6 +1,4 @@
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -50,12 +48,6 @@ bench::CoreModel chosen_model(const BenchOptions& options) {
   return find_named("model", options.model.value_or(bench::kCoreModels[0].name), bench::kCoreModels,
                     [](const bench::CoreModel& row) { return row.name; })
       .value();
-}
-
-bool is_standard_output(const std::string& path) {
-  struct stat named = {}, output = {};
-  return stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
-         named.st_dev == output.st_dev && named.st_ino == output.st_ino;
 }
 
 double default_timeout(const BenchPlan& plan, Measure measure) {

@@ -73,7 +73,8 @@ TEST(UserJson, CommentsAreKeptWithTheirLines) {
 TEST(UserJson, NothingIsDroppedSilently) {
   EXPECT_EQ(complaint("{\"a\": {\"a\": 1},\n\"a\": 2}"), "f:2: the key 'a' is given twice");
   EXPECT_TRUE(complaint("{}\n{}").starts_with("f:2: syntax error"));
-  EXPECT_TRUE(complaint("").starts_with("f:1: syntax error"));
+  EXPECT_TRUE(complaint("").starts_with("f:1: "));
+  EXPECT_TRUE(complaint("").ends_with("was the file cut short?"));
   EXPECT_TRUE(complaint("[1,]").ends_with("a comma after the last item?"));
   EXPECT_TRUE(complaint(R"({"a": 1,})").ends_with("a comma after the last item?"));
   EXPECT_EQ(complaint("[1e999]"), "f:1: number overflow parsing '1e999'");

@@ -19,6 +19,7 @@ OPS = {
     "CastLike": "cast",
 }
 CAST_TYPES = {TensorProto.FLOAT: "f32", TensorProto.FLOAT16: "f16", TensorProto.BFLOAT16: "bf16"}
+TYPES = {*CAST_TYPES, TensorProto.INT8, TensorProto.INT64, TensorProto.BOOL}
 
 
 def load(path, kind):
@@ -32,7 +33,7 @@ def convert(folder):
     node = graph.node[0]
     kinds = [value.type.tensor_type.elem_type for value in [*graph.input, *graph.output]]
     op = OPS.get(node.op_type)
-    if len(graph.node) != 1 or not op or {TensorProto.DOUBLE, TensorProto.STRING} & set(kinds):
+    if len(graph.node) != 1 or not op or not TYPES.issuperset(kinds):
         return None
     paths = sorted(folder.glob("test_data_set_0/*.pb"))
     *inputs, output = (load(path, kind) for path, kind in zip(paths, kinds, strict=True))

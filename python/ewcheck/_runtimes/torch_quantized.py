@@ -75,7 +75,9 @@ def _as_quantized(codes: torch.Tensor, tensor: Tensor) -> torch.Tensor:
     return empty.set_(codes.untyped_storage(), codes.storage_offset(), codes.shape, codes.stride())
 
 
-def codes_of(result: torch.Tensor, out: Tensor) -> torch.Tensor:
+def codes_of(result: object, out: Tensor) -> torch.Tensor:
+    if not isinstance(result, torch.Tensor):
+        raise WrongResult(f"it returned {type(result).__name__}, not a PyTorch tensor")
     got = result.q_scale(), result.q_zero_point()
     if got != _quantization(out):
         raise WrongResult(f"it returned scale and zero point {got}, not {_quantization(out)}")
