@@ -55,7 +55,7 @@ auto binary_expression(const X& x, const Y& y) {
   if constexpr (op == EW_OP_LESS_EQUAL) return x <= y;
   if constexpr (op == EW_OP_AND) return x && y;
   if constexpr (op == EW_OP_OR) return x || y;
-  if constexpr (op == EW_OP_XOR) return x ^ y;
+  if constexpr (op == EW_OP_XOR) return x != y;
   // clang-format on
 }
 

@@ -1,28 +1,22 @@
 # Programs that confirm docs/findings.md by calling each library. They test the libraries and not
-# ewcheck, so only ci/findings asks for them: building ew_findings runs them.
-add_custom_target(ew_findings)
-
-function(ew_findings_program name library)
+# ewcheck, so only ci/findings builds and runs them.
+function(ew_findings_program library)
   if(NOT TARGET ew_peer_${library})
     return()
   endif()
-  set(target ew_findings_${name})
+  set(target ew_findings_${library})
   add_executable(${target} EXCLUDE_FROM_ALL ${library}_findings.cpp)
   ew_set_options(${target})
   target_compile_options(${target} PRIVATE -O1 ${ARGN})
   target_link_libraries(${target} PRIVATE ew_peer_${library} GTest::gtest_main)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  add_custom_target(${target}_run COMMAND ${target} --gtest_brief=1)
-  add_dependencies(ew_findings ${target}_run)
 endfunction()
 
-ew_findings_program(acl acl)
-ew_findings_program(xnnpack xnnpack_2022)
 if(is_arm)
-  ew_findings_program(eigen eigen)
+  ew_findings_program(acl)
 else()
-  ew_findings_program(eigen eigen -march=native)
-  ew_findings_program(eigen_avx2 eigen ${avx2})
+  ew_findings_program(xnnpack)
+  ew_findings_program(eigen ${avx2})
 endif()
 
 set(built)

@@ -37,6 +37,27 @@ EXACT = {
     ],
 }
 CELLS = {"acl": 157, "xnnpack": 182, "xnnpack_2022": 45, "eigen": 281}
+RECENT_ACL_CELLS = 203
+
+
+def listings(ew):
+    return {row["name"]: row for row in json.loads(ew.run("list --json").stdout)["backends"]}
+
+
+def has_recent_acl(ew):
+    return not listings(ew)["acl"]["version"].startswith("20.")
+
+
+def emulate(ew, cpu):
+    """Under QEMU, chooses the CPU. Returns whether that was possible."""
+    if "-cpu" in ew.program:
+        ew.program[ew.program.index("-cpu") + 1] = cpu
+    return "-cpu" in ew.program
+
+
+@pytest.fixture(autouse=True)
+def without_sve(ew):
+    emulate(ew, "neoverse-n1")
 
 
 @pytest.mark.parametrize(
@@ -61,9 +82,10 @@ def test_eigens_float_arithmetic_is_exact_but_for_a_clamped_zeros_sign(ew):
 
 
 def test_each_offers_its_librarys_cells(ew):
-    offers = {row["name"]: row for row in json.loads(ew.run("list --json").stdout)["backends"]}
+    offers = listings(ew)
     for adapter, source in zip(BUILT, SOURCES, strict=True):
-        assert sum(bool(cell["kernel"]) for cell in offers[adapter]["cells"]) == CELLS[source]
+        cells = RECENT_ACL_CELLS if adapter == "acl" and has_recent_acl(ew) else CELLS[source]
+        assert sum(bool(cell["kernel"]) for cell in offers[adapter]["cells"]) == cells
 
 
 @pytest.mark.parametrize("adapter", BUILT)
@@ -122,7 +144,9 @@ def test_unaimed_smoke_names_acls_known_faults_on_two_screens(ew):
     lines = done.stdout.splitlines()
     assert done.returncode == 1 and len(lines) <= 100
     for kind, cell in [
-        ("wrong_value.near_ties.tail", "add/qasymm8"),
+        ("wrong_value.a_broadcast", "add/qsymm16")
+        if has_recent_acl(ew)
+        else ("wrong_value.near_ties.tail", "add/qasymm8"),
         ("wrong_value.nan.tail", "max/f32"),
         ("inaccurate.negative", "pow/f32"),
         ("inaccurate.zero", "log/f32"),
@@ -131,3 +155,11 @@ def test_unaimed_smoke_names_acls_known_faults_on_two_screens(ew):
         ("inaccurate.zero", "rsqrt/f32"),
     ]:
         assert any(line.startswith(f"FAIL {kind} in ") and cell in line for line in lines), kind
+
+
+@pytest.mark.skipif("acl" not in BUILT, reason="its adapter was not built")
+def test_unaimed_smoke_names_the_swapped_scales_of_acls_sve2_kernel(ew):
+    if not emulate(ew, "max,sme=off") or not listings(ew)["acl"]["version"].startswith("53."):
+        pytest.skip("this needs QEMU, and a build of ACL that is known to have SVE2 kernels")
+    done = ew.run("run --backend acl --skip-large --op add")
+    assert "FAIL acl/add/qsymm16/wrong_value.a_broadcast in " in done.stdout
