@@ -138,7 +138,7 @@ TEST(Neon, A3_ByteSumsOverflowWhenTheFirstInputBroadcasts) {
 
 TEST(Neon, A4_SignedMaxIsTwoStepsOffInTheBody) {
   constexpr auto kS8 = QASYMM8_SIGNED;
-  const QuantizationInfo in(0.5F, -12), out(1, -12);
+  const QuantizationInfo in(0.011506375F, -12), out(0.02301275F, -12);
   EXPECT_EQ(ends_of<NEElementwiseMax>({{kS8, 5, in}, {kS8, -67, in}, {kS8, 0, out}}),
             (Ends{-2, -3}));
 }
@@ -185,8 +185,8 @@ TEST(Neon, A11_QuantizingWraps) {
 }
 
 TEST(Neon, A12_TiesDifferBetweenBodyAndTail) {
-  EXPECT_EQ(ends_of<NEPReluLayer>({{QASYMM8, 5, {0.5F}}, {QASYMM8, 1, {0.5F}}, {QASYMM8, 0, {1}}}),
-            (Ends{2, 3}));
+  EXPECT_EQ(ends_of<NEPReluLayer>({{QASYMM8, 8, {0.5F, 10}}, {QASYMM8, 5, {0.5F}}, {QASYMM8, 0, {1, 10}}}),
+            (Ends{8, 7}));
 }
 
 TEST(Neon, A13_TheBodyApproximatesWhatTheTailGetsFromLibm) {

@@ -40,7 +40,8 @@ TEST(Eigen, E4_RsqrtOfF16RoundsTwiceInTheTail) {
 
 TEST(Eigen, E5_ReciprocalIsNotCorrectlyRounded) {
   const ArrayXf x = ArrayXf::LinSpaced(1024, filled(1)[0], 2);
-  EXPECT_TRUE((x.inverse() != ArrayXf::Ones(1024) / x).any());
+  const ArrayXf inverse = x.inverse();
+  EXPECT_TRUE((inverse != x.unaryExpr([](float value) { return 1 / value; })).any());
 }
 
 TEST(Eigen, E6_MinDoesNotOrderZeros) {

@@ -32,8 +32,8 @@ EXACT = {
     "eigen": [
         "--op squared_diff,prelu,abs,equal,greater,less_equal --type f32,f16,bf16,u8,s16,u32,s64",
         "--op add,sub,mul,div,relu,clamp,and,or,xor,not,select --type u8,s16,u32,s64,bool",
-        "--op leaky_relu,square,reciprocal,floor,ceil,select --type f32,bf16",
-        "--op cast --type u8,s16,s64,bool",
+        "--op leaky_relu,square,floor,ceil,select --type f32,bf16",
+        "--op cast --type u8,s16,bool",
     ],
 }
 CELLS = {"acl": 157, "xnnpack": 182, "xnnpack_2022": 45, "eigen": 281}
@@ -79,6 +79,23 @@ def test_eigens_float_arithmetic_is_exact_but_for_a_clamped_zeros_sign(ew):
     assert done.returncode in (0, 1), done.stderr
     for finding in json.loads((ew.folder / "o.json").read_text())["backends"][0]["findings"]:
         assert {"only with a fused clamp", "only in the sign of zero"} <= set(finding["diagnosis"])
+
+
+@pytest.mark.skipif("eigen" not in BUILT, reason="its adapter was not built")
+def test_eigens_reciprocal_is_exact_until_version_5_refines_an_estimate(ew):
+    got = ew.eval("reciprocal --backend eigen -a 3,-0.7")
+    np.testing.assert_allclose(got, [1 / 3, -1 / 0.7], rtol=1e-6)
+    if listings(ew)["eigen"]["version"].startswith("3."):
+        assert ew.run("run --backend eigen --op reciprocal --type f32,bf16").returncode == 0
+
+
+@pytest.mark.skipif("eigen" not in BUILT, reason="its adapter was not built")
+def test_eigens_casts_from_s64_are_exact_until_version_5_rounds_twice_on_arm(ew):
+    done = ew.run("run --backend eigen --op cast --type s64 --json o.json")
+    assert done.returncode in (0, 1), done.stderr
+    (results,) = json.loads((ew.folder / "o.json").read_text())["backends"]
+    known = [] if results["version"].startswith("3.") else ["eigen/cast/s64.f32/wrong_value.slight"]
+    assert [finding["key"] for finding in results["findings"]] in ([], known)
 
 
 def test_each_offers_its_librarys_cells(ew):
