@@ -129,7 +129,10 @@ FUNCTION float shifted_sine(float size, uint quarters, uint sign) {
                   (((quadrant << 30) ^ sign) & 0x80000000U));
 }
 
-FUNCTION float op_sin(float x, float unused) { return shifted_sine(fabs(x), 0, as_uint(x)); }
+// Rusticl rearranges the reduction in a way that changes the sign of a zero, so that is set aside.
+FUNCTION float op_sin(float x, float unused) {
+  return x == 0 ? x : shifted_sine(fabs(x), 0, as_uint(x));
+}
 FUNCTION float op_cos(float x, float unused) { return shifted_sine(fabs(x), 1, 0); }
 
 // One Newton step. Its residual is NaN where x is zero or infinite.
