@@ -36,8 +36,8 @@ EXACT = {
         "--op cast --type u8,s16,bool",
     ],
 }
-CELLS = {"acl": 157, "xnnpack": 182, "xnnpack_2022": 45, "eigen": 281}
-RECENT_ACL_CELLS = 203
+CELLS = {"xnnpack": 182, "xnnpack_2022": 45, "eigen": 281}
+ACL_CELLS = {"20": 157, "24": 156, "53": 203}  # By version. Debian's builds have no f16.
 
 
 def listings(ew):
@@ -101,7 +101,7 @@ def test_eigens_casts_from_s64_are_exact_until_version_5_rounds_twice_on_arm(ew)
 def test_each_offers_its_librarys_cells(ew):
     offers = listings(ew)
     for adapter, source in zip(BUILT, SOURCES, strict=True):
-        cells = RECENT_ACL_CELLS if adapter == "acl" and has_recent_acl(ew) else CELLS[source]
+        cells = ACL_CELLS[offers["acl"]["version"][:2]] if adapter == "acl" else CELLS[source]
         assert sum(bool(cell["kernel"]) for cell in offers[adapter]["cells"]) == cells
 
 
