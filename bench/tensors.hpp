@@ -19,7 +19,7 @@ struct Verdict {
 
 class Tensors {
  public:
-  // The problem must be contiguous. It always gets the same data, within the ranges of `terms`.
+  // The tensors must have no gaps. It always gets the same data, within the ranges of `terms`.
   // An input for which `data` has values gets those.
   Tensors(const Problem& problem, const Terms& terms, LayerDataId data = 0);
 

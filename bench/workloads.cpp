@@ -12,11 +12,15 @@
 namespace ew::bench {
 namespace {
 
+// Which tensors have their two axes the other way round in memory.
+enum class Transposed { none, a, all };
+
 struct Workload {
   std::string_view name;
   std::function<std::optional<InputShapes>(const Cell&)> shapes;  // None if it lacks the cell.
   QuantizationKind scales = QuantizationKind::realistic;
   bool of_network = false;
+  Transposed transposed = Transposed::none;
 
   std::string_view family() const { return name.substr(0, name.find('.')); }
   bool is_called(std::string_view wanted) const {
@@ -52,6 +56,23 @@ std::optional<InputShapes> tie_shapes(const Cell& cell) {
   return has_tie_search(cell) ? std::optional(flat(l2_elements(cell))) : std::nullopt;
 }
 
+Workload transposing(std::string_view name, Transposed transposed) {
+  const auto shapes = [](const Cell& cell) {
+    const Shape shape = {l2_elements(cell) / 256, 256};
+    return InputShapes{shape, shape, shape};
+  };
+  return {.name = name, .shapes = shapes, .transposed = transposed};
+}
+
+void transpose(Problem& problem, Transposed transposed) {
+  if (transposed == Transposed::none) return;
+  const Strides strides = {1, problem.out.shape[0]};
+  problem.inputs[0].strides = strides;
+  if (transposed == Transposed::a) return;
+  for (std::size_t i = 1; i < problem.inputs.size(); ++i) problem.inputs[i].strides = strides;
+  problem.out.strides = strides;
+}
+
 std::vector<Workload> all_workloads() {
   std::vector<Workload> workloads = {
       {"tiny", [](const Cell&) { return flat(16); }},
@@ -65,6 +86,8 @@ std::vector<Workload> all_workloads() {
           "column",
           [](std::int64_t n) { return InputShapes{Shape{n / 256, 256}, Shape{n / 256, 1}}; }),
       broadcasting("rgb", [](std::int64_t n) { return InputShapes{Shape{n / 3, 3}, Shape{3}}; }),
+      transposing("transposed", Transposed::a),
+      transposing("fortran", Transposed::all),
       {"ties", tie_shapes, QuantizationKind::halves},
       {"ties.decimal", tie_shapes, QuantizationKind::decimal},
   };
@@ -131,6 +154,7 @@ std::vector<Benchmark> benchmarks_on(const std::vector<Cell>& cells,
       if (const std::optional<InputShapes> shapes = workload.shapes(cell)) {
         benchmarks.push_back({problem_on(cell, *shapes, workload.scales, pins),
                               std::string(workload.name), pins.data});
+        transpose(benchmarks.back().problem, workload.transposed);
       }
     }
   }

@@ -9,7 +9,7 @@
 namespace ew::bench {
 
 struct Benchmark {
-  Problem problem;  // Contiguous.
+  Problem problem;  // Its tensors have no gaps.
   std::string workload;
   LayerDataId data = 0;   // Values that take the place of drawn ones.
   bool is_layer = false;  // Whether the user gave it a name and a shape, and so wants a total.

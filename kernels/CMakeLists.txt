@@ -1,10 +1,12 @@
 ew_library(ew_kernels
   SOURCES
     configured_kernel.cpp dispatch.cpp operator.cpp threads.cpp
-    plan/broadcast_plan.cpp plan/tile_copier.cpp plan/tiled_loop.cpp
+    plan/axis_order.cpp plan/broadcast_plan.cpp plan/tile_copier.cpp plan/tiled_loop.cpp
+    plan/transposing_loop.cpp
     quantized/choose_method.cpp quantized/estimate.cpp quantized/fixed_point.cpp
-    quantized/fixed_point16.cpp quantized/long_multiply.cpp quantized/requantize.cpp
-    quantized/scale_ratio.cpp quantized/table.cpp quantized/verified_multiplier.cpp
+    quantized/fixed_point16.cpp quantized/fused_factors.cpp quantized/long_multiply.cpp
+    quantized/requantize.cpp quantized/scale_ratio.cpp quantized/table.cpp
+    quantized/verified_multiplier.cpp
   LINK ew_core)
 target_sources(ew_kernels PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/operator.hpp)
 

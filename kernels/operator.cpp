@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/reshape.hpp"
+#include "kernels/plan/axis_order.hpp"
 #include "kernels/threads.hpp"
 
 namespace ew {
@@ -33,7 +34,11 @@ struct Operator::State {
         rules(problem),
         splitter(problem, *kernel, options),
         plan(problem, *kernel),
-        one_call(plan.one_call() && !splitter.worthwhile(all)) {}
+        one_call(plan.one_call() && !splitter.worthwhile(all)) {
+    if (const std::optional<Problem> ordered = cpu::in_memory_order(problem)) {
+      reordered = std::make_unique<cpu::BroadcastPlan>(*ordered, *kernel);
+    }
+  }
 
   [[gnu::always_inline]] Status run(const Buffers& buffers) const {
     // Passing a copy lets the compiler keep `buffers` in registers on the short path.
@@ -45,10 +50,12 @@ struct Operator::State {
   [[gnu::noinline]] Status run(const Buffers& buffers, Range range) const {
     if (const char* refusal = rules.refusal(buffers, range))
       return Status::literal(Code::invalid, refusal);
+    const bool whole = range.begin == 0 && range.end == all.end;
+    const cpu::BroadcastPlan& chosen = whole && reordered ? *reordered : plan;
     if (splitter.worthwhile(range)) {
-      splitter.run(plan, *kernel, buffers, range);
+      splitter.run(chosen, *kernel, buffers, range);
     } else if (range.begin < range.end) {
-      plan.run(*kernel, buffers, range);
+      chosen.run(*kernel, buffers, range);
     }
     return {};
   }
@@ -60,6 +67,9 @@ struct Operator::State {
   BufferRules rules;
   cpu::ThreadSplitter splitter;
   cpu::BroadcastPlan plan;
+  // The plan for a whole run, if the output's axes are not in the order of memory. A range counts
+  // elements in the order of the axes, so it has to use the other plan.
+  std::unique_ptr<const cpu::BroadcastPlan> reordered;
   bool one_call;  // Whether a whole run is a single call of the kernel.
 };
 

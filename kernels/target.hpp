@@ -67,7 +67,7 @@ enum Method {
   kLongMultiply,         // LongMultiplyParams
   kScaleRatio,           // ScaleRatioParams
   kVerifiedInteger,      // VerifiedMulParams or VerifiedMinMaxParams
-  kVerifiedFma,          // VerifiedMulParams
+  kVerifiedFma,          // VerifiedMulParams or VerifiedEstimateParams
   kDequantize,           // Quantizations
   kMethodCount
 };
@@ -92,6 +92,13 @@ inline constexpr std::size_t kShuffleBlock = 16;
 using RepeatFunction = void (*)(const void* source, void* destination, std::size_t count,
                                 std::size_t times, const std::uint8_t* pattern);
 
+// Copies a block whose columns are contiguous in the source to one whose rows are contiguous. The
+// steps are the bytes from one column of the source, and from one row of the destination, to the
+// next.
+using TransposeFunction = void (*)(const void* source, std::ptrdiff_t column_step,
+                                   void* destination, std::ptrdiff_t row_step, std::ptrdiff_t rows,
+                                   std::ptrdiff_t columns);
+
 // Copies with stores that bypass the caches. Other threads see the result only after a further call
 // with `bytes` of 0, which acts as a fence.
 using NonTemporalCopy = void (*)(const void* source, void* destination, std::size_t bytes);
@@ -103,6 +110,7 @@ struct Target {
   const Kernel* kernels[kCellCount][kMethodCount];
   TableEntryFunction table_entries[kCellCount];  // It is set for the cells that have `kTable`.
   RepeatFunction repeat[4];                      // These are for elements of 1, 2, 4 and 8 bytes.
+  TransposeFunction transpose[4];                // So are these.
   NonTemporalCopy non_temporal_copy;  // It is null if the CPU detects streaming stores by itself.
   bool lookup_is_fast;                // Whether `kTable` beats the compute-bound 8-bit kernels.
   bool rounding_multiply_is_fast;     // Whether `kVerifiedInteger` beats `kVerifiedFma`.

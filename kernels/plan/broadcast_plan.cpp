@@ -15,7 +15,8 @@ BroadcastPlan::Axes BroadcastPlan::axes_of(const Problem& problem) {
   return {problem.out.shape, tensors};
 }
 
-std::optional<RowLayout> BroadcastPlan::direct_layout(const Problem& problem) const {
+std::optional<RowLayout> BroadcastPlan::direct_layout(
+    const Problem& problem, const TransposingLoop::ColumnSteps& transposed) const {
   const Axes::Bytes& stride = axes_.stride(0);
   const auto contiguous = [&](std::size_t tensor, Type type) {
     return stride[tensor] == static_cast<std::int64_t>(size_of(type));
@@ -23,7 +24,7 @@ std::optional<RowLayout> BroadcastPlan::direct_layout(const Problem& problem) co
   if (!contiguous(kOut, problem.out.type)) return std::nullopt;
   RowLayout layout = kAllContiguous;
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
-    if (contiguous(i, problem.inputs[i].type)) continue;
+    if (contiguous(i, problem.inputs[i].type) || transposed[i] != 0) continue;
     // A kernel takes at most one scalar, and only beside a contiguous input.
     if (stride[i] != 0 || layout != kAllContiguous || is_unary(problem.cell.op) || i == kCondition)
       return std::nullopt;
@@ -32,9 +33,26 @@ std::optional<RowLayout> BroadcastPlan::direct_layout(const Problem& problem) co
   return layout;
 }
 
+bool BroadcastPlan::try_transposing(const Problem& problem, const Target& target) {
+  // With shorter rows, the tiled loop gains more by keeping the kernel's vectors full.
+  constexpr std::int64_t kShortestRow = 16;
+  if (axes_.extent(0) < kShortestRow) return false;
+  TransposingLoop::ColumnSteps steps = {};
+  for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+    const auto size = static_cast<std::int64_t>(size_of(problem.inputs[i].type));
+    if (axes_.stride(1)[i] == size && axes_.stride(0)[i] > size) steps[i] = axes_.stride(0)[i];
+  }
+  const std::optional<RowLayout> layout = direct_layout(problem, steps);
+  if (!layout) return false;
+  layout_ = *layout;
+  transposing_.emplace(problem, steps, target);
+  return true;
+}
+
 BroadcastPlan::BroadcastPlan(const Problem& problem, const ConfiguredKernel& kernel)
     : axes_(axes_of(problem)) {
   const std::optional<RowLayout> layout = direct_layout(problem);
+  if (!layout && try_transposing(problem, kernel.base())) return;
   layout_ = layout.value_or(kAllContiguous);
   const bool memory_bound = !kernel.compute_bound();
   const std::int64_t vectors_in_a_row = axes_.extent(0) / kernel.lanes();
@@ -68,7 +86,9 @@ void BroadcastPlan::run(const ConfiguredKernel& kernel, const Buffers& buffers, 
     for (std::size_t i = 0; i < kKernelInputs; ++i) {
       at.inputs[i] = static_cast<const std::byte*>(buffers.inputs[i]) + block.offset[i];
     }
-    kernel.run(layout_, at, block.length, rows_of(block.count));
+    const Rows rows = rows_of(block.count);
+    if (transposing_) return transposing_->run(kernel, layout_, at, block.length, rows);
+    kernel.run(layout_, at, block.length, rows);
   });
 }
 

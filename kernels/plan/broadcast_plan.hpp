@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kernels/plan/tiled_loop.hpp"
+#include "kernels/plan/transposing_loop.hpp"
 
 namespace ew::cpu {
 
@@ -26,14 +27,19 @@ class BroadcastPlan {
   using Axes = MergedAxes<kKernelInputs + 1>;
 
   static Axes axes_of(const Problem& problem);
-  // Returns the layout in which a kernel could take the innermost axis, if there is one.
-  std::optional<RowLayout> direct_layout(const Problem& problem) const;
+  // Returns the layout in which a kernel could take the innermost axis, if there is one. The
+  // inputs that have a step in `transposed` count as contiguous.
+  std::optional<RowLayout> direct_layout(const Problem& problem,
+                                         const TransposingLoop::ColumnSteps& transposed = {}) const;
+  // Returns whether some inputs are transposed, and the loop for those could be set up.
+  bool try_transposing(const Problem& problem, const Target& target);
   Rows rows_of(std::int64_t count) const;
 
   Axes axes_;
   RowLayout layout_ = kAllContiguous;
   Rows whole_ = {};
   std::optional<TiledLoop> tiles_;  // It is empty if the kernel takes the rows where they lie.
+  std::optional<TransposingLoop> transposing_;  // At most one of the two loops is set.
 };
 
 }  // namespace ew::cpu

@@ -62,10 +62,12 @@ std::optional<MethodChoice> choose_specialized(const Cell& cell, const Quantizat
                                                const Target& base) {
   if (is_sum(cell.op)) return choose_for_sum(cell, quant, base);
   if (cell.op == Op::mul) return choose_for_mul(cell, quant, base);
-  if (is_min_or_max(cell.op) && kQuantized8.has(cell.a())) {
-    return if_prepared(cell, kVerifiedInteger, find_min_max_multipliers(cell, quant));
+  if (!has_method(base, cell, kVerifiedFma)) return std::nullopt;
+  if (is_min_or_max(cell.op)) {
+    if (const auto params = find_min_max_multipliers(cell, quant))
+      return MethodChoice{cell, kVerifiedInteger, *params};
   }
-  return std::nullopt;
+  return if_prepared(cell, kVerifiedFma, find_fused_factors(cell, quant));
 }
 
 std::optional<MethodChoice> choose_estimate(const Cell& cell, const Quantizations& quant,

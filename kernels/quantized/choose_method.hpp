@@ -12,7 +12,7 @@ namespace ew::cpu {
 using MethodParams =
     std::variant<float, Table, RequantizeParams, Quantizations, Estimate8Params, Estimate16Params,
                  FixedPointParams, LongMultiplyParams, FixedPoint16SumParams, FixedPoint16MulParams,
-                 VerifiedMulParams, VerifiedMinMaxParams, ScaleRatioParams>;
+                 VerifiedMulParams, VerifiedMinMaxParams, VerifiedEstimateParams, ScaleRatioParams>;
 
 struct MethodChoice {
   Cell cell;  // This is the problem's own cell, or an integer cell that gives the same codes.

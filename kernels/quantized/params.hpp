@@ -129,6 +129,13 @@ struct VerifiedMinMaxParams {
   std::int16_t bias, shift;
 };
 
+// The parameters of 8-bit min, max, div and prelu. The result in output steps is the op's estimate,
+// rounded half to even.
+struct VerifiedEstimateParams {
+  ZeroPoints zero;
+  float factor_a, factor_b;
+};
+
 // The parameters of comparisons. x * a - y * b has the same sign as the difference of the
 // dequantized inputs.
 struct ScaleRatioParams {

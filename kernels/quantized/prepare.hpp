@@ -53,6 +53,14 @@ std::optional<VerifiedMulParams> find_integer_multiplier(const Cell& cell,
                                                          const Quantizations& quant);
 std::optional<VerifiedMinMaxParams> find_min_max_multipliers(const Cell& cell,
                                                              const Quantizations& quant);
+std::optional<VerifiedEstimateParams> find_fused_factors(const Cell& cell,
+                                                         const Quantizations& quant);
+
+inline ZeroPoints zero_points(const Quantizations& quant) {
+  return {static_cast<std::int16_t>(quant.a.zero_point),
+          static_cast<std::int16_t>(quant.b.zero_point),
+          static_cast<std::int16_t>(quant.out.zero_point)};
+}
 
 // Whether the tie between `below` and the next whole number rounds up.
 inline bool tie_rounds_up(std::int64_t below, Rounding rounding) {

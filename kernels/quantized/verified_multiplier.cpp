@@ -11,12 +11,6 @@ namespace {
 
 constexpr std::array kUlpOffsets = {0, 1, -1};
 
-ZeroPoints zero_points(const Quantizations& quant) {
-  return {static_cast<std::int16_t>(quant.a.zero_point),
-          static_cast<std::int16_t>(quant.b.zero_point),
-          static_cast<std::int16_t>(quant.out.zero_point)};
-}
-
 // `excess` has the sign of the value's distance above the tie that follows `below`.
 bool rounds_up(double excess, std::int64_t below, Rounding rounding) {
   return excess == 0 ? tie_rounds_up(below, rounding) : excess > 0;

@@ -7,6 +7,7 @@
 #include "kernels/loop/byte_moves.hpp"
 #include "kernels/loop/clamped_step.hpp"
 #include "kernels/loop/plain_steps.hpp"
+#include "kernels/loop/transpose.hpp"
 #include "kernels/neon32_limits.hpp"
 #include "kernels/ops/quantized/estimate.hpp"
 #include "kernels/ops/quantized/fixed_point.hpp"
@@ -174,6 +175,9 @@ constexpr const Kernel* binary_8_bit_kernel() {
     return kernel_of<op, VerifiedMulStep<T, method == kVerifiedFma>>();
   else if constexpr (method == kVerifiedInteger && is_min_or_max(op))
     return kernel_of<op, VerifiedMinMaxStep<op, T>>();
+  else if constexpr (method == kVerifiedFma &&
+                     (is_min_or_max(op) || op == Op::div || op == Op::prelu))
+    return kernel_of<op, VerifiedEstimateStep<op, T>>();
   else
     return nullptr;
 }
@@ -261,6 +265,7 @@ constexpr Target make_target(std::index_sequence<index...>) {
                 .kernels = {},
                 .table_entries = {},
                 .repeat = {repeat<u8>, repeat<u16>, repeat<u32>, repeat<u64>},
+                .transpose = {transpose<u8>, transpose<u16>, transpose<u32>, transpose<u64>},
                 .non_temporal_copy = kNonTemporalCopy,
                 .lookup_is_fast = kLookupIsFast,
                 .rounding_multiply_is_fast = kRoundingMultiplyIsFast,

@@ -1,3 +1,6 @@
+#include <numeric>
+
+#include "kernels/plan/axis_order.hpp"
 #include "kernels/tests/fixtures.hpp"
 #include "kernels/threads.hpp"
 
@@ -51,6 +54,65 @@ TEST_F(PlanTest, RandomShapesStridesRangesAndThreadsEqualTheReference) {
     ASSERT_TRUE(equals_reference(operation, x, y, range, trial % 16 == 0 ? 3 : 1))
         << "trial " << trial;
   }
+}
+
+// Strides with the axes in a random order in memory, and sometimes with a gap between rows.
+Strides permuted_strides(const Shape& shape, std::mt19937& random) {
+  std::vector<std::size_t> order(shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), random);
+  Strides strides(shape.size());
+  std::int64_t stride = 1;
+  for (const std::size_t axis : order) {
+    strides[axis] = stride;
+    stride = stride * shape[axis] + (random() % 5 == 0 ? 3 : 0);
+  }
+  return strides;
+}
+
+TEST_F(PlanTest, TensorsWithTheirAxesInAnyOrderEqualTheReference) {
+  std::mt19937 random(9);
+  constexpr std::int64_t kExtents[] = {1, 2, 3, 7, 16, 17, 33, 64, 70, 130, 300};
+  constexpr Type kTypes[] = {Type::u8, Type::s16, Type::s32, Type::s64};
+  for (int trial = 0; trial < 400; ++trial) {
+    Shape shape(random() % 4 == 0 ? 3 : 2);
+    do {
+      for (std::int64_t& extent : shape) extent = kExtents[random() % std::size(kExtents)];
+    } while (element_count(shape) > 22000);
+    const Strides shared = permuted_strides(shape, random);
+    const auto strides = [&] {
+      return random() % 2 == 0 ? shared : permuted_strides(shape, random);
+    };
+    const Type type = kTypes[random() % std::size(kTypes)];
+    const Op op = std::array{Op::sub, Op::less, Op::select}[random() % 3];
+    Operation operation{op, {type, shape, strides()}, TensorInfo{type, shape, strides()}};
+    if (random() % 3 == 0) operation.b->shape[random() % shape.size()] = 1;
+    if (op == Op::sub && type == Type::s16 && random() % 2 == 0) operation.a.type = Type::u8;
+    const TensorInfo condition{Type::boolean, shape, strides()};
+    if (op == Op::select) operation.c = condition;
+    operation.out.strides = strides();
+    std::optional<Range> range;
+    if (const std::int64_t count = element_count(shape); random() % 4 == 0)
+      range = {count / 5, count - count / 7};
+    Memory c = random_memory(condition, random);
+    for (std::uint32_t& word : c) word &= 0x01010101;
+    const Memory x = random_memory(operation.a, random);
+    const Memory y = random_memory(*operation.b, random);
+    ASSERT_TRUE(equals_reference(operation, x, y, range, trial % 16 == 0 ? 3 : 1, c.data()))
+        << "trial " << trial;
+  }
+}
+
+TEST(AxisOrder, TensorsThatAreDenseInOneOrderBecomeContiguous) {
+  const TensorInfo channels_last{Type::f32, {2, 3, 1, 5}, {15, 1, 99, 3}};
+  Operation operation{Op::add, channels_last, TensorInfo{Type::f32, {3, 1, 1}}};
+  EXPECT_FALSE(cpu::in_memory_order(resolve(operation).value()));
+  operation.out.strides = channels_last.strides;
+  const Problem ordered = cpu::in_memory_order(resolve(operation).value()).value_or(Problem{});
+  ASSERT_EQ(ordered.out.shape, (Shape{2, 5, 3}));
+  EXPECT_EQ(ordered.out.strides, (Strides{15, 3, 1}));
+  EXPECT_EQ(ordered.a().strides, (Strides{15, 3, 1}));
+  EXPECT_EQ(ordered.b().strides, (Strides{0, 0, 1}));
 }
 
 TEST_F(PlanTest, ManyRowsAgainstOneEqualTheReference) {

@@ -41,7 +41,13 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   EXPECT_EQ(method(quantized(Op::mul, Type::qsymm16, {3e-4F}, {4e-4F}, {2e-3F})), "/fixed-point");
   EXPECT_EQ(method(quantized(Op::mul, Type::qsymm16, {0.3F}, {0.4F}, {0.5F})), "/estimate");
   EXPECT_EQ(method(quantized(Op::min, kType, a, b, out)), "/proven");
-  EXPECT_EQ(method(quantized(Op::min, kType, {1}, {1}, {2})), "/estimate");
+  EXPECT_EQ(method(quantized(Op::min, kType, {1}, {1}, {2})), "/proven-fused");
+  EXPECT_EQ(method(quantized(Op::max, kType, {0.1F}, {0.3F}, {0.2F})), "/proven-fused");
+  EXPECT_EQ(method(quantized(Op::min, kType, {1}, {1}, {6})), "/estimate");
+  for (const Op op : {Op::div, Op::prelu}) {
+    EXPECT_EQ(method(quantized(op, kType, {0.5F}, {0.5F}, {1})), "/proven-fused");
+    EXPECT_EQ(method(quantized(op, kType, a, b, out)), "/estimate");
+  }
   EXPECT_EQ(method(quantized(Op::less, kType, a, b, out)), "/ratio");
   EXPECT_EQ(method(quantized(Op::less, kType, a, a, out)), "");
   EXPECT_EQ(method(quantized(Op::max, kType, a, a, a)), "");
@@ -98,6 +104,24 @@ TEST_F(Quantized, RandomScalesEqualTheReference) {
       if (!has_flag(cell.op, kClamps)) continue;
       operation.clamp = {-1.0, 6.0};
       ASSERT_TRUE(equals_reference(operation, x, y)) << "clamped, round " << round;
+    }
+  }
+}
+
+TEST_F(Quantized, ScalesWithManyTiesEqualTheReferenceOnAllPairs) {
+  Memory codes(64);
+  std::iota(reinterpret_cast<std::uint8_t*>(codes.data()),
+            reinterpret_cast<std::uint8_t*>(codes.data() + codes.size()), 0);
+  constexpr float kScales[][3] = {
+      {0.5F, 0.5F, 1}, {0.1F, 0.3F, 0.2F}, {0.3F, 4, 0.6F}, {64, 0x1p-9F, 1}};
+  int trial = 0;
+  for (const Op op : {Op::min, Op::max, Op::div, Op::prelu}) {
+    for (const auto& [a, b, out] : kScales) {
+      const Type type = ++trial % 3 == 0 ? Type::qasymm8 : Type::qasymm8_signed;
+      Operation operation = quantized(op, type, {a, 101}, {b, 7}, {out, 90});
+      operation.a.shape = {256, 1};
+      operation.b->shape = {256};
+      ASSERT_TRUE(equals_reference(operation, codes, codes)) << a << " " << b << " " << out;
     }
   }
 }
