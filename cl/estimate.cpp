@@ -29,8 +29,19 @@ float clamp_weight(double weight) {
   return static_cast<float>(std::copysign(std::clamp(std::abs(weight), 0x1p-40, 0x1p40), weight));
 }
 
+// If the weight is very near a simple fraction, this returns one that is `times` as far from it.
+double exaggerated(double weight, double times) {
+  for (int denominator = 1; times > 1 && denominator <= 1000; ++denominator) {
+    const double fraction = std::round(weight * denominator) / denominator;
+    if (std::abs(weight - fraction) < std::abs(weight) * 0x1p-21)
+      return fraction + (weight - fraction) * times;
+  }
+  return weight;
+}
+
 // Returns the constants with a limit that no residual reaches, so that the table is never used.
-EstimateConstants unguarded_estimate(const ListedOp& op, const Problem& problem) {
+EstimateConstants unguarded_estimate(const ListedOp& op, const Problem& problem,
+                                     double exaggeration = 1) {
   const auto flip = static_cast<std::uint32_t>(-info(problem.cell.a()).min);
   const auto unsigned_zero = [&](const TensorInfo& tensor) {
     return tensor.quantization.zero_point + flip;
@@ -45,11 +56,11 @@ EstimateConstants unguarded_estimate(const ListedOp& op, const Problem& problem)
   const auto [ratio, scale] =
       op.estimate.weights(problem.a().quantization.scale, problem.b().quantization.scale,
                           problem.out.quantization.scale);
-  k.ratio = clamp_weight(ratio);
+  k.ratio = clamp_weight(exaggerated(ratio, exaggeration));
   // Ties must go to an even distance from the zero point. Where that is odd, the codes are counted
   // down from 255, which makes it even.
   const std::uint32_t reverse = unsigned_zero(problem.out) % 2 == 0 ? 0 : 255;
-  k.scale = clamp_weight(reverse == 0 ? scale : -scale);
+  k.scale = clamp_weight(exaggerated(reverse == 0 ? scale : -scale, exaggeration));
   k.out_zero = static_cast<float>(unsigned_zero(problem.out) ^ reverse);
   k.out_flip = (flip ^ reverse) * 0x01010101U;
   k.residual_limit = 1;
@@ -93,6 +104,12 @@ std::optional<EstimateConstants> always_exact_estimate(const ListedOp& op, const
       k.scale = moved(k.scale, scale_ulps);
       if (least_wrong_residual(op, problem, k, table, 0.5F) == 1) return k;
     }
+  }
+  // Scales such as 0.1 and 0.3 put many pairs nearer to a tie than f32 can tell. All that matters
+  // is the side on which they lie, and weights that move them further to that side keep it.
+  for (const double exaggeration : {0x1p12, 0x1p10, 0x1p14}) {
+    const EstimateConstants k = unguarded_estimate(op, problem, exaggeration);
+    if (least_wrong_residual(op, problem, k, table, 0.5F) == 1) return k;
   }
   return std::nullopt;
 }

@@ -49,7 +49,8 @@ khronos::Event Launch::enqueue(const khronos::CommandQueue& queue, const Placeme
   const auto pass_tensor = [&](View view, const Placement& placement, Type type) {
     view.offset = placement.tensor.offset;
     const bool aligned = placement.address % (lanes * size_of(type)) == 0;
-    if (!aligned && view.access != Access::splat) view.access = Access::walk;
+    const bool moves_vectors = view.access == Access::dense || view.access == Access::rows;
+    if (!aligned && moves_vectors) view.access = Access::walk;
     kernel.setArg(argument++, sizeof(cl_mem), static_cast<const void*>(&placement.tensor.buffer));
     kernel.setArg(argument++, view);
   };

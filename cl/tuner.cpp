@@ -60,7 +60,8 @@ TuningKey tuning_key(const Problem& problem) {
     const auto has_access = [&](const View& view) { return view.access == access; };
     return std::ranges::any_of(views.inputs, has_access) || has_access(views.out);
   };
-  const BroadcastKind kind = any(Access::walk)    ? BroadcastKind::irregular
+  const bool is_irregular = any(Access::walk) || any(Access::pattern);
+  const BroadcastKind kind = is_irregular         ? BroadcastKind::irregular
                              : any(Access::splat) ? BroadcastKind::column
                              : any(Access::rows)  ? BroadcastKind::row
                                                   : BroadcastKind::none;

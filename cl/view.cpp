@@ -27,7 +27,12 @@ void set_reciprocal(Axis& axis) {
 Access best_access(const View& view, std::size_t size, std::size_t lanes) {
   const Axis& row = view.axes[0];
   const bool one_row = view.outermost == 0;
-  if (!one_row && row.extent % lanes != 0) return Access::walk;
+  if (!one_row && row.extent % lanes != 0) {
+    const bool repeats = view.outermost == 1 && view.axes[1].stride == 0;
+    // Narrow elements are kept in 8 bytes. A vector has so few of the widest that they are walked.
+    const bool fits = size == 4 ? row.extent < 1024 : row.extent * size <= 8;
+    return repeats && fits ? Access::pattern : Access::walk;
+  }
   if (row.stride == 0) return Access::splat;
   if (row.stride != size) return Access::walk;
   if (one_row) return Access::dense;

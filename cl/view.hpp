@@ -9,10 +9,11 @@
 namespace ew::opencl {
 
 enum class Access : std::uint32_t {
-  dense,  // One wide load or store, at the output's own index.
-  rows,   // One wide load or store, since every vector lies aligned within a row.
-  splat,  // One element, which the whole vector shares.
-  walk,   // Element by element.
+  dense,    // One wide load or store, at the output's own index.
+  rows,     // One wide load or store, since every vector lies aligned within a row.
+  splat,    // One element, which the whole vector shares.
+  walk,     // Element by element.
+  pattern,  // The tensor is one short row, which repeats.
 };
 
 struct Axis {

@@ -25,18 +25,25 @@ FUNCTION double real_result(const Vector* a, const Vector* b, uint lane, double 
   return OP(get_signed_lane(a, 2, lane) * a_scale, get_signed_lane(b, 2, lane) * b_scale);
 }
 
-OUT_OF_LINE uint4 divide(uint4 a_words, uint4 b_words, double a_scale, double b_scale,
-                         double out_scale, uint rounding) {
+// The reciprocal's product is corrected by its remainder, which is exact because the scale has only
+// 24 bits. That gives the correctly rounded quotient.
+OUT_OF_LINE uint4 divide(uint4 a_words, uint4 b_words, Constants k) {
   const Vector a = from_words(a_words);
   const Vector b = from_words(b_words);
+  const double limit = 32769 * k.out_scale;
   Vector out = {{0}};
   foreach (lane, LANES) {
-    const double steps = real_result(&a, &b, lane, a_scale, b_scale) / out_scale;
-    const double size = fmin(fabs(steps), 32769.0);
-    const int below = (int)size;
-    const double rest = size - below;
-    const int whole = rest == 0.5 ? break_tie(below, steps < 0, rounding) : below + (rest > 0.5);
-    set_lane(&out, 2, lane, to_code(whole, steps < 0));
+    const double result = real_result(&a, &b, lane, k.a_scale, k.b_scale);
+    const double size = fabs(result) < limit ? fabs(result) : limit;
+    const double guess = size * k.out_reciprocal;
+    const double steps = fma(fma(-guess, k.out_scale, size), k.out_reciprocal, guess);
+    const double shifted = steps + 0x1p52;
+    const bool negative = as_int2(result).y < 0;
+    const bool leaves_zero = k.rounding == HALF_AWAY || (k.rounding == HALF_UP && !negative);
+    // Rounding half to even went the wrong way only if it moved a tie by this much.
+    const double wrong = k.rounding == HALF_EVEN ? 1 : leaves_zero ? -0.5 : 0.5;
+    const int mend = shifted - 0x1p52 - steps != wrong ? 0 : leaves_zero ? 1 : -1;
+    set_lane(&out, 2, lane, to_code(as_int2(shifted).x + mend, negative));
   }
   return to_words(out);
 }
@@ -54,6 +61,5 @@ FUNCTION Vector compute(Vector a, Vector b, Constants k, global const uchar* tab
     set_lane(&out, 2, lane, clamp(fixed.y, zero - 32768, zero + 32767));
   }
   if (past_tie >= 32) return out;
-  return from_words(
-      divide(to_words(a), to_words(b), k.a_scale, k.b_scale, k.out_scale, k.rounding));
+  return from_words(divide(to_words(a), to_words(b), k));
 }

@@ -2,7 +2,7 @@
 // output in row-major order, whatever the shape, and each tensor is reached in its own way.
 // cl/view.hpp has the host's side of these types.
 
-enum { DENSE, ROWS, SPLAT, WALK };
+enum { DENSE, ROWS, SPLAT, WALK, PATTERN };
 
 typedef struct {
   ulong extent;
@@ -40,7 +40,7 @@ FUNCTION uint lanes_in_output(ItemRange range, uint vector) {
   return clamp((int)(range.left - vector * range.step), 0, LANES);
 }
 
-// Finds the byte offset at which each vector starts. The access must not be WALK.
+// Finds the byte offset at which each vector starts. The access must be DENSE, ROWS or SPLAT.
 FUNCTION void locate_vectors(const View* view, uint size, ItemRange range, ulong* offsets) {
   if (view->access == DENSE) {
     foreach (v, VECTORS) offsets[v] = view->offset + first_of(range, v) * size;
@@ -161,9 +161,60 @@ FUNCTION bool walks(const View* view, ItemRange range, uint vector) {
   return view->access == WALK || !is_whole(range, vector);
 }
 
+// `pattern` holds 8 bytes of a sequence that repeats after `period` bytes. This returns the 8 that
+// start `bytes` later, which must be fewer than a period.
+FUNCTION ulong later_in(ulong pattern, uint period, uint bytes) {
+  return pattern >> (8 * bytes) | pattern << (8 * (period - bytes));
+}
+
+// The index must be below 2^31.
+FUNCTION uint column_of(const Axis* row, uint index) {
+  return index - (mul_hi(index, row->short_reciprocal) >> row->shift) * (uint)row->extent;
+}
+
+// Makes the vectors of a tensor whose access is PATTERN. A row of narrow elements is read only
+// once.
+FUNCTION void repeat_row(global const uchar* buffer, const View* view, uint size, ItemRange range,
+                         Vector* vectors) {
+  const Axis row = view->axes[0];
+  const uint extent = (uint)row.extent;
+  const uint start = column_of(&row, column_of(&row, (uint)(range.first / LANES)) * LANES);
+  buffer += view->offset;
+  if (size == 4) {
+    foreach (v, VECTORS) {
+      uint column = column_of(&row, start + v * range.step);
+      foreach (lane, 4) {
+        vectors[v].word[lane] = (uint)load_element(buffer + column * row.stride, size);
+        column = column + 1 == extent ? 0 : column + 1;
+      }
+    }
+    return;
+  }
+
+  const uint period = extent * size;
+  ulong pattern = 0;
+#pragma unroll 1
+  for (uint i = 0; i < extent; ++i)
+    pattern |= (ulong)load_element(buffer + i * row.stride, size) << (8 * size * i);
+  if (period <= 4) pattern |= pattern << (8 * period);
+  const uint filled = period <= 4 ? 2 * period : period;
+  if (filled < 8) pattern |= pattern << (8 * filled);
+
+  pattern = later_in(pattern, period, start * size);
+  foreach (v, VECTORS) {
+    const ulong next = later_in(pattern, period, column_of(&row, 8 / size) * size);
+    vectors[v] = from_words(as_uint4((ulong2)(pattern, next)));
+    pattern = later_in(pattern, period, column_of(&row, range.step) * size);
+  }
+}
+
 // Loads a work-item's vectors. All the wide loads are started before any of their results is used.
 FUNCTION void load(global const uchar* buffer, const View* view, uint size, ItemRange range,
                    Vector* vectors) {
+  if (size <= 4 && view->access == PATTERN) {
+    repeat_row(buffer, view, size, range, vectors);
+    return;
+  }
   if (view->access != WALK) {
     ulong offsets[VECTORS];
     locate_vectors(view, size, range, offsets);

@@ -135,15 +135,18 @@ TEST(Method, ComparisonWeightsOrderCodesAsTheScalesDo) {
 }
 
 TEST(Method, AnEstimateIsGuardedOnlyWhereSomePairNeedsIt) {
-  const auto guarded = [](float a, float b, float out) {
+  const auto guarded = [](float a, float b, float out, Rounding rounding = Rounding::half_even) {
     const Cell cell = uniform_cell(Op::add, Type::qasymm8);
-    const Arguments arguments = estimate_and_table(*find_listed(cell), problem_of(cell, a, b, out));
+    Problem problem = problem_of(cell, a, b, out);
+    problem.parameters.rounding = rounding;
+    const Arguments arguments = estimate_and_table(*find_listed(cell), problem);
     constexpr std::size_t kResidualLimit = 10;
     return read_as<float>(arguments.constants.data(), kResidualLimit) <= 0.5F;
   };
   EXPECT_FALSE(guarded(0.0253469F, 0.0358099F, 0.0365859F));
   EXPECT_FALSE(guarded(0.5F, 0.5F, 1));
-  EXPECT_TRUE(guarded(0.1F, 0.3F, 0.2F));
+  EXPECT_FALSE(guarded(0.1F, 0.3F, 0.2F));
+  EXPECT_TRUE(guarded(0.5F, 0.5F, 1, Rounding::half_up));
 }
 
 // A 32-bit machine has neither so wide a product nor so large a tensor.
@@ -162,6 +165,17 @@ TEST(View, ReciprocalsDivideExactlyUpTo63Bits) {
   }
 }
 #endif
+
+TEST(View, TakesAShortRepeatedRowAsAPattern) {
+  const auto access = [](Type type, std::int64_t extent, std::int64_t rows = 1) {
+    return make_view({type, {rows, extent}, {extent + 1, 1}}, {100, extent}, 8).access;
+  };
+  EXPECT_EQ(access(Type::u8, 7), Access::pattern);
+  EXPECT_EQ(access(Type::f16, 3), Access::pattern);
+  EXPECT_EQ(access(Type::f32, 5), Access::pattern);
+  EXPECT_EQ(access(Type::f16, 5), Access::walk);
+  EXPECT_EQ(access(Type::u8, 3, 100), Access::walk);
+}
 
 TEST(View, WalksRowsThatA31BitIndexCannotReach) {
   const auto access = [](std::int64_t rows) {
