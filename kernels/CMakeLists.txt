@@ -3,10 +3,10 @@ ew_library(ew_kernels
     configured_kernel.cpp dispatch.cpp operator.cpp threads.cpp
     plan/axis_order.cpp plan/broadcast_plan.cpp plan/tile_copier.cpp plan/tiled_loop.cpp
     plan/transposing_loop.cpp
-    quantized/choose_method.cpp quantized/estimate.cpp quantized/fixed_point.cpp
-    quantized/fixed_point16.cpp quantized/fused_factors.cpp quantized/long_multiply.cpp
-    quantized/requantize.cpp quantized/scale_ratio.cpp quantized/table.cpp
-    quantized/verified_multiplier.cpp
+    quantized/choose_method.cpp quantized/estimate.cpp quantized/exact_ties.cpp
+    quantized/fixed_point.cpp quantized/fixed_point16.cpp quantized/fused_factors.cpp
+    quantized/long_multiply.cpp quantized/requantize.cpp quantized/scale_ratio.cpp
+    quantized/slopes.cpp quantized/table.cpp quantized/verified_multiplier.cpp
   LINK ew_core)
 target_sources(ew_kernels PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/ew/operator.hpp)
 
@@ -54,12 +54,15 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^arm" AND CMAKE_SIZEOF_VOID_P EQUAL 4)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   # -march comes first so that a user's -march=native adds nothing.
   set(avx2 -march=x86-64 -mavx2 -mfma -mf16c)
+  # On x86, GCC does not interleave the vectors of an unrolled loop unless it is asked to.
+  list(APPEND avx2 "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi2)
   ew_cpu_target(avx2 AVX2 ${avx2})
   ew_cpu_target(avx512 AVX512 ${avx512})
   ew_cpu_target(avx512_vbmi AVX512 ${avx512} -mavx512vbmi)
   ew_cpu_target(avx512_vnni AVX512 ${avx512} -mavx512vnni)
   ew_cpu_target(avx512_bf16 AVX512 ${avx512} -mavx512bf16)
+  ew_cpu_target(avx512_fp16 AVX512 ${avx512} -mavx512fp16)
 endif()
 
 ew_test(ew_kernels_tests LINK ew_kernels ew_reference

@@ -22,6 +22,7 @@ namespace avx512 { extern const Target kTarget; }
 namespace avx512_vbmi { extern const Target kTarget; }
 namespace avx512_vnni { extern const Target kTarget; }
 namespace avx512_bf16 { extern const Target kTarget; }
+namespace avx512_fp16 { extern const Target kTarget; }
 // clang-format on
 
 namespace {
@@ -71,8 +72,22 @@ std::vector<UsableIsa> detect() {
   if (__builtin_cpu_supports("avx512vbmi")) targets.push_back({"vbmi", &avx512_vbmi::kTarget});
   if (__builtin_cpu_supports("avx512vnni")) targets.push_back({"vnni", &avx512_vnni::kTarget});
   if (__builtin_cpu_supports("avx512bf16")) targets.push_back({"bf16", &avx512_bf16::kTarget});
+  if (__builtin_cpu_supports("avx512fp16")) targets.push_back({"fp16", &avx512_fp16::kTarget});
 #endif
   return found;
+}
+
+// Whether SVE's kernel is the faster one even where its vectors are no wider than NEON's. This
+// comes from the model of Neoverse V2. NEON loads and stores two vectors at once, which decides the
+// short loops. SVE has more arithmetic, and widens elements as it loads them.
+bool sve_wins_at_128_bits(const Cell& cell) {
+  const Op op = cell.op;
+  if (op == Op::cast) return cell.out == Type::s64 || size_of(cell.out) == 4 * size_of(cell.a());
+  if (is_float(cell.a())) return is_approximate(cell) || op == Op::div || op == Op::reciprocal;
+  if (is_quantized(cell.a())) return is_sum(op) || (op == Op::mul && cell.a() == Type::qsymm16);
+  if (op == Op::div || (op == Op::mul && cell.overflow == Overflow::saturate)) return true;
+  return cell.a() == Type::s64 &&
+         (op == Op::mul || op == Op::abs || op == Op::relu || op == Op::clamp || op == Op::select);
 }
 
 Result<IsaInfo> describe(const Result<const UsableIsa*>& usable) {
@@ -101,6 +116,13 @@ Result<const UsableIsa*> usable_isa(std::optional<Isa> isa) {
   const auto index = static_cast<std::size_t>(*isa);
   if (index >= kIsas.size()) return invalid("the instruction set is not one of ew::Isa");
   return Status(Code::unavailable, std::string(kIsas[index].name) + " needs " + kIsas[index].needs);
+}
+
+Result<const UsableIsa*> isa_for(const Cell& cell, std::optional<Isa> isa) {
+  Result<const UsableIsa*> best = usable_isa(isa);
+  if (isa || !best) return best;
+  const bool is_narrow = (*best)->targets.front().target->vector_bytes() == 16;
+  return is_narrow && !sve_wins_at_128_bits(cell) ? usable_isa(Isa::neon) : best;
 }
 
 }  // namespace ew::cpu

@@ -24,4 +24,7 @@ struct UsableIsa {
 // as long as the program runs.
 Result<const UsableIsa*> usable_isa(std::optional<Isa> isa);
 
+// As `usable_isa`, except that if none is given, this returns the one that is best for the cell.
+Result<const UsableIsa*> isa_for(const Cell& cell, std::optional<Isa> isa);
+
 }  // namespace ew::cpu

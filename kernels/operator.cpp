@@ -79,7 +79,7 @@ Result<Operator> Operator::configure(const Operation& operation, const CpuOption
   Result<Problem> problem = resolve(operation);
   if (!problem) return problem.status();
   if (Status status = check_options(options); !status) return status;
-  const Result<const cpu::UsableIsa*> isa = cpu::usable_isa(options.isa);
+  const Result<const cpu::UsableIsa*> isa = cpu::isa_for(problem->cell, options.isa);
   if (!isa) return isa.status();
   auto kernel = cpu::ConfiguredKernel::create(*problem, **isa, options);
   if (!kernel) return kernel.status();

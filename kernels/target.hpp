@@ -63,11 +63,11 @@ enum Method {
   kF64,                  // Quantizations
   kEstimate,             // Estimate8Params, Estimate16Params or RequantizeParams
   kFixedPoint,           // FixedPointParams, FixedPoint16SumParams or FixedPoint16MulParams
-  kFixedPointExactTies,  // FixedPointParams
+  kFixedPointExactTies,  // FixedPointParams or FixedPoint16SumParams
   kLongMultiply,         // LongMultiplyParams
   kScaleRatio,           // ScaleRatioParams
   kVerifiedInteger,      // VerifiedMulParams or VerifiedMinMaxParams
-  kVerifiedFma,          // VerifiedMulParams or VerifiedEstimateParams
+  kVerifiedFma,          // VerifiedMulParams, VerifiedEstimateParams or Quantizations
   kDequantize,           // Quantizations
   kMethodCount
 };
@@ -99,9 +99,18 @@ using TransposeFunction = void (*)(const void* source, std::ptrdiff_t column_ste
                                    void* destination, std::ptrdiff_t row_step, std::ptrdiff_t rows,
                                    std::ptrdiff_t columns);
 
-// Copies with stores that bypass the caches. Other threads see the result only after a further call
-// with `bytes` of 0, which acts as a fence.
-using NonTemporalCopy = void (*)(const void* source, void* destination, std::size_t bytes);
+inline constexpr std::size_t kCacheLineBytes = 64;
+
+// The part of each input that will be read next. An address need not lie within its tensor.
+struct Lookahead {
+  std::uintptr_t addresses[kKernelInputs];
+  std::size_t steps[kKernelInputs];  // The bytes to prefetch for each cache line that is written.
+};
+
+// Copies with stores that bypass the caches, and prefetches between them. Other threads see the
+// result only after a further call with `bytes` of 0, which acts as a fence.
+using NonTemporalCopy = void (*)(const void* source, void* destination, std::size_t bytes,
+                                 const Lookahead& next);
 
 struct Target {
   std::size_t (*vector_bytes)();

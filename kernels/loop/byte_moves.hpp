@@ -35,19 +35,35 @@ template <class T>
 }
 
 #ifdef __x86_64__
-inline constexpr NonTemporalCopy kNonTemporalCopy = [](const void* source, void* destination,
-                                                       std::size_t bytes) {
+[[gnu::flatten]] inline void copy_past_caches(const void* source, void* destination,
+                                              std::size_t bytes, const Lookahead& next) {
   if (bytes == 0) return _mm_sfence();
   const auto* from = static_cast<const u8*>(source);
   auto* to = static_cast<u8*>(destination);
-  const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(to) % kBytes;
+  const auto copy_plainly = [&](std::size_t i, std::size_t end) {
+    for (; i < end; i += kBytes) {
+      const FirstLanes part{end - i < kBytes ? end - i : kBytes};
+      store(to + i, load_as<u8>(from + i, part), part);
+    }
+  };
+  const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(to) % kCacheLineBytes;
   std::size_t i = to_boundary < bytes ? to_boundary : bytes;
-  if (i > 0) store(to, load_as<u8>(from, FirstLanes{i}), FirstLanes{i});
-  for (; i + kBytes <= bytes; i += kBytes)
-    store_non_temporal(to + i, load_as<u8>(from + i, AllLanes{}));
-  if (const FirstLanes rest{bytes - i}; rest.count > 0)
-    store(to + i, load_as<u8>(from + i, rest), rest);
-};
+  copy_plainly(0, i);
+  Lookahead ahead = next;
+  for (; i + kCacheLineBytes <= bytes; i += kCacheLineBytes) {
+#pragma GCC unroll 3
+    for (std::size_t input = 0; input < kKernelInputs; ++input) {
+      for (std::size_t done = 0; done < ahead.steps[input]; done += kCacheLineBytes)
+        asm("prefetcht0 (%0)" : : "r"(ahead.addresses[input] + done));
+      ahead.addresses[input] += ahead.steps[input];
+    }
+    for (std::size_t done = 0; done < kCacheLineBytes; done += kBytes)
+      store_non_temporal(to + i + done, load_as<u8>(from + i + done, AllLanes{}));
+  }
+  copy_plainly(i, bytes);
+}
+
+inline constexpr NonTemporalCopy kNonTemporalCopy = copy_past_caches;
 #else
 inline constexpr NonTemporalCopy kNonTemporalCopy = nullptr;
 #endif

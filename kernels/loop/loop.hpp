@@ -21,6 +21,8 @@ struct VectorStep {
   static constexpr bool kGivesMask = false;
   static constexpr bool kTakesCondition = false;  // Whether it has a third input, of bytes.
   static constexpr bool kScalar = false;
+  // Whether it has `try_group`, a quicker way to compute and store four vectors, which may refuse.
+  static constexpr bool kTriesGroups = false;
 };
 
 template <class Lane, class T>
@@ -65,6 +67,50 @@ void prefetch_output([[maybe_unused]] const typename S::Out* group) {
 #endif
 }
 
+// Stores four whole vectors. The fixed-width instruction sets narrow integers in fewer steps if
+// they take several vectors at once.
+template <class Lane, class T, class V>
+void store_group(T* to, V r0, V r1, V r2, V r3) {
+#ifndef EW_SIMD_SVE
+  if constexpr (NarrowsTo<V, T>) return store_narrowed(to, r0, r1, r2, r3);
+#endif
+  const std::size_t n = lanes<Lane>();
+  store(to, r0, AllLanes{});
+  store(to + n, r1, AllLanes{});
+  store(to + 2 * n, r2, AllLanes{});
+  store(to + 3 * n, r3, AllLanes{});
+}
+
+// Computes the elements from `i` to `end` one vector at a time.
+template <class S, class Compute>
+void fill_vectors(typename S::Out* out, std::size_t i, std::size_t end, Compute compute) {
+  using Lane = typename S::Lane;
+  for (const std::size_t n = lanes<Lane>(); i < end; i += n) {
+    const FirstLanes part{end - i < n ? end - i : n};
+    if constexpr (S::kGivesMask)
+      store_mask<Lane>(out + i, compute(i, part), part);
+    else
+      store(out + i, compute(i, part), part);
+  }
+}
+
+// Computes one row of a unary step that has `try_group`.
+template <class S, class Load>
+void fill_row_by_groups(const S& step, typename S::Out* out, std::size_t length, Load a) {
+  const std::size_t n = lanes<typename S::Lane>();
+  std::size_t i = 0;
+  for (; length - i >= 4 * n; i += 4 * n) {
+    if (step.try_group(out + i, a(i, AllLanes{}), a(i + n, AllLanes{}), a(i + 2 * n, AllLanes{}),
+                       a(i + 3 * n, AllLanes{}))) [[likely]] {
+      continue;
+    }
+#pragma GCC unroll 1
+    for (std::size_t at = i; at < i + 4 * n; at += n)
+      store(out + at, step(a(at, AllLanes{})), AllLanes{});
+  }
+  fill_vectors<S>(out, i, length, [&](std::size_t at, auto part) { return step(a(at, part)); });
+}
+
 // Computes one row: first in groups of whole vectors, and then the remainder, through the same
 // `compute`. A group is read before any of it is written. The compiler could not arrange that by
 // itself, since the output may be an input.
@@ -89,20 +135,11 @@ void fill_row(typename S::Out* out, std::size_t length, bool large, Compute comp
       if constexpr (S::kGivesMask) {
         store_masks<Lane>(out + i, r0, r1, r2, r3);
       } else {
-        store(out + i, r0, AllLanes{});
-        store(out + i + n, r1, AllLanes{});
-        store(out + i + 2 * n, r2, AllLanes{});
-        store(out + i + 3 * n, r3, AllLanes{});
+        store_group<Lane>(out + i, r0, r1, r2, r3);
       }
     }
   }
-  for (; i < length; i += n) {
-    const FirstLanes part{length - i < n ? length - i : n};
-    if constexpr (S::kGivesMask)
-      store_mask<Lane>(out + i, compute(i, part), part);
-    else
-      store(out + i, compute(i, part), part);
-  }
+  fill_vectors<S>(out, i, length, compute);
 }
 
 template <class S>
@@ -123,7 +160,9 @@ template <class S, RowLayout layout>
   for (std::size_t left = rows.count;;) {
     auto* out = static_cast<typename S::Out*>(out_row);
     with_input<S, layout == kScalarA>(static_cast<const typename S::A*>(a_row), [&](auto a) {
-      if constexpr (std::is_void_v<typename S::B>) {
+      if constexpr (S::kTriesGroups) {
+        fill_row_by_groups(step, out, length, a);
+      } else if constexpr (std::is_void_v<typename S::B>) {
         fill_row<S>(out, length, large, [&](std::size_t i, auto part) { return step(a(i, part)); });
       } else {
         with_input<S, layout == kScalarB>(static_cast<const typename S::B*>(b_row), [&](auto b) {

@@ -27,12 +27,10 @@ Vec<f32> word_to_float(V v) {
     const auto fits = lt(add(as<u32>(v), splat(kBelowZero)), splat(kBelowZero + (1U << 24U)));
     v = select(fits, v, round_to_odd(v, 0xFF));
   }
-  if constexpr (std::is_signed_v<LaneOf<V>>) {
+  if constexpr (std::is_signed_v<LaneOf<V>>)
     return to_float(v);
-  } else {
-    return fma(to_float(as<s32>(shift_right(v, 16))), splat(0x1p16F),
-               to_float(as<s32>(bit_and(v, splat(0xFFFFU)))));
-  }
+  else
+    return unsigned_to_float(v);
 }
 
 inline Words sign_extend(Vec<s32> v) { return make_words(as<u32>(v), as<u32>(shift_right(v, 31))); }
@@ -63,18 +61,11 @@ Vec<f32> s64_to_float(Words words) {
   return word_to_float<To>(as<s32>(low_words(words)));
 }
 
-inline Vec<u32> float_to_u32(Vec<f32> x) {
-  const auto large = le(splat(0x1p31F), x);
-  const Vec<u32> rest =
-      as<u32>(saturate_to_int(select(large, sub(x, splat(0x1p31F)), quick_max(splat(0.0F), x))));
-  return select(large, add(rest, splat(1U << 31U)), rest);
-}
-
 inline Words float_to_s64(Vec<f32> x) {
   const Vec<f32> size = abs(x);
   if (!any(le(as<u32>(splat(0x1p31F)), as<u32>(size)))) return sign_extend(truncate_to_int(x));
   const Vec<f32> upper = round_down(mul(size, splat(0x1p-32F)));
-  const Vec<u32> low = float_to_u32(fma(upper, splat(-0x1p32F), size));
+  const Vec<u32> low = saturate_to_unsigned(fma(upper, splat(-0x1p32F), size));
   const Vec<u32> high = as<u32>(saturate_to_int(upper));
   // To negate, flip all bits and add one, which carries only if the low word is 0.
   const Vec<u32> sign = as<u32>(shift_right(as<s32>(x), 31));
@@ -90,7 +81,7 @@ auto float_to_integer(Vec<f32> x) {
   if constexpr (OneOf<To, s64>) {
     return float_to_s64(x);
   } else if constexpr (OneOf<To, u32>) {
-    return float_to_u32(x);
+    return saturate_to_unsigned(x);
   } else if constexpr (OneOf<To, s32>) {
     return saturate_to_int(x);
   } else {

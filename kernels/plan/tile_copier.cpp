@@ -25,6 +25,7 @@ void copy_rows(const std::byte* from, Steps from_steps, std::byte* to, Steps to_
       std::memcpy(destination, source, static_cast<std::size_t>(length * size));
       continue;
     }
+#pragma GCC unroll 4
     for (std::int64_t i = 0; i < length; ++i) {
       std::memcpy(destination + i * to_steps.element, source + i * from_steps.element, size);
     }

@@ -50,6 +50,7 @@ class TiledLoop {
   RowLayout layout_ = kAllContiguous;
   std::int64_t length_ = 0;  // The number of elements in a tile, a multiple of every period.
   NonTemporalCopy non_temporal_copy_ = nullptr;
+  bool all_in_place_ = true;  // Whether each tensor is contiguous or a scalar.
   bool copies_every_tile_ = false;
   bool copies_only_by_shuffles_ = true;
 };

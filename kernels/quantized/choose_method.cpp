@@ -31,23 +31,24 @@ std::optional<MethodChoice> if_prepared(const Cell& cell, Method method,
 std::optional<MethodChoice> choose_for_sum(const Cell& cell, const Quantizations& quant,
                                            const Target& base) {
   if (cell.a() == Type::qsymm16) {
-    return if_prepared(cell, kFixedPoint, make_fixed_point16_sum(cell, quant));
+    const auto sum = make_fixed_point16_sum(cell, quant);
+    return sum ? std::optional(MethodChoice{cell, sum->method, sum->params}) : std::nullopt;
   }
-  const std::optional<FixedPointChoice> fixed = make_fixed_point(cell, quant);
+  const auto fixed = make_fixed_point(cell, quant);
   if (!fixed) return std::nullopt;
-  if (fixed->ties_are_common) return MethodChoice{cell, kFixedPointExactTies, fixed->params};
-  if (has_method(base, cell, kLongMultiply)) {
+  if (fixed->method == kFixedPoint && has_method(base, cell, kLongMultiply)) {
     if (const auto params = make_long_multiply(cell, quant)) {
       return MethodChoice{cell, kLongMultiply, *params};
     }
   }
-  return MethodChoice{cell, kFixedPoint, fixed->params};
+  return MethodChoice{cell, fixed->method, fixed->params};
 }
 
 std::optional<MethodChoice> choose_for_mul(const Cell& cell, const Quantizations& quant,
                                            const Target& base) {
   if (cell.a() == Type::qsymm16) {
-    return if_prepared(cell, kFixedPoint, make_fixed_point16_mul(quant));
+    const auto fused = if_prepared(cell, kVerifiedFma, find_fused_factors(cell, quant));
+    return fused ? fused : if_prepared(cell, kFixedPoint, make_fixed_point16_mul(quant));
   }
   const auto verified = [&](bool in_integers) {
     return in_integers ? if_prepared(cell, kVerifiedInteger, find_integer_multiplier(cell, quant))
@@ -63,7 +64,7 @@ std::optional<MethodChoice> choose_specialized(const Cell& cell, const Quantizat
   if (is_sum(cell.op)) return choose_for_sum(cell, quant, base);
   if (cell.op == Op::mul) return choose_for_mul(cell, quant, base);
   if (!has_method(base, cell, kVerifiedFma)) return std::nullopt;
-  if (is_min_or_max(cell.op)) {
+  if (has_method(base, cell, kVerifiedInteger)) {
     if (const auto params = find_min_max_multipliers(cell, quant))
       return MethodChoice{cell, kVerifiedInteger, *params};
   }
@@ -96,10 +97,17 @@ MethodChoice choose_unary(const Problem& problem, const Quantizations& quant, Co
   if ((cell.op == Op::relu || cell.op == Op::clamp) && quant.a == quant.out)
     return {.cell = uniform_cell(Op::clamp, info(cell.a()).storage), .clamp = clamp_to(range)};
   if (has_method(base, cell, kTable)) {
-    return {cell, kTable,
-            make_table(cell, quant, range, base.table_entries[index_of(cell)],
-                       problem.parameters.alpha.value_or(0))};
+    const TableEntryFunction real_result = base.table_entries[index_of(cell)];
+    const double alpha = problem.parameters.alpha.value_or(0);
+    const Table table = make_table(cell, quant, range, real_result, alpha);
+    if (has_method(base, cell, kVerifiedInteger)) {
+      if (const auto slopes = find_slopes(cell, quant, table, real_result, alpha))
+        return {cell, kVerifiedInteger, *slopes};
+    }
+    return {cell, kTable, table};
   }
+  if (has_method(base, cell, kVerifiedFma) && products_round_once(cell, quant.a))
+    return {cell, kVerifiedFma, quant};
   if (is_float(cell.out)) return {cell, kDequantize, quant};
   return {cell, kEstimate, make_requantize(cell, quant, range)};
 }

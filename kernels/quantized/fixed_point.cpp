@@ -1,6 +1,5 @@
 // The parameters of ops/quantized/fixed_point.hpp.
 #include <cmath>
-#include <numeric>
 
 #include "kernels/quantized/prepare.hpp"
 
@@ -25,45 +24,10 @@ bool guard_fires_often(const FixedPointParams& params) {
          }) > 0.005;
 }
 
-// Fills in what kFixedPointExactTies needs, if that method is exact for these scales.
-//
-// In some common unit, the scales are integers A, B and O. While those are below 2^40, the
-// definition's sum is exact, and its quotient is a tie only if (x A + y B) / O is one. The excess
-// 2 (x A + y B) - (2 steps - 1) O is 2 O times the distance above the tie; within the guard's
-// window it has to fit 16 bits.
-bool add_exact_excess(const Cell& cell, FixedPointParams& params) {
-  const Quantizations& quant = params.quant;
-  const auto [least, most] = std::minmax({quant.a.scale, quant.b.scale, quant.out.scale});
-  const int last_bit = std::ilogb(least) - 23;
-  if (std::ilogb(most) - last_bit >= 40) return false;
-  const auto whole = [&](double scale) {
-    return static_cast<std::int64_t>(std::ldexp(scale, -last_bit));
-  };
-  const std::int64_t unit =
-      std::gcd(std::gcd(whole(quant.a.scale), whole(quant.b.scale)), whole(quant.out.scale));
-  const std::int64_t a = whole(quant.a.scale) / unit;
-  const std::int64_t b = whole(quant.b.scale) / unit * (cell.op == Op::sub ? -1 : 1);
-  const std::int64_t out = whole(quant.out.scale) / unit;
-  if ((2 * out * params.guard.window) >> params.guard.shift >= 1 << 15) return false;
-
-  const std::int64_t lowest = info(cell.a()).min;
-  const std::int64_t zero_point = quant.out.zero_point;
-  const auto low_bits = [](std::int64_t value) { return static_cast<std::uint16_t>(value); };
-  params.excess = {
-      low_bits(2 * ((lowest - quant.a.zero_point) * a + (lowest - quant.b.zero_point) * b) +
-               (2 * zero_point + 1) * out),
-      low_bits(2 * a), low_bits(2 * b), low_bits(2 * out)};
-  switch (quant.rounding) {
-    case Rounding::half_even: params.tie_down = {low_bits(-zero_point), 1}; break;
-    case Rounding::half_away: params.tie_down = {low_bits(-zero_point - 1), 0x8000}; break;
-    case Rounding::half_up: params.tie_down = {0, 0}; break;
-  }
-  return true;
-}
-
 }  // namespace
 
-std::optional<FixedPointChoice> make_fixed_point(const Cell& cell, const Quantizations& quant) {
+std::optional<SumChoice<FixedPointParams>> make_fixed_point(const Cell& cell,
+                                                            const Quantizations& quant) {
   const auto [factor_a, factor_b] = sum_factors(cell, quant);
   const int shift = fraction_bits(factor_a, factor_b);
   if (shift < kFewestFractionBits) return std::nullopt;
@@ -85,9 +49,8 @@ std::optional<FixedPointChoice> make_fixed_point(const Cell& cell, const Quantiz
   const std::int64_t lowest = info(cell.a()).min;
   const std::int64_t bias = (lowest - quant.a.zero_point) * a + (lowest - quant.b.zero_point) * b +
                             quant.out.zero_point * one + one / 2 + error;
-  FixedPointParams params{quant, {static_cast<std::int32_t>(bias), a, b}, guard, {}, {}};
-  const bool ties_are_common = guard_fires_often(params) && add_exact_excess(cell, params);
-  return FixedPointChoice{params, ties_are_common};
+  FixedPointParams params{quant, {static_cast<std::int32_t>(bias), a, b}, guard, {}};
+  return with_exact_ties(cell, params, guard, guard_fires_often(params));
 }
 
 }  // namespace ew::cpu

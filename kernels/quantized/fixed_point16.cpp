@@ -5,8 +5,8 @@
 
 namespace ew::cpu {
 
-std::optional<FixedPoint16SumParams> make_fixed_point16_sum(const Cell& cell,
-                                                            const Quantizations& quant) {
+std::optional<SumChoice<FixedPoint16SumParams>> make_fixed_point16_sum(const Cell& cell,
+                                                                       const Quantizations& quant) {
   const auto [factor_a, factor_b] = sum_factors(cell, quant);
   // Take the most fraction bits with which each high digit fits 16 bits. Every sum then fits 32.
   const int shift =
@@ -23,7 +23,12 @@ std::optional<FixedPoint16SumParams> make_fixed_point16_sum(const Cell& cell,
 
   // Rounding the weights moves a sum by at most 1/2, and dropping 16 bits loses less than 1. With 2
   // added, the sum is above the true one, and by less than 3.
-  return FixedPoint16SumParams{quant, low, high, (1 << (shift - 1)) + 2, shift, (1 << shift) - 4};
+  const FixedPoint16SumParams params{
+      quant, low, high, (1 << (shift - 1)) + 2, shift, (1 << shift) - kWindow16, {}};
+  const double guarded = share_of_pairs([&](std::int64_t x, std::int64_t y) {
+    return ((((x * a + y * b) >> 16) + params.bias) & params.guard) == 0;
+  });
+  return with_exact_ties(cell, params, {shift, kWindow16}, guarded > 0.01);
 }
 
 std::optional<FixedPoint16MulParams> make_fixed_point16_mul(const Quantizations& quant) {
@@ -36,7 +41,7 @@ std::optional<FixedPoint16MulParams> make_fixed_point16_mul(const Quantizations&
   // loses less than 1, so the bias and the guard are the same as for add and sub.
   return FixedPoint16MulParams{
       quant, static_cast<std::int32_t>(std::lround(std::ldexp(factor, shift + 31))),
-      (1 << (shift - 1)) + 2, shift, (1 << shift) - 4};
+      (1 << (shift - 1)) + 2, shift, (1 << shift) - kWindow16};
 }
 
 }  // namespace ew::cpu

@@ -33,6 +33,11 @@ struct RequantizeParams {
   float factor, safe_distance;
   std::int32_t low, high;
   float low_steps, high_steps;
+  // For 8-bit codes, x * sum_factor + sum_bias is a fixed-point sum with `kRequantizeGuard`, whose
+  // codes are counted from the lowest. Both are 0, which the guard refuses, if no sum can be
+  // trusted.
+  float sum_factor, sum_bias;
+  std::uint8_t lowest_code;
 };
 
 // This is a little more than the two roundings, of the factor and of the product.
@@ -44,6 +49,10 @@ inline constexpr float kRequantizeError = 0x1.1p-23F;
 struct TieGuard {
   std::int32_t shift, window;
 };
+
+// The factor's rounding, the sum's and its truncation each move that sum by at most 1.
+inline constexpr std::int32_t kRequantizeSumError = 3;
+inline constexpr TieGuard kRequantizeGuard = {16, 8};
 
 // The estimate for 8-bit types is scaled by 2^16 and offset by `bias`, which makes it such a sum.
 struct Estimate8Params {
@@ -58,22 +67,26 @@ struct SumWeights {
   std::int32_t bias, a, b;
 };
 
-// The parameters of 8-bit add and sub.
-struct FixedPointParams {
-  Quantizations quant;
-  SumWeights sum;
-  TieGuard guard;
-
-  // Only `kFixedPointExactTies` uses these two. Let n be the sum's integer part. Modulo 2^16, bias
-  // + u * a + v * b - n * out is a multiple of the distance by which the exact result lies above
-  // the tie between n - 1 and n.
+// What `kFixedPointExactTies` adds to a sum. Let n be the sum's integer part, and let u and v be
+// the codes, counted from the lowest if they have 8 bits.
+struct ExactTies {
+  // Modulo 2^16, bias + u * a + v * b - n * out is a multiple of the distance by which the exact
+  // result lies above the tie between n - 1 and n.
   struct {
     std::uint16_t bias, a, b, out;
   } excess;
   // An exact tie rounds down to n - 1 if n + offset has the bit `mask` set.
   struct {
     std::uint16_t offset, mask;
-  } tie_down;
+  } down;
+};
+
+// The parameters of 8-bit add and sub.
+struct FixedPointParams {
+  Quantizations quant;
+  SumWeights sum;
+  TieGuard guard;
+  ExactTies ties;
 };
 
 // The parameters of 8-bit add and sub, with each weight as three signed digits in base 256.
@@ -97,7 +110,11 @@ struct FixedPoint16SumParams {
   Quantizations quant;
   Pair low, high;
   std::int32_t bias, shift, guard;
+  ExactTies ties;
 };
+
+// The window of the qsymm16 sums, which is what their `guard` leaves of the fraction.
+inline constexpr std::int32_t kWindow16 = 4;
 
 // The parameters of qsymm16 mul. The sum is x * y * fraction / 2^31 + bias, and `shift` and `guard`
 // apply to it as above.
@@ -119,7 +136,7 @@ struct VerifiedMulParams {
 };
 
 // The parameters of 8-bit min and max. An input x becomes the output code (x * (whole + fraction /
-// 2^15) + bias) >> shift.
+// 2^15) + bias) >> shift. A unary op that is made of lines applies both factors to its one input.
 struct VerifiedMinMaxParams {
   struct Factor {
     std::int16_t whole, fraction;
@@ -129,8 +146,8 @@ struct VerifiedMinMaxParams {
   std::int16_t bias, shift;
 };
 
-// The parameters of 8-bit min, max, div and prelu. The result in output steps is the op's estimate,
-// rounded half to even.
+// The parameters of min, max, div and prelu, and of qsymm16 mul. The result in output steps is the
+// op's estimate, rounded half to even.
 struct VerifiedEstimateParams {
   ZeroPoints zero;
   float factor_a, factor_b;

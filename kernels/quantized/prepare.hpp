@@ -34,17 +34,31 @@ std::optional<Estimate16Params> make_estimate16(const Cell& cell, const Quantiza
 
 std::optional<Estimate8Params> make_estimate8(const Cell& cell, const Quantizations& quant);
 
-struct FixedPointChoice {
-  FixedPointParams params;
-  // If it is true the method is `kFixedPointExactTies`, and otherwise `kFixedPoint`.
-  bool ties_are_common;
+std::optional<ExactTies> make_exact_ties(const Cell& cell, const Quantizations& quant,
+                                         TieGuard guard);
+
+template <class Params>
+struct SumChoice {
+  Method method;  // It is `kFixedPoint` or `kFixedPointExactTies`.
+  Params params;
 };
-std::optional<FixedPointChoice> make_fixed_point(const Cell& cell, const Quantizations& quant);
+
+template <class Params>
+SumChoice<Params> with_exact_ties(const Cell& cell, Params params, TieGuard guard,
+                                  bool ties_are_common) {
+  const auto ties = ties_are_common ? make_exact_ties(cell, params.quant, guard) : std::nullopt;
+  if (!ties) return {kFixedPoint, params};
+  params.ties = *ties;
+  return {kFixedPointExactTies, params};
+}
+
+std::optional<SumChoice<FixedPointParams>> make_fixed_point(const Cell& cell,
+                                                            const Quantizations& quant);
 
 std::optional<LongMultiplyParams> make_long_multiply(const Cell& cell, const Quantizations& quant);
 
-std::optional<FixedPoint16SumParams> make_fixed_point16_sum(const Cell& cell,
-                                                            const Quantizations& quant);
+std::optional<SumChoice<FixedPoint16SumParams>> make_fixed_point16_sum(const Cell& cell,
+                                                                       const Quantizations& quant);
 
 std::optional<FixedPoint16MulParams> make_fixed_point16_mul(const Quantizations& quant);
 
@@ -53,8 +67,21 @@ std::optional<VerifiedMulParams> find_integer_multiplier(const Cell& cell,
                                                          const Quantizations& quant);
 std::optional<VerifiedMinMaxParams> find_min_max_multipliers(const Cell& cell,
                                                              const Quantizations& quant);
+std::optional<VerifiedMinMaxParams> find_slopes(const Cell& cell, const Quantizations& quant,
+                                                const Table& table, TableEntryFunction real_result,
+                                                double alpha);
 std::optional<VerifiedEstimateParams> find_fused_factors(const Cell& cell,
                                                          const Quantizations& quant);
+
+// Whether rounding the f32 product of any code and the scale again, to f16 or bf16, is harmless.
+bool products_round_once(const Cell& cell, Quantization quantization);
+
+// The multiplier is in units of 2^-15.
+inline VerifiedMinMaxParams::Factor split_factor(std::int64_t multiplier) {
+  const std::int64_t whole = (multiplier + (1 << 14)) >> 15;
+  return {static_cast<std::int16_t>(whole),
+          static_cast<std::int16_t>(multiplier - whole * (1 << 15))};
+}
 
 inline ZeroPoints zero_points(const Quantizations& quant) {
   return {static_cast<std::int16_t>(quant.a.zero_point),

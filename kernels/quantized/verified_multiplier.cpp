@@ -99,10 +99,8 @@ std::optional<VerifiedMinMaxParams::Factor> find_input_multiplier(const Cell& ce
       std::llround(std::ldexp(double{input.scale} / quant.out.scale, bits));
   for (const int offset : kUlpOffsets) {
     const std::int64_t multiplier = nearest + offset;
-    if (!requantizes_as_defined(cell, quant, input, multiplier, bits)) continue;
-    const std::int64_t whole = (multiplier + (1 << 14)) >> 15;
-    return {{static_cast<std::int16_t>(whole),
-             static_cast<std::int16_t>(multiplier - whole * (1 << 15))}};
+    if (requantizes_as_defined(cell, quant, input, multiplier, bits))
+      return split_factor(multiplier);
   }
   return std::nullopt;
 }

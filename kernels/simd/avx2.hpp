@@ -54,6 +54,11 @@ inline Vec<f32> sqrt(Vec<f32> v) { return _mm256_sqrt_ps(v); }
 inline Vec<s32> round_to_int(Vec<f32> v) { return as<s32>(_mm256_cvtps_epi32(v)); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return as<s32>(_mm256_cvttps_epi32(v)); }
 
+// The instruction gives the lowest s32 for NaN and for every value that does not fit.
+inline Vec<s32> saturate_to_int(Vec<f32> v) {
+  return (truncate_to_int(v) ^ as<s32>(le(splat(0x1p31F), v))) & as<s32>(eq(v, v));
+}
+
 // The instructions return their second operand for a NaN or for two zeros.
 inline Vec<f32> quick_min(Vec<f32> a, Vec<f32> b) { return _mm256_min_ps(a, b); }
 inline Vec<f64> quick_min(Vec<f64> a, Vec<f64> b) { return _mm256_min_pd(a, b); }

@@ -115,7 +115,6 @@ inline Vec<f32> round_even(Vec<f32> v) { return _mm512_roundscale_ps(v, _MM_FROU
 inline Vec<f64> round_even(Vec<f64> v) { return _mm512_roundscale_pd(v, _MM_FROUND_NO_EXC); }
 inline Vec<f32> round_down(Vec<f32> v) { return _mm512_floor_ps(v); }
 inline Vec<f32> round_up(Vec<f32> v) { return _mm512_ceil_ps(v); }
-inline Vec<f32> sqrt(Vec<f32> v) { return _mm512_sqrt_ps(v); }
 inline Vec<s32> round_to_int(Vec<f32> v) { return as<s32>(_mm512_cvtps_epi32(v)); }
 inline Vec<s32> truncate_to_int(Vec<f32> v) { return as<s32>(_mm512_cvttps_epi32(v)); }
 inline Vec<f32> scale(Vec<f32> v, Vec<f32> exponent) { return _mm512_scalef_ps(v, exponent); }
@@ -141,6 +140,30 @@ inline Vec<f32> max(Vec<f32> a, Vec<f32> b) { return range_or_nan<5>(a, b); }
 inline constexpr bool kHasScale = true;
 inline constexpr int kRsqrtEstimateBits = 14;
 inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return _mm512_rsqrt14_ps(v); }
+
+// Two corrections of the estimate give the correctly rounded root, in a third of the time that
+// Intel's instruction takes. That is left for the inputs whose remainders would not be exact.
+inline Vec<f32> sqrt(Vec<f32> v) {
+  if (any(lt(add(as<s32>(v), splat(0x00800000)), splat(0x10000000)))) return _mm512_sqrt_ps(v);
+  const Vec<f32> estimate = rsqrt_estimate(v);
+  Vec<f32> root = v * estimate;
+  Vec<f32> half_inverse = estimate * 0.5F;
+  const Vec<f32> error = fma(-root, half_inverse, splat(0.5F));
+  root = fma(root, error, root);
+  half_inverse = fma(half_inverse, error, half_inverse);
+  return fma(fma(-root, root, v), half_inverse, root);
+}
+
+#define EW_HAS_UNSIGNED_CONVERSIONS
+inline Vec<u32> saturate_to_unsigned(Vec<f32> v) {
+  return as<u32>(_mm512_cvttps_epu32(quick_max(v, Vec<f32>{})));
+}
+
+// The fix-up turns a NaN into zero, and leaves every other class of value alone.
+inline Vec<s32> saturate_to_int(Vec<f32> v) {
+  v = _mm512_fixupimm_ps(v, v, raw(splat(0x11111188)), 0);
+  return as<s32>(_mm512_mask_cvttps_epi32(raw(splat(kHighest<s32>)), lt(v, splat(0x1p31F)), v));
+}
 
 template <int side>
 Vec<f64> widen(Vec<f32> v, Side<side>) {

@@ -81,6 +81,38 @@ void store(T* to, V v, Part part) {
     store_packed<kSize>(to, as<u8>(v), part);
 }
 
+template <std::size_t parts, class V, std::size_t... piece>
+V gather_pieces(V v, std::index_sequence<piece...>) {
+  constexpr std::size_t kSegments = kBytes / 16;
+  return __builtin_shufflevector(v, v, (piece % kSegments * parts + piece / kSegments)...);
+}
+
+// Narrowing works within each 16 bytes of a vector. If `parts` vectors were narrowed into this one,
+// this moves its elements into their order.
+template <std::size_t parts, class V>
+V in_order(V v) {
+  using Piece = UnsignedOfSize<16 / parts>;
+  return as<LaneOf<V>>(
+      gather_pieces<parts>(as<Piece>(v), std::make_index_sequence<lanes<Piece>()>()));
+}
+
+template <class V, class T>
+concept NarrowsTo = std::is_integral_v<T> && Integers<V> && sizeof(T) < sizeof(LaneOf<V>);
+
+// Stores the low bits of the lanes of four whole vectors.
+template <class T, class V>
+void store_narrowed(T* to, V r0, V r1, V r2, V r3) {
+  auto* bytes = reinterpret_cast<u8*>(to);
+  if constexpr (sizeof(LaneOf<V>) == 4 * sizeof(T)) {
+    store(bytes, in_order<4>(low_bytes(as<s32>(r0), as<s32>(r1), as<s32>(r2), as<s32>(r3))),
+          AllLanes{});
+  } else {
+    using Lane = Signed<LaneOf<V>>;
+    store(bytes, as<u8>(in_order<2>(low_halves(as<Lane>(r0), as<Lane>(r1)))), AllLanes{});
+    store(bytes + kBytes, as<u8>(in_order<2>(low_halves(as<Lane>(r2), as<Lane>(r3)))), AllLanes{});
+  }
+}
+
 template <std::size_t... lane>
 Words split_words(Vec<u32> first, Vec<u32> second, std::index_sequence<lane...>) {
   return {__builtin_shufflevector(first, second, 2 * lane...),

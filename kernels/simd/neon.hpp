@@ -33,6 +33,9 @@ inline Vec<s32> truncate_to_int(Vec<f32> v) { return vcvtq_s32_f32(v); }
 inline Vec<f32> min(Vec<f32> a, Vec<f32> b) { return vminq_f32(a, b); }
 inline Vec<f32> max(Vec<f32> a, Vec<f32> b) { return vmaxq_f32(a, b); }
 
+#define EW_HAS_UNSIGNED_CONVERSIONS
+inline Vec<u32> saturate_to_unsigned(Vec<f32> v) { return vcvtq_u32_f32(v); }
+
 inline constexpr bool kHasScale = false;
 inline constexpr int kRsqrtEstimateBits = 8;
 inline Vec<f32> rsqrt_estimate(Vec<f32> v) { return vrsqrteq_f32(v); }
@@ -150,6 +153,12 @@ Vec<T> narrow(V left, V right) {
 
 inline Vec<u16> low_halves(Vec<s32> left, Vec<s32> right) {
   return vuzp1q_u16(as<u16>(left), as<u16>(right));
+}
+inline Vec<u8> low_halves(Vec<s16> left, Vec<s16> right) {
+  return vuzp1q_u8(as<u8>(left), as<u8>(right));
+}
+inline Vec<u8> low_bytes(Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
+  return low_halves(as<s16>(low_halves(v0, v1)), as<s16>(low_halves(v2, v3)));
 }
 inline Vec<u16> high_halves(Vec<s32> left, Vec<s32> right) {
   return vuzp2q_u16(as<u16>(left), as<u16>(right));

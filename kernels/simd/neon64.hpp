@@ -31,6 +31,7 @@ inline Vec<f32> narrow(Vec<f64> left, Vec<f64> right) {
 }
 
 #ifdef __ARM_FEATURE_FP16_VECTOR_ARITHMETIC
+#define EW_HAS_F16_ARITHMETIC
 using f16 = float16_t;
 // GCC compares f16 vectors lane by lane unless it is told how.
 inline Vec<u8> eq(Vec<f16> a, Vec<f16> b) { return as<u8>(vceqq_f16(a, b)); }

@@ -11,6 +11,8 @@
 #include "kernels/simd/neon64.hpp"
 #elif defined(EW_SIMD_NEON32)
 #include "kernels/simd/neon32.hpp"
+#elif defined(EW_SIMD_AVX512) && defined(__AVX512FP16__)
+#include "kernels/simd/avx512_fp16.hpp"
 #elif defined(EW_SIMD_AVX512)
 #include "kernels/simd/avx512.hpp"
 #elif defined(EW_SIMD_AVX2)
@@ -107,6 +109,22 @@ template <class V>
 Vec<s32> saturate_to_int(V v) {
   return truncate_to_int(v);
 }
+
+#ifdef EW_HAS_UNSIGNED_CONVERSIONS
+inline Vec<f32> unsigned_to_float(Vec<u32> v) { return to_float(v); }
+#else
+inline Vec<f32> unsigned_to_float(Vec<u32> v) {
+  return fma(to_float(as<s32>(shift_right(v, 16))), splat(0x1p16F),
+             to_float(as<s32>(bit_and(v, splat(0xFFFFU)))));
+}
+
+inline Vec<u32> saturate_to_unsigned(Vec<f32> x) {
+  const auto large = le(splat(0x1p31F), x);
+  const Vec<u32> rest =
+      as<u32>(saturate_to_int(select(large, sub(x, splat(0x1p31F)), quick_max(splat(0.0F), x))));
+  return select(large, add(rest, splat(1U << 31U)), rest);
+}
+#endif
 
 template <class V>
 V subtract_nearest_integer(V v) {

@@ -15,12 +15,6 @@ inline Vec<f32> limit(Vec<f32> v, Vec<f32> low, Vec<f32> high) {
   return as<f32>((near & (as<s32>(low) | kHighest<s32>)) | (as<s32>(high) & kLowest<s32>));
 }
 
-// The instruction gives the lowest s32 for NaN and for every value that does not fit.
-inline Vec<s32> saturate_to_int(Vec<f32> v) {
-  const Vec<s32> whole = select(le(splat(0x1p31F), v), splat(kHighest<s32>), truncate_to_int(v));
-  return select(eq(v, v), whole, Vec<s32>{});
-}
-
 inline Vec<u8> mul(Vec<u8> a, Vec<u8> b) {
   const Vec<u16> x = as<u16>(a);
   const Vec<u16> y = as<u16>(b);
@@ -69,6 +63,12 @@ Vec<T> narrow(V left, V right) {
 
 inline Vec<u16> low_halves(Vec<s32> left, Vec<s32> right) {
   return pack<u16>(left & 0xFFFF, right & 0xFFFF);
+}
+inline Vec<u8> low_halves(Vec<s16> left, Vec<s16> right) {
+  return pack<u8>(left & 0xFF, right & 0xFF);
+}
+inline Vec<u8> low_bytes(Vec<s32> v0, Vec<s32> v1, Vec<s32> v2, Vec<s32> v3) {
+  return pack<u8>(pack<s16>(v0 & 0xFF, v1 & 0xFF), pack<s16>(v2 & 0xFF, v3 & 0xFF));
 }
 
 template <int side>

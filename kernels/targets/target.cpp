@@ -14,6 +14,7 @@
 #include "kernels/ops/quantized/fixed_point16.hpp"
 #include "kernels/ops/quantized/requantize.hpp"
 #include "kernels/ops/quantized/scale_ratio.hpp"
+#include "kernels/ops/quantized/slopes.hpp"
 #include "kernels/ops/quantized/table.hpp"
 #include "kernels/ops/quantized/verified_multiplier.hpp"
 
@@ -32,7 +33,7 @@ template <Type type>
 using Stored = std::tuple_element_t<static_cast<std::size_t>(type), StorageTypes>;
 
 // The exact f16 ops use f16 lanes where the instruction set has f16 arithmetic.
-#if defined(EW_SIMD_SVE) || defined(__ARM_FEATURE_FP16_VECTOR_ARITHMETIC)
+#if defined(EW_SIMD_SVE) || defined(EW_HAS_F16_ARITHMETIC)
 using ExactHalf = f16;
 #else
 using ExactHalf = Half;
@@ -55,7 +56,11 @@ constexpr bool is_implemented() {
 // An extension's target holds only the kernels that the extension improves.
 template <Cell cell>
 constexpr bool in_this_target([[maybe_unused]] Method method) {
-#if defined(EW_SIMD_NEON) && defined(__ARM_FEATURE_FP16_VECTOR_ARITHMETIC)
+#if defined(EW_HAS_F16_ARITHMETIC)
+#ifdef EW_SIMD_AVX512
+  // These are faster in f32 lanes.
+  if (cell.op == Op::div || cell.op == Op::reciprocal || cell.op == Op::sqrt) return false;
+#endif
   return cell.a() == Type::f16 && !is_approximate(cell) && !Arithmetic<cell.op>::kFloatsAsBits &&
          cell.op != Op::select && cell.op != Op::cast;
 #elif defined(EW_HAS_BFLOAT_CONVERSION)
@@ -192,6 +197,10 @@ constexpr const Kernel* binary_16_bit_kernel() {
     return kernel_of<op, FixedPoint16Step<op, FixedPoint16SumParams>>();
   else if constexpr (method == kFixedPoint && op == Op::mul)
     return kernel_of<op, FixedPoint16Step<op, FixedPoint16MulParams>>();
+  else if constexpr (method == kFixedPointExactTies && is_sum(op))
+    return kernel_of<op, ExactTies16Step>();
+  else if constexpr (method == kVerifiedFma && HasEstimate<op> && op != Op::squared_diff)
+    return kernel_of<op, VerifiedEstimateStep<op, s16>>();
   else
     return nullptr;
 }
@@ -200,14 +209,28 @@ constexpr bool is_table(const Cell& cell) {
   return is_unary(cell.op) && kQuantized8.has(cell.a()) && kQuantized8.has(cell.out);
 }
 
+// Returns how many straight lines make up the op's graph, or 0 if it is to use its table. With
+// AVX-512, a table is as fast as a line.
+constexpr int slopes_of([[maybe_unused]] Op op) {
+#ifndef EW_SIMD_AVX512
+  if (op == Op::cast || op == Op::neg) return 1;
+  if (op == Op::relu || op == Op::leaky_relu || op == Op::abs) return 2;
+#endif
+  return 0;
+}
+
 // The unary cells that are not tables are casts, and qsymm16's `relu` and `clamp`, which are casts
 // with narrower limits.
 template <Cell cell, Method method>
 constexpr const Kernel* unary_quantized_kernel() {
   using From = Stored<cell.a()>;
   using To = Stored<cell.out>;
-  if constexpr (is_table(cell))
+  if constexpr (is_table(cell) && method == kVerifiedInteger && slopes_of(cell.op) > 0)
+    return &kKernel<SlopesStep<From, To, slopes_of(cell.op)>>;
+  else if constexpr (is_table(cell))
     return method == kTable ? &kKernel<TableStep> : nullptr;
+  else if constexpr (method == kVerifiedFma && sizeof(From) == 1 && ShortFloat<To>)
+    return &kKernel<DequantizeStep<From, To, false>>;
   else if constexpr (is_float(cell.out))
     return method == kDequantize ? &kKernel<DequantizeStep<From, To>> : nullptr;
   else

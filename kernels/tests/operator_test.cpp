@@ -1,3 +1,5 @@
+#include <sys/prctl.h>
+
 #include <gmock/gmock.h>
 
 #include "kernels/tests/fixtures.hpp"
@@ -228,6 +230,21 @@ TEST_F(OperatorTest, DISABLED_MoreThanTwoToThe31Elements) {
     EXPECT_TRUE(rows_are_right(out, 10));
   }
 }
+
+#ifdef __aarch64__
+TEST(DefaultIsa, IsChosenForEachCellOnlyIfSveIsAsNarrowAsNeon) {
+  if (!probe(Isa::sve)) GTEST_SKIP() << "this CPU has no SVE";
+  const auto is_neon = [](Op op) {
+    return Operator::configure({op, {Type::f32, {8}}}).value().kernel_name() == "neon";
+  };
+  EXPECT_EQ(is_neon(Op::neg), probe()->vector_bytes == 16);
+  const int before = prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK;
+  ASSERT_EQ(prctl(PR_SVE_SET_VL, 16), 16);
+  EXPECT_TRUE(is_neon(Op::neg));
+  EXPECT_FALSE(is_neon(Op::gelu));
+  prctl(PR_SVE_SET_VL, before);
+}
+#endif
 
 }  // namespace
 }  // namespace ew::testing

@@ -137,6 +137,8 @@ TEST_F(PlanTest, AnOutputWrittenPastTheCachesIsWholeAndKeepsToItsRange) {
   for (const Range range :
        {Range{0, 5000}, Range{3, 5}, Range{17, 19001}, Range{kRows * 3 - 2001, kRows * 3}}) {
     EXPECT_TRUE(equals_reference(operation, a, b, range, range.begin == 17 ? 2 : 1));
+    const Operation flat{Op::sub, {Type::u32, {kRows * 3}}, TensorInfo{Type::u32, {1}}};
+    EXPECT_TRUE(equals_reference(flat, a, {1U << 31U}, range));
   }
 }
 

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <numeric>
+#include <span>
 
 #include "kernels/tests/fixtures.hpp"
 
@@ -29,6 +30,7 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   EXPECT_EQ(method(quantized(Op::sub, kType, {0.1F}, {0.3F}, {0.2F})), "/fixed-ties");
   EXPECT_EQ(method(quantized(Op::add, kType, {1}, {1}, {0x1p-20F})), "/f64");
   EXPECT_EQ(method(quantized(Op::sub, Type::qsymm16, {0.3F}, {0.4F}, {0.5F})), "/fixed-point");
+  EXPECT_EQ(method(quantized(Op::add, Type::qsymm16, {0.1F}, {0.3F}, {0.2F})), "/fixed-ties");
   const bool arm = probe()->isa != Isa::avx2 && probe()->isa != Isa::avx512;
   EXPECT_EQ(method(quantized(Op::mul, kType, a, b, out)), arm ? "/proven" : "/proven-fused");
   EXPECT_EQ(method(quantized(Op::mul, kType, a, b, {0.0001234F})), "/estimate");
@@ -39,15 +41,21 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   EXPECT_EQ(method(ties), "/proven");
   EXPECT_EQ(method(quantized(Op::mul, kType, {1}, {1}, {6})), "/f64");
   EXPECT_EQ(method(quantized(Op::mul, Type::qsymm16, {3e-4F}, {4e-4F}, {2e-3F})), "/fixed-point");
-  EXPECT_EQ(method(quantized(Op::mul, Type::qsymm16, {0.3F}, {0.4F}, {0.5F})), "/estimate");
+  EXPECT_EQ(method(quantized(Op::mul, Type::qsymm16, {0.31F}, {0.43F}, {0.5F})), "/estimate");
   EXPECT_EQ(method(quantized(Op::min, kType, a, b, out)), "/proven");
   EXPECT_EQ(method(quantized(Op::min, kType, {1}, {1}, {2})), "/proven-fused");
   EXPECT_EQ(method(quantized(Op::max, kType, {0.1F}, {0.3F}, {0.2F})), "/proven-fused");
   EXPECT_EQ(method(quantized(Op::min, kType, {1}, {1}, {6})), "/estimate");
   for (const Op op : {Op::div, Op::prelu}) {
-    EXPECT_EQ(method(quantized(op, kType, {0.5F}, {0.5F}, {1})), "/proven-fused");
-    EXPECT_EQ(method(quantized(op, kType, a, b, out)), "/estimate");
+    for (const Type type : {kType, Type::qsymm16}) {
+      EXPECT_EQ(method(quantized(op, type, {0.5F}, {0.5F}, {1})), "/proven-fused");
+      EXPECT_EQ(method(quantized(op, type, {0.1F}, {0.3F}, {0.2F})), "/proven-fused");
+    }
+    EXPECT_EQ(method(quantized(op, kType, {1}, {1}, {6})), "/estimate");
   }
+  Operation unary = quantized(Op::abs, kType, a, b, out);
+  unary.b.reset();
+  EXPECT_EQ(method(unary), probe()->isa == Isa::avx512 ? "/table" : "/proven");
   EXPECT_EQ(method(quantized(Op::less, kType, a, b, out)), "/ratio");
   EXPECT_EQ(method(quantized(Op::less, kType, a, a, out)), "");
   EXPECT_EQ(method(quantized(Op::max, kType, a, a, a)), "");
@@ -122,6 +130,32 @@ TEST_F(Quantized, ScalesWithManyTiesEqualTheReferenceOnAllPairs) {
       operation.a.shape = {256, 1};
       operation.b->shape = {256};
       ASSERT_TRUE(equals_reference(operation, codes, codes)) << a << " " << b << " " << out;
+    }
+  }
+}
+
+// Small codes keep products from saturating, and large ones leave the least room beside a tie.
+TEST_F(Quantized, SimpleFractionsEqualTheReferenceOnCodesOfEverySize) {
+  constexpr std::int64_t kCount = 1 << 12;
+  std::mt19937 random(17);
+  const auto codes = [&] {
+    Memory memory = random_memory({Type::qsymm16, {kCount}, {1}}, random);
+    for (std::int16_t& code : std::span(reinterpret_cast<std::int16_t*>(memory.data()), kCount))
+      code = static_cast<std::int16_t>(code >> (random() % 16));
+    return memory;
+  };
+  const Memory x = codes(), y = codes();
+  const int rounds = kAskedRounds != nullptr ? 100 * std::stoi(kAskedRounds) : 24;
+  for (const Op op : {Op::add, Op::sub, Op::mul, Op::div, Op::min, Op::max, Op::prelu}) {
+    for (int round = 0; round < rounds; ++round) {
+      const float base = round % 2 == 0 ? 0.1F : 0.125F;
+      const auto pick = [&] { return Quantization{random_scale(true, base, random)}; };
+      const Quantization a = pick(), b = pick(), out = pick();
+      Operation operation =
+          quantized(op, round % 4 == 3 ? Type::qasymm8 : Type::qsymm16, a, b, out);
+      operation.a.shape = operation.b->shape = {kCount};
+      operation.rounding = static_cast<Rounding>(round % 3);
+      ASSERT_TRUE(equals_reference(operation, x, y)) << "round " << round;
     }
   }
 }

@@ -24,11 +24,12 @@ AVX512 = r"%zmm|%k[0-7]|%[xy]mm(1[6-9]|[23]\d)"
 VBMI = r"^vperm([it]2)?b\s"
 VNNI = r"^vpdp"
 BF16 = r"^(bfcvt|vcvtne2?ps2bf16)"
+FP16 = r"^v(add|sub|mul|div|cmp\w*)ph\s"
 # Scalar float arithmetic, or a result put into one lane.
 SCALAR_WORK = (
     r"^f(add|sub|mul|div|cmpe?|madd)\s+[hsd]\d|^(ins|mov)\s+v\d+\.[bhs]\["
     if ARM
-    else r"^v(add|sub|mul|div|u?comi|min|max)s[sd]\s|^vpinsr[bw]\s"
+    else r"^v(add|sub|mul|div|u?comi|min|max)s[sdh]\s|^vpinsr[bw]\s"
 )
 
 # What each loop must hold, what the target must use somewhere, and what it may never use.
@@ -39,10 +40,11 @@ RULES = {
     "sve": (r"\bz\d+\.", r"^whilelo\s", [SVE2, BF16]),
     "sve2": (r"\bz\d+\.", SVE2, [BF16]),
     "avx2": (r"%ymm", r"^vfmadd", [AVX512, VNNI, BF16]),
-    "avx512": (r"%zmm", r"\{%k[1-7]\}", [VBMI, VNNI, BF16]),
+    "avx512": (r"%zmm", r"\{%k[1-7]\}", [VBMI, VNNI, BF16, FP16]),
     "avx512_vbmi": (r"%zmm", VBMI, [VNNI, BF16]),
     "avx512_vnni": (r"%zmm", VNNI, [VBMI, BF16]),
     "avx512_bf16": (r"%zmm", BF16, [VBMI, VNNI]),
+    "avx512_fp16": (r"%zmm", FP16, [VBMI, VNNI, BF16]),
 }
 if ARM32:
     BRANCH = re.compile(r"^b(?!l\b|lx)\w*\.[nw]\s+([0-9a-f]+) <")

@@ -29,7 +29,7 @@ Result<IsaInfo> probe(Isa isa);
 Result<IsaInfo> probe();
 
 struct CpuOptions {
-  /// By default the best that the CPU has.
+  /// By default the best that the CPU has for the operation.
   std::optional<Isa> isa = {};
   /// The most threads that one `run` uses; 0 leaves it to OpenMP. Without OpenMP there is one.
   int threads = 1;

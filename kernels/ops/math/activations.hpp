@@ -16,24 +16,36 @@ inline Vec<f32> gate(Vec<f32> x, Vec<f32> negative_x, Vec<f32> w, Vec<f32> biase
   return select(negative, scale_down(quotient, biased), quotient);
 }
 
-// Worst error: 2.41 ULP, at -0x1.0a111ap+2.
+// The fraction is scaled by 2^-32, so that its denominator does not overflow before the result is
+// 0. Worst error: 2.44 ULP, at -0x1.0a47d2p+4.
 struct Sigmoid : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
-    const Vec<f32> one = splat(1.0F);
-    const Vec<f32> e = exp_of_negative<Stored>(negative_size(x, -120));
-    return div(select(lt(x, splat(0.0F)), e, one), add(e, one));
+    return div(splat(0x1p-32F), one_plus_exp_of_minus<Stored, -32>(clamp(x, -105, 20)));
   }
   static f64 table_entry(f64 x) { return 1 / (1 + __builtin_exp(-x)); }
 };
 
-// Worst error: 2.67 ULP, at -0x1.9ad81ep+1.
-struct Silu : LongFunction {
+// Mends the lanes in which e^-x would overflow, and no others.
+template <class Stored>
+[[gnu::noinline, gnu::flatten]] static Vec<f32> silu_with_far_tail(Vec<f32> x, Vec<f32> usual) {
+  const Vec<f32> far = clamp(x, -110, -80);
+  const Vec<f32> tail = div(mul(far, splat(0x1p-32F)), one_plus_exp_of_minus<Stored, -32>(far));
+  return select(lt(x, splat(-80.0F)), tail, usual);
+}
+
+// Worst error: 2.40 ULP, at -0x1.0af0b8p+4.
+struct Silu : OpDefaults {
+  static constexpr bool kFloatsAreLong = true;
+
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
-    const Vec<f32> z = negative_size(x, -120);
-    const Vec<f32> biased = biased_exponent(z);
-    return gate(x, z, exp_fraction<Stored>(z, biased), biased);
+    // An f16 has no results in that tail.
+    if constexpr (OneOf<Stored, Half>) x = quick_max(splat(-30.0F), x);
+    const Vec<f32> usual = div(x, one_plus_exp_of_minus<Stored>(quick_min(splat(20.0F), x)));
+    if (!OneOf<Stored, Half> && any(lt(x, splat(-80.0F)))) [[unlikely]]
+      return silu_with_far_tail<Stored>(x, usual);
+    return usual;
   }
   static f64 table_entry(f64 x) { return x / (1 + __builtin_exp(-x)); }
 };
@@ -63,24 +75,38 @@ struct GeluTanh : LongFunction {
   }
 };
 
+// gelu(x) = max(x, 0) - |x| 2^p(|x|). Beyond each type's limit, the last term rounds to zero.
+template <class Stored>
+Vec<f32> short_gelu(Vec<f32> x) {
+  const Vec<f32> positive = quick_max(splat(-0.0F), x);
+  if constexpr (OneOf<Stored, Half>) {
+    const Vec<f32> size = quick_min(splat(5.75F), abs(x));
+    const Vec<f32> p = horner(size, -0x1.000336p0F, -0x1.26805ap0F, -0x1.d7d448p-2F,
+                              -0x1.a6aae4p-5F, 0x1.e16402p-8F, -0x1.4d8362p-11F, 0x1.9bc9d6p-16F);
+    return fma(neg(size), short_exp2(p), positive);
+  } else {
+    const Vec<f32> size = quick_min(splat(14.0F), abs(x));
+    const Vec<f32> p =
+        horner(size, -0x1.00429cp0F, -0x1.24102ep0F, -0x1.e73faap-2F, -0x1.5fabeap-5F,
+               0x1.4e54d4p-8F, -0x1.89b676p-12F, 0x1.000bdep-16F, -0x1.1790fap-22F);
+    return fma(mul(size, short_exp2<32>(p)), splat(-0x1p-32F), positive);
+  }
+}
+
 // gelu(x) = max(x, 0) + gelu(-|x|). With z = -|x| and t = z / (3.125 - 1.25 z), the last term is
 // t (1 + p(t)) e^(-z^2 / 2), in which p is small. Worst error: 3.41 ULP, at -0x1.0dfe2p-4.
 struct Gelu : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
+    if constexpr (ShortFloat<Stored>) return short_gelu<Stored>(x);
     const Vec<f32> z = negative_size(x, -14.5F);
     const Vec<f32> t = div(z, horner(z, 3.125F, -1.25F));
-    const Vec<f32> v = sub(splat(-0.375F), t);
-    const Vec<f32> p = ShortFloat<Stored>
-                           ? horner(v, -0x1.50694ep-4F, -0x1.68099p0F, 0x1.02b54ap0F,
-                                    0x1.072728p-2F, -0x1.55d2acp-1F, -0x1.fa46e4p-3F)
-                           : horner(v, -0x1.50827p-4F, -0x1.680d94p0F, 0x1.03c052p0F,
-                                    0x1.092982p-2F, -0x1.89992p-1F, -0x1.36f748p-2F, 0x1.56a798p-1F,
-                                    0x1.3fc0b2p-1F, -0x1.b24946p-2F, -0x1.81121cp-1F);
+    const Vec<f32> p = horner(sub(splat(-0.375F), t), -0x1.50827p-4F, -0x1.680d94p0F, 0x1.03c052p0F,
+                              0x1.092982p-2F, -0x1.89992p-1F, -0x1.36f748p-2F, 0x1.56a798p-1F,
+                              0x1.3fc0b2p-1F, -0x1.b24946p-2F, -0x1.81121cp-1F);
     const Vec<f32> half = mul(z, splat(-0.5F));
     const Vec<f32> biased = biased_exponent(mul(z, half));
-    const Vec<f32> w = ShortFloat<Stored> ? exp_fraction<Stored>(mul(z, half), biased)
-                                          : exp_fraction_of_product(z, half, splat(0.0F), biased);
+    const Vec<f32> w = exp_fraction_of_product(z, half, splat(0.0F), biased);
     const Vec<f32> factor = fma(t, p, t);
     const Vec<f32> tail = scale_down(with_minus_sign(fma(factor, w, factor)), biased);
     return add(tail, select(lt(x, splat(0.0F)), splat(-0.0F), x));

@@ -22,11 +22,17 @@ Vec<f32> with_exp_parts(Vec<f32> x, Use use) {
       shifted);
 }
 
+// Below this the result is 0. Attention masks make many such inputs, and underflow is slow.
+inline constexpr f32 kExpOfNothing = -104;
+
 inline Vec<f32> exp_full_range(Vec<f32> x) {
-  // At these limits the result is already 0 or infinite.
-  return with_exp_parts(clamp(x, -104.0F, 89.0F), [](Vec<f32> mantissa, Vec<f32> shifted) {
-    return scale(mantissa, sub(shifted, splat(kExpShift)));
-  });
+  const auto vanishes = lt(x, splat(kExpOfNothing));
+  // At 89 the result is already infinite.
+  const Vec<f32> limited = select(vanishes, splat(0.0F), quick_min(splat(89.0F), x));
+  return select(vanishes, splat(0.0F),
+                with_exp_parts(limited, [](Vec<f32> mantissa, Vec<f32> shifted) {
+                  return scale(mantissa, sub(shifted, splat(kExpShift)));
+                }));
 }
 
 [[gnu::noinline, gnu::flatten]] static inline Vec<f32> exp_out_of_line(Vec<f32> x) {
@@ -37,11 +43,15 @@ inline Vec<f32> exp_full_range(Vec<f32> x) {
 inline Vec<f32> exp(Vec<f32> x) {
   if constexpr (kHasScale) return exp_full_range(x);
   // While the result is normal, scaling is an addition to its exponent field.
-  if (any(lt(as<s32>(splat(87.0F)), as<s32>(abs(x))))) [[unlikely]]
-    return exp_out_of_line(x);
-  return with_exp_parts(x, [](Vec<f32> mantissa, Vec<f32> shifted) {
+  const Vec<f32> usual = with_exp_parts(x, [](Vec<f32> mantissa, Vec<f32> shifted) {
     return as<f32>(add(as<s32>(mantissa), shift_left(as<s32>(shifted), 23)));
   });
+  const auto is_far = [](Vec<f32> v) { return any(lt(as<s32>(splat(87.0F)), as<s32>(abs(v)))); };
+  if (!is_far(x)) [[likely]]
+    return usual;
+  const auto vanishes = lt(x, splat(kExpOfNothing));
+  if (is_far(select(vanishes, splat(0.0F), x))) return exp_out_of_line(x);
+  return select(vanishes, splat(0.0F), usual);
 }
 
 struct Exp : OpDefaults {

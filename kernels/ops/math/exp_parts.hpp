@@ -77,9 +77,40 @@ Vec<f32> exp_plus(Vec<f32> z, f32 addend) {
   return fma(power, exp_fraction<Stored>(z, biased), add(power, splat(addend)));
 }
 
-// The ops that are built on these are too long to gain from unrolling.
+// Returns 2^r to 13 bits, for |r| up to 1/2.
+inline Vec<f32> short_exp2_near_zero(Vec<f32> r) {
+  return horner(r, 1.0F, 0x1.62f5fap-1F, 0x1.f00c4cp-3F, 0x1.c2a254p-5F);
+}
+
+// Returns 2^(y + offset) to 13 bits, which serves f16 and bf16. The result must be a normal f32.
+template <int offset = 0>
+Vec<f32> short_exp2(Vec<f32> y) {
+  const Vec<f32> biased = add(y, splat(kExponentBias + offset));
+  const Vec<f32> r = sub(y, sub(biased, splat(kExponentBias + offset)));
+  return mul(power_of_two(biased), short_exp2_near_zero(r));
+}
+
+// Returns (1 + e^-x) 2^offset. Its second term must be a normal f32.
+template <class Stored, int offset = 0>
+Vec<f32> one_plus_exp_of_minus(Vec<f32> x) {
+  constexpr f32 kOne = __builtin_bit_cast(f32, (127 + offset) << 23);
+  const Vec<f32> biased = fma(x, splat(-0x1.715476p0F), splat(kExponentBias + offset));
+  const Vec<f32> minus_n = sub(splat(kExponentBias + offset), biased);
+  const Vec<f32> power = power_of_two(biased);
+  if constexpr (ShortFloat<Stored>) {
+    const Vec<f32> r = fma(x, splat(-0x1.715476p0F), minus_n);
+    return fma(power, short_exp2_near_zero(r), splat(kOne));
+  }
+  const Vec<f32> r = fma(minus_n, splat(kRestOfLn2), fma(minus_n, splat(kShortLn2), neg(x)));
+  return fma(power, expm1_near_zero<f32>(r), add(power, splat(kOne)));
+}
+
+// The ops that are built on these are long chains of dependent instructions. An x86 core overlaps
+// few such chains by itself, so there the loop is unrolled, and the compiler interleaves them.
 struct LongFunction : OpDefaults {
+#ifndef __x86_64__
   static constexpr bool kFloatsAreLong = true;
+#endif
 };
 
 }  // namespace ew::cpu::EW_TARGET

@@ -1,7 +1,7 @@
 // The sine and the cosine.
 #pragma once
 
-#include "kernels/ops/op_defaults.hpp"
+#include "kernels/ops/math/exp_parts.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
@@ -59,9 +59,7 @@ struct Sin : OpDefaults {
 
 // |x| = (n - 1/2) pi + r, and cos x = (-1)^n sin r. Lanes above 2^20 in size take a slow path.
 // Coefficients: activations.sollya. Worst error: 2.00 ULP, at 0x1.d8ac4ep-4.
-struct Cos : OpDefaults {
-  static constexpr bool kFloatsAreLong = true;
-
+struct Cos : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
     const Vec<f32> size = abs(x);

@@ -10,7 +10,7 @@ inline constexpr f32 kNaN = std::numeric_limits<f32>::quiet_NaN();
 
 // Returns a mask of the lanes that are negative, zero, subnormal, infinite or NaN.
 inline auto not_positive_normal(Vec<f32> x) {
-  return le(splat<u32>(0x7F000000), sub(as<u32>(x), splat<u32>(0x00800000)));
+  return lt(add(as<s32>(x), splat(0x00800000)), splat(0x01000000));
 }
 
 // Calls `use(m, e)`, where x = m 2^e and low <= m < 2 low, for a positive normal x.

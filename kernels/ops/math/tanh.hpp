@@ -4,21 +4,24 @@
 
 namespace ew::cpu::EW_TARGET {
 
-// For f32 this is a polynomial near 0, and 1 - 2 / (e^2x + 1) elsewhere.
-// Coefficients: activations.sollya. Worst error: 1.20 ULP, at 0x1.409124p-1.
+// For f32 this is -e / (e + 2), with e = e^-2|x| - 1. For f16 and bf16 it is seven terms of
+// Lambert's continued fraction, which reach 1 at the limit. Worst error: 1.95 ULP, at
+// 0x1.09e4c2p-1.
 struct Tanh : LongFunction {
   template <class Stored>
   static Vec<f32> floats(Vec<f32> x) {
-    const Vec<f32> size = quick_min(splat(10.0F), abs(x));
     if constexpr (ShortFloat<Stored>) {
-      const Vec<f32> e = exp_plus<Stored>(add(size, size), -1);
-      return with_sign_of(div(e, add(e, splat(2.0F))), x);
+      const Vec<f32> z = clamp(x, -4.97F, 4.97F);
+      const Vec<f32> square = mul(z, z);
+      return div(mul(z, horner(square, 135135, 17325, 378, 1)),
+                 horner(square, 135135, 62370, 3150, 28));
     }
-    const Vec<f32> far = sub(splat(1.0F), div(splat(2.0F), exp_plus<f32>(add(size, size), 1)));
-    const Vec<f32> square = mul(size, size);
-    const Vec<f32> p = horner(square, -0x1.555532p-2F, 0x1.110704p-3F, -0x1.b838ap-5F,
-                              0x1.5211c4p-6F, -0x1.758facp-8F);
-    return with_sign_of(select(lt(size, splat(0.625F)), fma(mul(p, square), size, size), far), x);
+    const Vec<f32> z = negative_size(x, -10);
+    const Vec<f32> biased = biased_exponent(add(z, z));
+    const Vec<f32> power = power_of_two(biased);
+    const Vec<f32> w = exp_fraction<f32>(add(z, z), biased);
+    const Vec<f32> e = fma(power, w, sub(power, splat(1.0F)));
+    return with_sign_of(abs(div(e, fma(power, w, add(power, splat(1.0F))))), x);
   }
   static f64 table_entry(f64 x) { return __builtin_tanh(x); }
 };

@@ -47,9 +47,19 @@ struct FixedPointStep : VectorStep<T, T, T, T, true> {
   const Quantizations& quant;
 };
 
+// Returns a mask of the lanes whose exact result rounds to n - 1 and not to n, which holds only for
+// those in the guard's window. There the exact distance from the tie is small, so 16-bit arithmetic
+// that wraps still gives all of it.
+inline auto rounds_down(const ExactTies& ties, Vec<u16> u, Vec<u16> v, Vec<u16> n) {
+  Vec<u16> excess = add(splat(ties.excess.bias), mul(u, splat(ties.excess.a)));
+  excess = sub(add(excess, mul(v, splat(ties.excess.b))), mul(n, splat(ties.excess.out)));
+  const Vec<u16> tie_down =
+      min(bit_and(add(n, splat(ties.down.offset)), splat(ties.down.mask)), splat<u16>(1));
+  return lt(as<s16>(excess), as<s16>(tie_down));
+}
+
 // This step is for scales that make ties so common that most vectors would be recomputed. It
-// decides every tie in integers, with no branch. Near a tie the exact distance from it is small, so
-// 16-bit arithmetic that wraps still gives all of it.
+// decides every tie in integers, with no branch.
 template <class T>
 struct ExactTiesStep : VectorStep<T, T, T, T, true> {
   using Params = FixedPointParams;
@@ -59,12 +69,7 @@ struct ExactTiesStep : VectorStep<T, T, T, T, true> {
     const Vec<s32> left = weighted_sum(params.sum, u, v, kLeft);
     const Vec<s32> right = weighted_sum(params.sum, u, v, kRight);
     const Vec<u16> n = as<u16>(whole_parts(params.guard, left, right));
-    Vec<u16> excess = add(splat(params.excess.bias), mul(u, splat(params.excess.a)));
-    excess = sub(add(excess, mul(v, splat(params.excess.b))), mul(n, splat(params.excess.out)));
-    const Vec<u16> tie_down = min(
-        bit_and(add(n, splat(params.tie_down.offset)), splat(params.tie_down.mask)), splat<u16>(1));
-    const auto down =
-        both(in_window(params.guard, left, right), lt(as<s16>(excess), as<s16>(tie_down)));
+    const auto down = both(in_window(params.guard, left, right), rounds_down(params.ties, u, v, n));
     return as<s16>(select(down, sub(n, splat<u16>(1)), n));
   }
 

@@ -2,7 +2,7 @@
 // parameters.
 #pragma once
 
-#include "kernels/ops/quantized/f64.hpp"
+#include "kernels/ops/quantized/fixed_point.hpp"
 
 namespace ew::cpu::EW_TARGET {
 
@@ -38,6 +38,26 @@ struct FixedPoint16Step : VectorStep<s16, s16, s16, s16, true> {
 
   const Params params;  // This copy stays in registers as long as its address is not taken.
   const Quantizations& quant;
+};
+
+// This step is for the scales of add and sub that make ties common. Its two candidates differ only
+// in a lane that is near a tie and does not saturate.
+struct ExactTies16Step : VectorStep<s16, s16, s16, s16, true> {
+  using Params = FixedPoint16SumParams;
+  explicit ExactTies16Step(const Params& given) : params(given) {}
+
+  Vec<s16> operator()(Vec<s16> a, Vec<s16> b) const {
+    const auto codes = [&](Vec<s32> left, Vec<s32> right) {
+      return narrow<s16>(shift_right(left, params.shift), shift_right(right, params.shift));
+    };
+    const Vec<s32> left = fixed_point16_result(params, a, b, kLeft);
+    const Vec<s32> right = fixed_point16_result(params, a, b, kRight);
+    const Vec<s16> upper = codes(left, right);
+    const Vec<s16> lower = codes(sub(left, splat(kWindow16)), sub(right, splat(kWindow16)));
+    return select(rounds_down(params.ties, as<u16>(a), as<u16>(b), as<u16>(upper)), lower, upper);
+  }
+
+  const Params params;
 };
 
 }  // namespace ew::cpu::EW_TARGET

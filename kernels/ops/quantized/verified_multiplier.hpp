@@ -1,4 +1,4 @@
-// 8-bit quantized ops by one multiplication, with no test for ties.
+// Quantized ops by one multiplication, with no test for ties.
 // quantized/verified_multiplier.cpp or quantized/fused_factors.cpp has checked that it rounds every
 // possible input as the definition does.
 #pragma once
@@ -39,20 +39,20 @@ struct VerifiedMulStep : VectorStep<T, T, T, T, true> {
   const VerifiedMulParams params;
 };
 
+inline Vec<s16> times_factor(Vec<s16> x, VerifiedMinMaxParams::Factor factor) {
+  return add(mul_fraction(x, factor.fraction), mul(x, splat(factor.whole)));
+}
+
 // Requantizing preserves order, so each input is requantized first and the op is applied after.
 template <Op op, class T>
 struct VerifiedMinMaxStep : VectorStep<T, T, T, T, true> {
   using Params = VerifiedMinMaxParams;
   explicit VerifiedMinMaxStep(const VerifiedMinMaxParams& given) : params(given) {}
 
-  static Vec<s16> scaled(Vec<s16> x, VerifiedMinMaxParams::Factor factor) {
-    return add(mul_fraction(x, factor.fraction), mul(x, splat(factor.whole)));
-  }
-
   Vec<T> operator()(Vec<T> a, Vec<T> b) const {
     const auto side = [&](auto which) {
-      const Vec<s16> x = scaled(subtract_zero_point<T>(a, params.zero.a, which), params.a);
-      const Vec<s16> y = scaled(subtract_zero_point<T>(b, params.zero.b, which), params.b);
+      const Vec<s16> x = times_factor(subtract_zero_point<T>(a, params.zero.a, which), params.a);
+      const Vec<s16> y = times_factor(subtract_zero_point<T>(b, params.zero.b, which), params.b);
       return shift_right(
           add(Arithmetic<op>::template integers<Overflow::wrap>(x, y), splat(params.bias)),
           params.shift);
@@ -68,26 +68,26 @@ struct VerifiedEstimateStep : VectorStep<T, T, T, T, true> {
   using Params = VerifiedEstimateParams;
   explicit VerifiedEstimateStep(const VerifiedEstimateParams& given) : params(given) {}
 
-  // The low 16 bits of each lane of the result hold the rounded number of output steps.
-  template <int side>
-  Vec<s32> steps(Vec<s16> x, Vec<s16> y, Side<side> which) const {
-    const Vec<f32> sum = Arithmetic<op>::estimate(to_float(widen(x, which)),
-                                                  to_float(widen(y, which)), splat(params.factor_a),
-                                                  splat(params.factor_b), splat(kRoundingBias));
-    if constexpr (is_min_or_max(op))
-      return as<s32>(sum);
-    else
-      return as<s32>(clamp(sum, kRoundingBias - 512, kRoundingBias + 512));
+  // Returns the codes, not yet saturated. The bits of a positive float rise with its value.
+  Vec<s32> codes(Vec<f32> x, Vec<f32> y) const {
+    Vec<f32> sum = Arithmetic<op>::estimate(x, y, splat(params.factor_a), splat(params.factor_b),
+                                            splat(kRoundingBias));
+    if constexpr (!is_min_or_max(op)) sum = quick_max(splat(0.0F), sum);
+    return sub(as<s32>(sum), splat(__builtin_bit_cast(s32, kRoundingBias) - params.zero.out));
   }
 
   Vec<T> operator()(Vec<T> a, Vec<T> b) const {
-    const auto side = [&](auto which) {
-      const Vec<s16> x = subtract_zero_point<T>(a, params.zero.a, which);
-      const Vec<s16> y = subtract_zero_point<T>(b, params.zero.b, which);
-      return add(as<s16>(low_halves(steps(x, y, kLeft), steps(x, y, kRight))),
-                 splat(params.zero.out));
-    };
-    return narrow<T>(side(kLeft), side(kRight));
+    if constexpr (sizeof(T) == 2) {
+      return in_s32_lanes<T>(
+          a, b, [&](Vec<s32> x, Vec<s32> y) { return codes(to_float(x), to_float(y)); });
+    } else {
+      const auto quarter = [&](auto half, auto which) {
+        return codes(steps_in_f32<T>(a, params.zero.a, half, which),
+                     steps_in_f32<T>(b, params.zero.b, half, which));
+      };
+      return narrow<T>(narrow<s16>(quarter(kLeft, kLeft), quarter(kLeft, kRight)),
+                       narrow<s16>(quarter(kRight, kLeft), quarter(kRight, kRight)));
+    }
   }
 
   const VerifiedEstimateParams params;
