@@ -60,7 +60,7 @@ std::string file_text(BenchContext context, const std::vector<Contender>& conten
   }
   for (const Contender& contender : contenders) {
     const BackendInfo info = contender.backend->info();
-    context.backends.push_back({contender.name, contender.origin != Origin::builtin, info.version,
+    context.backends.push_back({contender.name, !is_ours(contender.origin), info.version,
                                 info.vector_bytes, info.features, info.device,
                                 contender.baseline_of});
   }

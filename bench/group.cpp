@@ -37,7 +37,7 @@ std::shared_ptr<Prepared> add_checked_kernel(Group& group, const Contender& cont
                                              const Tensors& tensors, const Conditions& conditions) {
   Subject& subject = group.subjects.emplace_back(
       Subject{benchmark_name(contender.name, group.benchmark, conditions.threads), contender.name,
-              contender.origin != Origin::builtin});
+              !is_ours(contender.origin)});
   if (const Status covered = check_scales(conditions.contract, group.benchmark.problem); !covered) {
     subject.status = {Code::unsupported, covered.reason()};  // No output could be checked.
     return nullptr;

@@ -46,7 +46,7 @@ else()
 endif()
 
 if(EXISTS "${EW_PEERS_ROOT}")
-  foreach(name arm_compute arm_compute_core benchmark cpuinfo pthreadpool XNNPACK)
+  foreach(name arm_compute arm_compute_core benchmark cpuinfo pthreadpool sleef XNNPACK)
     # The soname is the shortest of a library's versioned names, and so sorts first.
     file(GLOB names ${EW_PEERS_ROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/lib${name}.so.*)
     list(POP_FRONT names soname)

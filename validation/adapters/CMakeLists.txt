@@ -1,5 +1,5 @@
 # Other people's libraries as plug-ins, each a module that ewcheck finds by its name.
-option(EW_BUILD_ADAPTERS "Build an adapter for each of ACL, XNNPACK and Eigen that is found" ON)
+option(EW_BUILD_ADAPTERS "Build an adapter for each of ACL, XNNPACK, Eigen and SLEEF that is found" ON)
 add_custom_target(ew_adapters)
 add_custom_target(ew_tested_adapters)  # It leaves out Eigen's second build, which is slow to compile.
 if(NOT EW_BUILD_ADAPTERS)
@@ -105,6 +105,32 @@ if(xnnpack_source)
   ew_adapter(xnnpack ${xnnpack_source} "${version}")
 endif()
 
+set(avx2 -mavx2 -mfma -mf16c)
+set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+set(avx2_features "avx2 fma f16c")
+set(avx512_features "${avx2_features} avx512f avx512bw avx512dq avx512vl")
+
+find_path(EW_SLEEF_DIR sleef.h ${search})
+find_library(EW_SLEEF sleef ${search})
+if(NOT EW_SLEEF_DIR OR NOT EW_SLEEF OR CMAKE_SIZEOF_VOID_P EQUAL 4)
+  message(STATUS "The sleef adapter is off: it needs SLEEF, on x86-64 or AArch64")
+else()
+  ew_peer(sleef INCLUDE ${EW_SLEEF_DIR} LINK ${EW_SLEEF})
+  file(STRINGS ${EW_SLEEF_DIR}/sleef.h version REGEX "^#define SLEEF_VERSION_")
+  list(TRANSFORM version REPLACE "^.* " "")
+  list(JOIN version . version)
+  set(builds avx2 avx512)
+  if(is_arm)
+    set(builds neon)
+  endif()
+  foreach(build ${builds})
+    ew_adapter(sleef-${build} sleef ${version})
+    target_compile_options(ew_adapter_sleef-${build} PRIVATE ${${build}})
+    target_compile_definitions(ew_adapter_sleef-${build}
+      PRIVATE EW_CPU_FEATURES="${${build}_features}")
+  endforeach()
+endif()
+
 # -O3, since Eigen leaves comparisons and narrow integers to the compiler's vectoriser; -fwrapv,
 # since it leaves signed overflow to the compiler too.
 function(ew_eigen_adapter build features)
@@ -135,10 +161,8 @@ else()
     ew_eigen_adapter(fp16 "fp16" -march=armv8.2-a+fp16)
   else()
     # Eigen 3.4.0 notices -mf16c under Clang alone, and otherwise converts f16 in software.
-    set(avx2 -mavx2 -mfma -mf16c -DEIGEN_HAS_FP16_C=)
-    ew_eigen_adapter(avx2 "avx2 fma f16c" ${avx2})
-    ew_eigen_adapter(avx512 "avx2 fma f16c avx512f avx512bw avx512dq avx512vl" ${avx2}
-      -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+    ew_eigen_adapter(avx2 "${avx2_features}" ${avx2} -DEIGEN_HAS_FP16_C=)
+    ew_eigen_adapter(avx512 "${avx512_features}" ${avx512} -DEIGEN_HAS_FP16_C=)
     # clang-tidy is slow on Eigen, and sees the same code in the other build.
     set_target_properties(ew_adapter_eigen-avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()

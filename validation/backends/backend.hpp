@@ -120,10 +120,15 @@ class Backend {
   virtual JobDeclaration declaration_for(const Problem& /*problem*/) { return {}; }
 };
 
-enum class Origin { builtin, adapter, plugin, oracle, runtime };
+// The `automatic` back end takes each cell from one of the built-in ones, as the library does.
+enum class Origin { builtin, adapter, plugin, oracle, runtime, automatic };
+
+constexpr bool is_ours(Origin origin) {
+  return origin == Origin::builtin || origin == Origin::automatic;
+}
 
 constexpr bool runs_only_when_named(Origin origin) {
-  return origin == Origin::oracle || origin == Origin::runtime;
+  return origin == Origin::oracle || origin == Origin::runtime || origin == Origin::automatic;
 }
 
 // A back end that has not been touched yet, so the parent process may hold it.

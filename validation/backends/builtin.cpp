@@ -55,6 +55,7 @@ std::vector<BackendEntry> builtin_backends(const BackendSettings& settings) {
     entries.push_back(cpu_backend(isa, !settings.base_isa));
   }
   entries.push_back(opencl_backend(settings));
+  entries.push_back(cpu_backend(std::nullopt, !settings.base_isa));
   return entries;
 }
 

@@ -39,7 +39,8 @@ Result<std::unique_ptr<Prepared>> as_prepared(Result<Operator> configured) {
 
 class CpuBackend : public Backend {
  public:
-  CpuBackend(IsaInfo isa, bool extensions) : isa_(std::move(isa)), extensions_(extensions) {}
+  CpuBackend(std::optional<Isa> asked, IsaInfo isa, bool extensions)
+      : asked_(asked), isa_(std::move(isa)), extensions_(extensions) {}
 
   BackendInfo info() const override {
     BackendInfo info;
@@ -64,10 +65,11 @@ class CpuBackend : public Backend {
  private:
   CpuOptions options_for(const Cell& cell, Threading threading) const {
     const Terms& terms = contract_.of(cell);
-    return {isa_.isa,    threading.threads,      threading.grain,
+    return {asked_,      threading.threads,      threading.grain,
             extensions_, allows_flushing(terms), allows_inexact_divide(terms)};
   }
 
+  std::optional<Isa> asked_;
   IsaInfo isa_;
   bool extensions_;
   Contract contract_;
@@ -75,15 +77,17 @@ class CpuBackend : public Backend {
 
 }  // namespace
 
-BackendEntry cpu_backend(Isa isa, bool extensions) {
-  return {std::string(name(isa)), [=]() -> Result<std::unique_ptr<Backend>> {
-            const Result<IsaInfo> info = probe(isa);
-            if (!info) return info.status();
-            if (isa == Isa::sve || isa == Isa::sve2) {
-              if (Status status = check_sve_emulation(); !status) return status;
-            }
-            return {std::make_unique<CpuBackend>(*info, extensions)};
-          }};
+BackendEntry cpu_backend(std::optional<Isa> isa, bool extensions) {
+  const auto open = [=]() -> Result<std::unique_ptr<Backend>> {
+    const Result<IsaInfo> info = isa ? probe(*isa) : probe();
+    if (!info) return info.status();
+    if (info->isa == Isa::sve || info->isa == Isa::sve2) {
+      if (Status status = check_sve_emulation(); !status) return status;
+    }
+    return {std::make_unique<CpuBackend>(isa, *info, extensions)};
+  };
+  if (!isa) return {"auto", open, Origin::automatic};
+  return {std::string(name(*isa)), open};
 }
 
 }  // namespace ew

@@ -6,6 +6,7 @@
 
 namespace ew {
 
-BackendEntry cpu_backend(Isa isa, bool extensions);
+// Without an instruction set this is `auto`, which leaves the choice to the library.
+BackendEntry cpu_backend(std::optional<Isa> isa, bool extensions);
 
 }  // namespace ew

@@ -32,7 +32,9 @@ std::vector<Adapter> adapters() {
            "libeigen3-dev",
            "eigen",
            {"eigen-avx512", "eigen-avx2", "eigen-fp16", "eigen-neon"}},
-          {"eigen-avx2", "libeigen3-dev, for x86-64", "eigen", {"eigen-avx2"}}};
+          {"eigen-avx2", "libeigen3-dev, for x86-64", "eigen", {"eigen-avx2"}},
+          {"sleef", "libsleef-dev", "sleef", {"sleef-avx512", "sleef-avx2", "sleef-neon"}},
+          {"sleef-avx2", "libsleef-dev, for x86-64", "sleef", {"sleef-avx2"}}};
 }
 
 Result<std::unique_ptr<Backend>> open_adapter(const Adapter& adapter) {
@@ -71,13 +73,15 @@ std::string inspect_python_plugin(const std::string& path) {
   return found ? " " + *found : found.status().reason();
 }
 
-// The name under which a back end of the plug-in at this position is listed. Oracles and runtimes
-// are newer than the first release, so they give way to a plug-in that has their name.
+// The name under which a back end of the plug-in at this position is listed. A back end that is
+// newer than the first release gives way to a plug-in that has its name.
 std::string claim_name(std::vector<BackendEntry>& entries, const std::string& declared,
                        int position) {
   const auto taken = std::ranges::find(entries, declared, &BackendEntry::name);
   if (taken == entries.end()) return declared;
-  if (!runs_only_when_named(taken->origin)) return fmt::format("{}@{}", declared, position);
+  const bool is_newer = runs_only_when_named(taken->origin) ||
+                        (taken->origin == Origin::adapter && declared.starts_with("sleef"));
+  if (!is_newer) return fmt::format("{}@{}", declared, position);
   taken->name += "@0";
   return declared;
 }

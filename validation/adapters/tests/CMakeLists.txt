@@ -20,7 +20,7 @@ else()
 endif()
 
 set(built)
-foreach(library acl xnnpack xnnpack_2022 eigen)
+foreach(library acl xnnpack xnnpack_2022 eigen sleef)
   if(TARGET ew_peer_${library})
     list(APPEND built ${library})
   endif()

@@ -185,7 +185,8 @@ TEST(Neon, A11_QuantizingWraps) {
 }
 
 TEST(Neon, A12_TiesDifferBetweenBodyAndTail) {
-  EXPECT_EQ(ends_of<NEPReluLayer>({{QASYMM8, 8, {0.5F, 10}}, {QASYMM8, 5, {0.5F}}, {QASYMM8, 0, {1, 10}}}),
+  EXPECT_EQ(ends_of<NEPReluLayer>(
+                {{QASYMM8, 8, {0.5F, 10}}, {QASYMM8, 5, {0.5F}}, {QASYMM8, 0, {1, 10}}}),
             (Ends{8, 7}));
 }
 

@@ -9,6 +9,7 @@ import pytest
 
 SOURCES = os.environ["EW_ADAPTERS"].split(",")
 BUILT = [source.removesuffix("_2022") for source in SOURCES]
+WITH_ARITHMETIC = [adapter for adapter in BUILT if adapter != "sleef"]
 
 EXACT = {
     "acl": [
@@ -35,8 +36,9 @@ EXACT = {
         "--op leaky_relu,square,floor,ceil,select --type f32,bf16",
         "--op cast --type u8,s16,bool",
     ],
+    "sleef": ["--op exp,erf --type f32"],
 }
-CELLS = {"xnnpack": 182, "xnnpack_2022": 45, "eigen": 281}
+CELLS = {"xnnpack": 182, "xnnpack_2022": 45, "eigen": 281, "sleef": 8}
 ACL_CELLS = {"20": 157, "24": 156, "53": 203}  # By version. Debian's builds have no f16.
 
 
@@ -98,6 +100,14 @@ def test_eigens_casts_from_s64_are_exact_until_version_5_rounds_twice_on_arm(ew)
     assert [finding["key"] for finding in results["findings"]] in ([], known)
 
 
+@pytest.mark.skipif("sleef" not in BUILT, reason="its adapter was not built")
+def test_sleefs_functions_are_the_ones_that_their_ops_name(ew):
+    a = np.linspace(0.1, 3, 37, dtype=np.float32)
+    for op in "log", "sin", "cos", "atan", "tanh":
+        np.testing.assert_allclose(ew.eval(op, "--backend sleef -a", a), ew.eval(op, "-a", a), 1e-6)
+    np.testing.assert_allclose(ew.eval("pow --backend sleef -a", a, "-b", -a), a**-a, 1e-6)
+
+
 def test_each_offers_its_librarys_cells(ew):
     offers = listings(ew)
     for adapter, source in zip(BUILT, SOURCES, strict=True):
@@ -105,7 +115,7 @@ def test_each_offers_its_librarys_cells(ew):
         assert sum(bool(cell["kernel"]) for cell in offers[adapter]["cells"]) == cells
 
 
-@pytest.mark.parametrize("adapter", BUILT)
+@pytest.mark.parametrize("adapter", WITH_ARITHMETIC)
 def test_broadcasts_scales_and_threads_arrive(ew, adapter):
     random = np.random.default_rng(1)
     a = random.integers(-9, 9, (3, 1, 37)).astype(np.float32)
@@ -117,7 +127,7 @@ def test_broadcasts_scales_and_threads_arrive(ew, adapter):
         assert ew.printed("sub -a 11,12 -b 3,4", scales, adapter) == "[19, 17]"
 
 
-@pytest.mark.parametrize("adapter", BUILT)
+@pytest.mark.parametrize("adapter", WITH_ARITHMETIC)
 def test_bounds_alpha_and_the_outputs_type_arrive(ew, adapter):
     def printed(arguments):
         return ew.printed(arguments, "--backend", adapter)

@@ -56,10 +56,10 @@ void mark_optional_cells(const ChosenBackend& backend, const RunRequest& request
     const Cell cell = parse_cell(swept.cell).value();
     const bool is_named =
         contains(request.ops, std::string(name(cell.op))) || contains(request.ops, op_label(cell));
-    const bool is_ours = backend.entry.origin == Origin::builtin && !is_optional_cast(cell);
+    const bool is_promised = is_ours(backend.entry.origin) && !is_optional_cast(cell);
     swept.required =
-        !is_further_kernel &&
-        (is_in_first_release(cell) || (is_plugin ? backend.info.all_cells : is_named || is_ours));
+        !is_further_kernel && (is_in_first_release(cell) ||
+                               (is_plugin ? backend.info.all_cells : is_named || is_promised));
   }
 }
 

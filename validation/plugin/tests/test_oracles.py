@@ -50,3 +50,9 @@ def test_a_plugin_keeps_a_name_that_an_oracle_took_later(ew):
     assert ew.printed(QUARTER, "--plugin k.so --backend tflite") == "[0]"
     assert ew.printed(QUARTER, "--plugin k.so --backend tflite@0") == "[1]"
     assert "FAIL tflite/mul/qasymm8_signed/" in ew.run(SWEEP, "--against tflite@0").stdout
+
+
+@pytest.mark.parametrize("name", ["auto", "sleef"])
+def test_a_plugin_keeps_a_name_that_a_back_end_took_later(ew, name):
+    build(ew, f'-DNAME="{name}"')
+    assert ew.printed(QUARTER, "--plugin k.so --backend", name) == "[1]"
