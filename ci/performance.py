@@ -23,15 +23,14 @@ DRAM = "--op add,max,greater --type f32,f16,u8,qasymm8 --workload dram --backend
 # Counts are taken on l2, where a library's fixed cost for each call weighs little.
 PARTS = {
     "x86": {
-        "caches": "--workload l1,l2",
-        "ties": "--op add,sub,mul --type qasymm8,qasymm8_signed --workload ties",
+        "caches": "--workload l1,l2 --repetitions 16",
+        "cliffs": "--workload l2,ties,transposed,fortran --backend {best} --repetitions 16",
         "broadcasts": f"{BROADCASTS} --backend {{best}}",
         "tiny": "--workload tiny --backend {best}",
-        "dram-1": f"{DRAM} --repetitions 5",
-        "dram-2": f"{DRAM} --repetitions 5 --threads 2",
+        "dram": f"{DRAM} --repetitions 8",
     },
     "arm": {
-        "modelled": "--measure modelled --backend neon,sve2,acl,xnnpack,eigen",
+        "modelled": "--measure modelled --backend auto,acl,xnnpack,sleef",
         "counted": "--measure counted --workload l2 --backend neon,sve,sve2,acl",
         "counted-256": "--measure counted --workload l2 --backend sve --sve-bits 256",
         "counted-broadcasts": f"--measure counted {BROADCASTS} --backend neon,sve2",

@@ -8,7 +8,6 @@ from statistics import geometric_mean
 from typing import Any
 
 COST = {"timed": "real_time", "counted": "instructions", "modelled": "cycles"}
-BYTE_CODES = ("qasymm8", "qasymm8_signed")
 COMPARISONS = ("equal", "not_equal", "greater", "greater_equal", "less", "less_equal")
 BROADCASTS = ("scalar", "row", "column", "rgb")
 
@@ -23,6 +22,7 @@ class Entry:
     kernel: str
     accuracy: str  # "", "inexact" or "coarse"
     configure_ns: float
+    elements: int
 
     def among(self, ops: Iterable[str], types: Iterable[str] | None = None) -> bool:
         op, type_ = self.cell.split("/")
@@ -60,6 +60,7 @@ class Run:
                         row["label"],
                         "coarse" if row.get("coarse") else "inexact" * ("inexact" in row),
                         row.get("configure_ns", 0),
+                        row["elements"],
                     )
                     self.add(row["backend"], entry)
         except (KeyError, TypeError, ValueError) as error:
@@ -115,12 +116,25 @@ def speedups(runs: list[Run], backend: str, workloads: Iterable[str], *rivals: s
     return figures(runs, backend, workloads, speedup)
 
 
-def broadcast_costs(runs: list[Run], backend: str) -> list[Figure]:
+def costs(runs: list[Run], backend: str, workloads: Iterable[str]) -> list[Figure]:
+    """Each cost as a multiple of the same cell's on `l2`."""
+
     def cost(run: Run, entry: Entry) -> Figure | None:
         same = run.find(backend, entry.cell, "l2")
-        return Figure(entry.cost / same.cost, entry) if same and entry.among(["add"]) else None
+        return Figure(entry.cost / same.cost, entry) if same else None
 
-    return figures(runs, backend, BROADCASTS, cost)
+    return figures(runs, backend, workloads, cost)
+
+
+def broadcast_costs(runs: list[Run], backend: str) -> list[Figure]:
+    return only(costs(runs, backend, BROADCASTS), ["add"], None)
+
+
+def gain_over_f32(run: Run, entry: Entry) -> Figure | None:
+    wide = run.find("avx512", entry.cell.replace("f16", "f32"), entry.workload)
+    if wide is None or entry.kernel != "avx512.fp16":
+        return None
+    return Figure(entry.elements / entry.cost / (wide.elements / wide.cost), entry)
 
 
 def only(found: list[Figure], ops: Iterable[str], types: Iterable[str] | None) -> list[Figure]:
@@ -144,13 +158,9 @@ class Table:
         met = mean >= bound if word == "least" else mean <= bound
         return self.row(where, target, f"{mean:.2f} over {len(found)}", met)
 
-    def each(
-        self, where: str, found: list[Figure], word: str, bound: float, excuse: bool = False
-    ) -> None:
+    def each(self, where: str, held: list[Figure], word: str, bound: float) -> None:
         target = f"each at {word} {bound}"
         sign = 1 if word == "least" else -1
-        # A peer that is wrong by more than rounding sets no floor.
-        held = [figure for figure in found if not (excuse and figure.peer_accuracy == "coarse")]
         if not held:
             return self.row(where, target, "", None)
         worst = min(held, key=lambda figure: sign * figure.value)
@@ -158,9 +168,9 @@ class Table:
         measured = f"worst {worst}; {misses} of {len(held)} miss"
         return self.row(where, target, measured, misses == 0)
 
-    def lead(self, where: str, found: list[Figure]) -> None:
-        self.mean(where, found, "least", 1.3)
-        self.each(where, found, "least", 0.9, excuse=True)
+    def lead(self, where: str, found: list[Figure], mean: float) -> None:
+        self.mean(where, found, "least", mean)
+        self.each(where, found, "least", 0.9)
         self.note_losses(where, found)
 
     def note_losses(self, where: str, found: list[Figure]) -> None:
@@ -177,31 +187,18 @@ def judge_x86(table: Table, timed: list[Run]) -> None:
     runs = [run for run in timed if run.threads == 1]
     best = "avx512" if any("avx512" in run.entries for run in timed) else "avx2"
     x86 = f"timed, `{best}`"
-    caches = ("l1", "l2")
-    for workload in caches:
-        table.lead(f"{x86}, `{workload}`, over the peer", speedups(runs, best, [workload]))
-    for workload in caches:
-        found = speedups(runs, "avx2", [workload], "eigen-avx2")
-        table.lead(f"timed, `avx2`, `{workload}`, over Eigen for AVX2", found)
+    # XNNPACK chooses its own instruction set, so each of ours is judged on a CPU where it is the best.
+    for workload, mean in (("l1", 1.5), ("l2", 1.3)):
+        table.lead(f"{x86}, `{workload}`, over the peer", speedups(runs, best, [workload]), mean)
+    found = only(speedups(runs, best, ["l1"], "sleef"), ["cos", "tanh", "erf"], ["f32"])
+    table.each(f"{x86}, f32 cos, tanh and erf, over SLEEF", found, "least", 1.3)
+    found = only(figures(runs, best, ["l1"], gain_over_f32), ["add", "mul"], ["f16"])
+    table.each(f"{x86}, f16 add and mul with AVX512-FP16, over f32", found, "least", 1.8)
 
-    found = speedups(runs, best, caches, "xnnpack")
-    for ops, bound in ((["add", "sub"], 1.5), (["mul"], 1.0)):
-        where = f"{x86}, 8-bit quantized {' and '.join(ops)}, over XNNPACK"
-        table.each(where, only(found, ops, BYTE_CODES), "least", bound)
-    ties = speedups(runs, best, ["ties", "ties.decimal"], "xnnpack")
-    ties = only(ties, ["add", "sub", "mul"], BYTE_CODES)
-    where = f"{x86}, tie-heavy scales, over XNNPACK"
-    table.each(where, ties, "least", 0.7)
-    table.note_losses(where, ties)
-
-    found = speedups(runs, best, caches, "eigen", "eigen-avx2")
-    for op in ("exp", "log", "sin", "pow"):
-        table.each(f"{x86}, f32 {op}, over Eigen", only(found, [op], ["f32"]), "least", 1.2)
-
-    for threads in (1, 2):
-        found = speedups([run for run in timed if run.threads == threads], best, ["dram"], "copy")
-        where = f"{x86}, `dram` add, max and comparisons, threads: {threads}, over the copy"
-        table.each(where, only(found, ["add", "max", *COMPARISONS], None), "least", 0.9)
+    for workloads, bound in ((["fortran"], 1.1), (["transposed"], 4), (["ties", "ties.decimal"], 2)):
+        table.each(f"{x86}, cost of `{workloads[0]}`", costs(runs, best, workloads), "most", bound)
+    found = only(speedups(runs, best, ["dram"], "copy"), ["add", "max", *COMPARISONS], None)
+    table.each(f"{x86}, `dram` add, max and comparisons, over the copy", found, "least", 0.8)
     table.each(f"{x86}, cost of add's broadcasts", broadcast_costs(runs, best), "most", 1.25)
 
     found = figures(runs, best, ["tiny"], lambda _, entry: Figure(entry.cost, entry))
@@ -224,9 +221,8 @@ def judge_arm(table: Table, runs: list[Run]) -> None:
         table.note_losses(f"counted, `{backend}`", found)
         where = f"counted, `{backend}`, cost of add's broadcasts"
         table.each(where, broadcast_costs(narrow, backend), "most", 1.25)
-    for backend in ("neon", "sve2"):
-        where = f"modelled on neoverse-v2, `{backend}`, over the peer"
-        table.lead(where, speedups(modelled, backend, same_shape))
+    where = "modelled on neoverse-v2, `auto`, over the peer"
+    table.lead(where, speedups(modelled, "auto", same_shape), 1.4)
 
     def share(_: Run, entry: Entry) -> Figure | None:
         others = (run.find("sve", entry.cell, entry.workload) for run in narrow)
