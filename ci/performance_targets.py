@@ -187,7 +187,7 @@ def judge_x86(table: Table, timed: list[Run]) -> None:
     runs = [run for run in timed if run.threads == 1]
     best = "avx512" if any("avx512" in run.entries for run in timed) else "avx2"
     x86 = f"timed, `{best}`"
-    # XNNPACK chooses its own instruction set, so each of ours is judged on a CPU where it is the best.
+    # XNNPACK chooses its own instruction set, so only our best is compared with it.
     for workload, mean in (("l1", 1.5), ("l2", 1.3)):
         table.lead(f"{x86}, `{workload}`, over the peer", speedups(runs, best, [workload]), mean)
     found = only(speedups(runs, best, ["l1"], "sleef"), ["cos", "tanh", "erf"], ["f32"])
@@ -195,7 +195,11 @@ def judge_x86(table: Table, timed: list[Run]) -> None:
     found = only(figures(runs, best, ["l1"], gain_over_f32), ["add", "mul"], ["f16"])
     table.each(f"{x86}, f16 add and mul with AVX512-FP16, over f32", found, "least", 1.8)
 
-    for workloads, bound in ((["fortran"], 1.1), (["transposed"], 4), (["ties", "ties.decimal"], 2)):
+    for workloads, bound in (
+        (["fortran"], 1.1),
+        (["transposed"], 4),
+        (["ties", "ties.decimal"], 2),
+    ):
         table.each(f"{x86}, cost of `{workloads[0]}`", costs(runs, best, workloads), "most", bound)
     found = only(speedups(runs, best, ["dram"], "copy"), ["add", "max", *COMPARISONS], None)
     table.each(f"{x86}, `dram` add, max and comparisons, over the copy", found, "least", 0.8)

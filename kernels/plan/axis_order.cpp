@@ -19,7 +19,7 @@ std::optional<Problem> in_memory_order(const Problem& problem) {
   const std::span axes(storage.data(), rank);
   const auto stride_of = [&](std::size_t axis) { return out.strides[axis]; };
   if (std::ranges::is_sorted(axes, std::greater(), stride_of)) return std::nullopt;
-  std::ranges::stable_sort(axes, std::greater(), stride_of);
+  std::ranges::sort(axes, std::greater(), stride_of);
 
   const auto reorder = [&](TensorInfo& tensor) {
     const Strides strides = broadcast_strides(tensor, out.shape);
@@ -31,7 +31,7 @@ std::optional<Problem> in_memory_order(const Problem& problem) {
     }
   };
   Problem ordered = problem;
-  for (std::size_t i = 0; i < ordered.inputs.size(); ++i) reorder(ordered.inputs[i]);
+  for (TensorInfo& input : ordered.inputs) reorder(input);
   reorder(ordered.out);
   return ordered;
 }
