@@ -1,7 +1,7 @@
 #include "kernels/plan/axis_order.hpp"
 
 #include <algorithm>
-#include <span>
+#include <vector>
 
 #include "core/shapes.hpp"
 
@@ -11,12 +11,10 @@ std::optional<Problem> in_memory_order(const Problem& problem) {
   const TensorInfo& out = problem.out;
   if (element_count(out.shape) == 0) return std::nullopt;
   // An axis of one element has no place in the order.
-  std::array<std::size_t, kMaxRank> storage = {};
-  std::size_t rank = 0;
+  std::vector<std::size_t> axes;
   for (std::size_t axis = 0; axis < out.shape.size(); ++axis) {
-    if (out.shape[axis] > 1) storage[rank++] = axis;
+    if (out.shape[axis] > 1) axes.push_back(axis);
   }
-  const std::span axes(storage.data(), rank);
   const auto stride_of = [&](std::size_t axis) { return out.strides[axis]; };
   if (std::ranges::is_sorted(axes, std::greater(), stride_of)) return std::nullopt;
   std::ranges::sort(axes, std::greater(), stride_of);

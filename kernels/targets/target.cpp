@@ -210,9 +210,9 @@ constexpr bool is_table(const Cell& cell) {
 }
 
 // Returns how many straight lines make up the op's graph, or 0 if it is to use its table. With
-// AVX-512, a table is as fast as a line.
+// AVX-512 and SVE, a table is about as fast as the lines.
 [[maybe_unused]] constexpr int slopes_of([[maybe_unused]] Op op) {
-#ifndef EW_SIMD_AVX512
+#if !defined(EW_SIMD_AVX512) && !defined(EW_SIMD_SVE)
   if (op == Op::cast || op == Op::neg) return 1;
   if (op == Op::relu || op == Op::leaky_relu || op == Op::abs) return 2;
 #endif

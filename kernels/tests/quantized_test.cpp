@@ -55,7 +55,8 @@ TEST_F(Quantized, ScalesChooseTheMethod) {
   }
   Operation unary = quantized(Op::abs, kType, a, b, out);
   unary.b.reset();
-  EXPECT_EQ(method(unary), probe()->isa == Isa::avx512 ? "/table" : "/proven");
+  EXPECT_EQ(method(unary),
+            probe()->isa == Isa::avx2 || probe()->vector_bytes == 16 ? "/proven" : "/table");
   EXPECT_EQ(method(quantized(Op::less, kType, a, b, out)), "/ratio");
   EXPECT_EQ(method(quantized(Op::less, kType, a, a, out)), "");
   EXPECT_EQ(method(quantized(Op::max, kType, a, a, a)), "");
