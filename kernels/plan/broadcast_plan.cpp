@@ -57,7 +57,10 @@ BroadcastPlan::BroadcastPlan(const Problem& problem, const ConfiguredKernel& ker
   const bool memory_bound = !kernel.compute_bound();
   const std::int64_t vectors_in_a_row = axes_.extent(0) / kernel.lanes();
   const bool short_rows = axes_.rank() > 1 && vectors_in_a_row < 4;
-  if (!layout || short_rows || TiledLoop::should_bypass_caches(problem, kernel.base())) {
+  // Beside a scalar, a slow kernel may gain more from long rows, for which it makes a table.
+  const bool streams = (memory_bound || layout_ == kAllContiguous) &&
+                       TiledLoop::should_bypass_caches(problem, kernel.base());
+  if (!layout || short_rows || streams) {
     tiles_.emplace(problem, kernel.base());
     // A partial vector in every row costs less than copying the rows.
     if (layout && vectors_in_a_row >= 1 && !tiles_->copies_only_by_shuffles()) tiles_.reset();
