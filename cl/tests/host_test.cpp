@@ -139,6 +139,7 @@ TEST(Method, AnEstimateIsGuardedOnlyWhereSomePairNeedsIt) {
     const Cell cell = uniform_cell(Op::add, Type::qasymm8);
     Problem problem = problem_of(cell, a, b, out);
     problem.parameters.rounding = rounding;
+    problem.inputs[0].quantization.zero_point = problem.out.quantization.zero_point = 128;
     const Arguments arguments = estimate_and_table(*find_listed(cell), problem);
     constexpr std::size_t kResidualLimit = 10;
     return read_as<float>(arguments.constants.data(), kResidualLimit) <= 0.5F;
