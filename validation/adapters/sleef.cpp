@@ -2,8 +2,9 @@
 // form that is good to 3.5 ULP the adapter takes it, because it is faster than the one for 1 ULP.
 #include <sleef.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
-#include <map>
 
 #include "validation/adapters/adapter.hpp"
 
@@ -47,28 +48,30 @@ void apply(const Pointers& at, std::size_t size) {
 }
 
 struct Function {
+  std::int32_t op;
   const char* name;
   void (*apply)(const Pointers&, std::size_t);
 };
 
-const std::map<std::int32_t, Function> kFunctions = {
-    {EW_OP_POW, {"powf_u10", apply<EW_SLEEF(pow, u10), true>}},
-    {EW_OP_EXP, {"expf_u10", apply<EW_SLEEF(exp, u10)>}},
-    {EW_OP_LOG, {"logf_u35", apply<EW_SLEEF(log, u35)>}},
-    {EW_OP_SIN, {"sinf_u35", apply<EW_SLEEF(sin, u35)>}},
-    {EW_OP_COS, {"cosf_u35", apply<EW_SLEEF(cos, u35)>}},
-    {EW_OP_ATAN, {"atanf_u35", apply<EW_SLEEF(atan, u35)>}},
-    {EW_OP_TANH, {"tanhf_u35", apply<EW_SLEEF(tanh, u35)>}},
-    {EW_OP_ERF, {"erff_u10", apply<EW_SLEEF(erf, u10)>}},
-};
+// Nothing may run when the module is loaded, since the CPU's features are checked only afterwards.
+constexpr auto kFunctions = std::to_array<Function>({
+    {EW_OP_POW, "powf_u10", apply<EW_SLEEF(pow, u10), true>},
+    {EW_OP_EXP, "expf_u10", apply<EW_SLEEF(exp, u10)>},
+    {EW_OP_LOG, "logf_u35", apply<EW_SLEEF(log, u35)>},
+    {EW_OP_SIN, "sinf_u35", apply<EW_SLEEF(sin, u35)>},
+    {EW_OP_COS, "cosf_u35", apply<EW_SLEEF(cos, u35)>},
+    {EW_OP_ATAN, "atanf_u35", apply<EW_SLEEF(atan, u35)>},
+    {EW_OP_TANH, "tanhf_u35", apply<EW_SLEEF(tanh, u35)>},
+    {EW_OP_ERF, "erff_u10", apply<EW_SLEEF(erf, u10)>},
+});
 
 class SleefJob {
  public:
   std::int32_t prepare(ew_job& job) {
-    const auto found = kFunctions.find(job.op);
+    const auto* found = std::ranges::find(kFunctions, job.op, &Function::op);
     if (found == kFunctions.end() || job.a->type != EW_TYPE_F32)
       return decline(job, "the adapter has only SLEEF's approximate functions, in f32");
-    function_ = found->second;
+    function_ = *found;
     job.kernel = function_.name;
     return EW_OK;
   }
